@@ -1,0 +1,65 @@
+cmake_minimum_required(VERSION 3.25)
+project(lakequake VERSION 0.1.0 LANGUAGES C)
+
+option(LAKEQUAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BUILD_TESTING "Build the tests" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
+  glib-2.0>=2.74 sqlite3 libcjson libcurl libfiu libevent_core libnftables libnl-route-3.0
+  libseccomp libxxhash popt)
+find_library(HTTP_PARSER http_parser REQUIRED)
+
+# Callbacks have fixed signatures, and tables of structs leave their later members zero.
+add_compile_options(-Wall -Wextra -Werror -Wshadow -Wformat=2 -Wstrict-prototypes
+  -Wmissing-prototypes -Wvla -Wno-unused-parameter -Wno-missing-field-initializers
+  -Wno-format-nonliteral)
+add_compile_definitions(_GNU_SOURCE FIU_ENABLE LAKEQUAKE_VERSION="${PROJECT_VERSION}"
+  LAKEQUAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(LAKEQUAKE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+    -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS harness/*.c oracles/*.c reports/*.c)
+set(tests ${sources})
+set(test_support ${sources})
+list(FILTER tests INCLUDE REGEX "_test\\.c$")
+list(FILTER test_support INCLUDE REGEX "/harness/testing/[^/]*$")
+list(REMOVE_ITEM sources ${tests} ${test_support} ${PROJECT_SOURCE_DIR}/harness/cli/main.c)
+
+add_library(core STATIC ${sources})
+target_include_directories(core PUBLIC harness ${PROJECT_SOURCE_DIR})
+target_link_libraries(core PUBLIC PkgConfig::LIBRARIES ${HTTP_PARSER} m)
+
+add_executable(lakequake harness/cli/main.c)
+target_link_libraries(lakequake PRIVATE core)
+
+if(BUILD_TESTING)
+  enable_testing()
+  pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
+  add_library(testing STATIC ${test_support})
+  target_link_libraries(testing PUBLIC core PkgConfig::CUNIT)
+  target_compile_definitions(testing PUBLIC LAKEQUAKE_PROGRAM="${PROJECT_BINARY_DIR}/lakequake")
+  foreach(source IN LISTS tests)
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE testing)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY tests)
+    add_dependencies(${name} lakequake)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT G_SLICE=always-malloc TIMEOUT 900)
+    # Tests named real_* install and start real stacks, one at a time.
+    if(name MATCHES "^real_")
+      set_tests_properties(${name} PROPERTIES LABELS real RUN_SERIAL ON)
+    endif()
+  endforeach()
+endif()

@@ -1,0 +1,103 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    LOG_TAIL_BYTES = 2400,
+    LOG_TAIL_LINES = 20
+};
+
+char *files_read(const char *path, int64_t limit_bytes, size_t *length, struct error *error)
+{
+    struct stat status;
+    char *text = NULL;
+    g_autoptr(GError) failure = NULL;
+    if (stat(path, &status) != 0)
+        error_input(error, "%s: %s", path, g_strerror(errno));
+    else if (!S_ISREG(status.st_mode))
+        error_input(error, "%s: not a regular file", path);
+    else if (status.st_size > limit_bytes)
+        error_input(error, "%s: larger than the limit of %" PRId64 " bytes", path, limit_bytes);
+    else if (!g_file_get_contents(path, &text, length, &failure))
+        error_input(error, "%s", failure->message);
+    return text;
+}
+
+bool files_write(const char *path, const char *text, struct error *error)
+{
+    g_autoptr(GError) failure = NULL;
+    return g_file_set_contents(path, text, -1, &failure) ||
+           error_harness(error, "%s", failure->message);
+}
+
+bool files_make_folder(const char *path, struct error *error)
+{
+    return g_mkdir_with_parents(path, 0777) == 0 || error_errno(error, "cannot create %s", path);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)remove(path);
+    return 0;
+}
+
+void files_remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static const char *last_lines(const char *text)
+{
+    int lines = 0;
+    for (const char *at = text + strlen(text); at > text; at--) {
+        if (at[-1] == '\n' && ++lines == LOG_TAIL_LINES)
+            return at;
+    }
+    return text;
+}
+
+bool files_quote_log(const char *path, struct error *error)
+{
+    char tail[LOG_TAIL_BYTES + 1] = {0};
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd >= 0) {
+        off_t size = lseek(fd, 0, SEEK_END);
+        if (pread(fd, tail, LOG_TAIL_BYTES, MAX(size - LOG_TAIL_BYTES, 0)) < 0)
+            tail[0] = '\0';
+        close(fd);
+    }
+    g_autofree char *name = g_path_get_basename(path);
+    if (*g_strchomp(tail))
+        return error_set(error, error->kind, "%s\n--- end of %s ---\n%s", error->message, name,
+                         last_lines(tail));
+    return error_set(error, error->kind, "%s (%s is empty)", error->message, name);
+}
+
+/* The nearest folder above the executable that has the bundled stacks. */
+static char *find_home(void)
+{
+    char *folder = g_file_read_link("/proc/self/exe", NULL);
+    while (folder && strcmp(folder, "/") != 0) {
+        g_autofree char *child = folder;
+        folder = g_path_get_dirname(child);
+        g_autofree char *stacks = g_build_filename(folder, "fixtures", "stacks", NULL);
+        if (g_file_test(stacks, G_FILE_TEST_IS_DIR))
+            return folder;
+    }
+    g_free(folder);
+    return g_strdup(LAKEQUAKE_SOURCE_DIR);
+}
+
+char *files_bundled(const char *relative)
+{
+    const char *chosen = g_getenv("LAKEQUAKE_HOME");
+    g_autofree char *home = chosen && *chosen ? g_canonicalize_filename(chosen, NULL) : find_home();
+    return g_build_filename(home, relative, NULL);
+}

@@ -1,0 +1,21 @@
+/* Files and folders. Returned strings belong to the caller. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+/* The content of a regular file of at most `limit_bytes`; anything else is an input error. */
+char *files_read(const char *path, int64_t limit_bytes, size_t *length, struct error *error);
+
+/* Writes the file whole or not at all. */
+bool files_write(const char *path, const char *text, struct error *error);
+
+bool files_make_folder(const char *path, struct error *error); /* with its parents */
+void files_remove_tree(const char *path);                      /* follows no link */
+
+/* Adds the end of the log at `path` to the message of `error`. Returns false. */
+bool files_quote_log(const char *path, struct error *error);
+
+/* The folder that holds scenarios/ and fixtures/, joined with `relative`. */
+char *files_bundled(const char *relative);

@@ -1,0 +1,53 @@
+/* Access to cJSON values. Getters accept NULL and a missing or mistyped key, and give nothing. */
+#pragma once
+
+#include "base/error.h"
+
+#include <cjson/cJSON.h>
+#include <stdint.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+
+/* `item` is each element of an array, or each member of an object (named by item->string). */
+#define JSON_EACH(item, parent) for (cJSON *item = json_first(parent); item; item = item->next)
+
+cJSON *json_first(const cJSON *parent);
+cJSON *json_get(const cJSON *object, const char *key);
+const char *json_text(const cJSON *object, const char *key);
+int64_t json_int(const cJSON *object, const char *key);
+int64_t json_int_or(const cJSON *object, const char *key, int64_t otherwise);
+bool json_bool(const cJSON *object, const char *key);
+bool json_is(const cJSON *object, const char *key, const char *text);
+bool json_lists(const cJSON *array, const char *text);
+
+/* Adds the object's keys to a list from names_new(). */
+void json_add_keys(const cJSON *object, GPtrArray *names);
+
+/* The texts of an array, joined by ", ". The caller frees it. */
+char *json_join(const cJSON *array);
+
+/* Setters replace a key that is there. json_set takes `value`; a NULL text becomes null. */
+cJSON *json_set(cJSON *object, const char *key, cJSON *value);
+void json_set_text(cJSON *object, const char *key, const char *text);
+void json_set_int(cJSON *object, const char *key, int64_t value);
+void json_set_bool(cJSON *object, const char *key, bool value);
+void json_set_copy(cJSON *object, const char *key, const cJSON *value); /* NULL sets nothing */
+
+/* Applies a merge patch (RFC 7396): objects merge, null removes, anything else replaces. */
+void json_merge(cJSON *object, const cJSON *patch);
+
+cJSON *json_push_object(cJSON *array);
+void json_push_text(cJSON *array, const char *text);
+void json_push_int(cJSON *array, int64_t value);
+
+/* Parses the whole of `text`. The input error for broken JSON gives the line and the column. */
+cJSON *json_parse(const char *text, size_t length, struct error *error);
+
+/* Reads a file of at most `limit_bytes`. An error starts with the path. */
+cJSON *json_read(const char *path, int64_t limit_bytes, struct error *error);
+
+/* Writes the file whole or not at all. */
+bool json_write(const char *path, const cJSON *value, struct error *error);
+
+/* Refuses a stored format or protocol that is newer than this build knows, by name. */
+bool json_check_version(const char *what, int64_t found, int64_t newest, struct error *error);

@@ -1,0 +1,21 @@
+/* NULL-terminated lists of valid names, and the hint for a name that is not among them. */
+#pragma once
+
+#include "base/error.h"
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The index of `name` in `names`, or -1. `name` may be NULL. */
+int names_find(const char *const *names, const char *name);
+
+/* The entry with the fewest edits from `name`, or NULL if the list is empty. */
+const char *names_nearest(const char *const *names, const char *name);
+
+/* Fills `error` with: unknown NOUN "name"; did you mean "nearest"? (valid: ...). Returns false. */
+bool names_refuse(const char *const *names, const char *noun, const char *name,
+                  struct error *error);
+
+/* An empty, growable list that owns its strings and is always NULL-terminated. */
+GPtrArray *names_new(void);
+void names_add(GPtrArray *names, const char *name); /* copies; skips a name already there */
+const char *const *names_of(const GPtrArray *names);

@@ -1,0 +1,21 @@
+/* A row as it crosses the driver protocol: key, write id, the write id that it replaced, and a
+ * payload, separated by tabs. Each type has one spelling, so equal rows are equal text. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define ROW_NULL INT64_MIN /* spelled \N */
+
+struct row {
+    int64_t key;
+    int64_t write_id;
+    int64_t prev;
+    const char *payload; /* the other columns; borrowed */
+};
+
+/* False unless `line` starts with three integers or nulls. The payload points into `line`. */
+bool row_parse(const char *line, struct row *row);
+
+/* The line, which the caller frees. */
+char *row_format(const struct row *row);

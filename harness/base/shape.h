@@ -1,0 +1,48 @@
+/* Declarative checks of JSON input. One table gives a format's keys, types, limits and defaults,
+ * so that the code behind the check can read values without checking them again. */
+#pragma once
+
+#include "base/json.h"
+
+enum shape_type {
+    SHAPE_END, /* closes a list of members */
+    SHAPE_TEXT,
+    SHAPE_TEXTS, /* one text or a list of them; completing makes it a list */
+    SHAPE_INT,
+    SHAPE_BOOL,
+    SHAPE_OBJECT,  /* the keys in `members` */
+    SHAPE_LIST,    /* elements of the shape `members` */
+    SHAPE_MAP,     /* any keys, values of the shape `members` */
+    SHAPE_VARIANT, /* the object in `members` whose name is the value of the key `tag` */
+    SHAPE_ANY,
+};
+
+struct document_kind;
+
+struct shape {
+    const char *name;
+    enum shape_type type;
+    bool required;
+    const char *fallback;       /* JSON text of the default */
+    int64_t min, max;           /* of an integer; for a list, `min` is its least length */
+    const char *const *choices; /* of a text, or of a map's keys */
+    const struct shape *members;
+    const char *tag;
+    const struct document_kind *document; /* a file's name may stand for this object */
+};
+
+enum shape_mode {
+    SHAPE_PARTIAL,  /* one file of several: keys may be missing, objects may be named */
+    SHAPE_PATCH,    /* the same, and null removes an inherited key */
+    SHAPE_COMPLETE, /* required keys must be there; defaults are filled in */
+};
+
+#define SHAPE_OF(...) (&(const struct shape){__VA_ARGS__})
+#define SHAPE_MEMBERS(...) ((const struct shape[]){__VA_ARGS__, {0}})
+
+/* On failure the input error names the place, such as faults[2].step, and the nearest valid name. */
+bool shape_check(cJSON *value, const struct shape *shape, enum shape_mode mode,
+                 struct error *error);
+
+/* The entry of `members` with that name, or NULL. */
+const struct shape *shape_member(const struct shape *members, const char *name);

@@ -1,0 +1,155 @@
+#include "cli/command.h"
+
+#include "base/each.h"
+#include "base/names.h"
+#include "stack/stack.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define WITH_VALUE(id, name, value, help) [id] = {name, 0, POPT_ARG_STRING, NULL, id, help, value}
+#define SWITCH(id, name, letter, help) [id] = {name, letter, POPT_ARG_NONE, NULL, id, help, NULL}
+
+static const struct poptOption all_options[OPTION_COUNT] = {
+    WITH_VALUE(OPTION_STACK, "stack", "NAME|FILE", "the stack (default: pyiceberg)"),
+    WITH_VALUE(OPTION_SEED, "seed", "N", "the seed (default: drawn and printed)"),
+    WITH_VALUE(OPTION_OUT, "out", "DIR", "a new or empty folder for the results"),
+    WITH_VALUE(OPTION_PIN, "pin", "PACKAGE=VERSION", "use that version; may be repeated"),
+    WITH_VALUE(OPTION_SET, "set", "KEY=VALUE", "change a scenario key; may be repeated"),
+    WITH_VALUE(OPTION_TIMES, "times", "N", "run it that often"),
+    SWITCH(OPTION_STOP_ON_FIRST, "stop-on-first", 0, "stop at the first violation"),
+    WITH_VALUE(OPTION_REQUIRE, "require", "FAMILY,...", "fail unless these faults can be injected"),
+    SWITCH(OPTION_JSON, "json", 0, "print JSON"),
+    SWITCH(OPTION_HELP, "help", 'h', "show this help"),
+};
+
+const char *command_value(const struct arguments *arguments, enum option option)
+{
+    const GPtrArray *values = arguments->values[option];
+    return values->len ? values->pdata[values->len - 1] : NULL;
+}
+
+bool command_number(const struct arguments *arguments, enum option option, uint64_t least,
+                    uint64_t most, uint64_t *number, struct error *error)
+{
+    const char *text = command_value(arguments, option);
+    return !text || g_ascii_string_to_unsigned(text, 10, least, most, number, NULL) ||
+           error_input(error, "--%s: expected a whole number from %" PRIu64 " to %" PRIu64 ", found \"%s\"",
+                       all_options[option].longName, least, most, text);
+}
+
+static bool apply_pin(const char *pin, const GPtrArray *stacks, struct error *error)
+{
+    g_auto(GStrv) sides = g_strsplit(pin, "=", 2);
+    if (g_strv_length(sides) != 2)
+        return error_input(error, "expected PACKAGE=VERSION");
+    g_autoptr(GPtrArray) known = names_new();
+    POINTERS_EACH (cJSON, stack, stacks) {
+        g_autoptr(cJSON) versions = stack_versions(stack);
+        json_add_keys(versions, known);
+        if (!stack_pin(stack, sides[0], sides[1], error))
+            return false;
+    }
+    return names_find(names_of(known), sides[0]) >= 0 ||
+           names_refuse(names_of(known), "package", sides[0], error);
+}
+
+bool command_apply_pins(const struct arguments *arguments, const GPtrArray *stacks,
+                        struct error *error)
+{
+    POINTERS_EACH (char, pin, arguments->values[OPTION_PIN]) {
+        if (!apply_pin(pin, stacks, error))
+            return error_prefix(error, "--pin %s", pin);
+    }
+    return true;
+}
+
+enum status command_status_of(enum verdict verdict)
+{
+    static const enum status statuses[] = {
+        [VERDICT_UNSUPPORTED] = STATUS_INCONCLUSIVE,  [VERDICT_PASS] = STATUS_PASS,
+        [VERDICT_INCONCLUSIVE] = STATUS_INCONCLUSIVE, [VERDICT_ERROR] = STATUS_ERROR,
+        [VERDICT_VIOLATION] = STATUS_VIOLATION,
+    };
+    return statuses[verdict];
+}
+
+static bool refuse_option(poptContext parser, int code, const struct poptOption *table,
+                          struct error *error)
+{
+    const char *word = poptBadOption(parser, POPT_BADOPTION_NOALIAS);
+    if (code != POPT_ERROR_BADOPT)
+        return error_input(error, "%s: %s", word, poptStrerror(code));
+    g_autoptr(GPtrArray) names = names_new();
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+    for (; table->longName; table++)
+        g_ptr_array_add(names, g_strconcat("--", table->longName, NULL));
+    return names_refuse(names_of(names), "option", name, error);
+}
+
+static bool parse(poptContext parser, const struct poptOption *table, struct arguments *arguments,
+                  struct error *error)
+{
+    int code = 0;
+    while ((code = poptGetNextOpt(parser)) > 0) {
+        char *value = poptGetOptArg(parser);
+        g_ptr_array_add(arguments->values[code], value ? value : g_strdup(""));
+        if (value && !*value)
+            return error_input(error, "--%s: the value is empty", all_options[code].longName);
+    }
+    if (code != -1)
+        return refuse_option(parser, code, table, error);
+    for (const char *word; (word = poptGetArg(parser));)
+        g_ptr_array_add(arguments->words, g_strdup(word));
+    return true;
+}
+
+static void print_help(const struct command *command, const struct poptOption *table)
+{
+    printf("Usage: lakequake %s %s%s[OPTION]...\n\n%s.\n\nOptions:\n", command->name,
+           command->operands, *command->operands ? " " : "", command->summary);
+    for (; table->longName; table++) {
+        g_autofree char *name = g_strjoin(" ", table->longName, table->argDescrip, NULL);
+        printf("  --%-22s%s\n", name, table->descrip);
+    }
+    printf("\nExamples:\n%s", command->examples);
+}
+
+static bool dispatch(const struct command *command, const struct poptOption *table,
+                     const struct arguments *arguments, enum status *status, struct error *error)
+{
+    const GPtrArray *words = arguments->words;
+    if (command_value(arguments, OPTION_HELP)) {
+        print_help(command, table);
+        return true;
+    }
+    if (words->len < command->least_words)
+        return error_input(error, "%s needs %s; see \"lakequake %s --help\"", command->name,
+                           command->operands, command->name);
+    if (words->len > command->most_words)
+        return error_input(error, "unexpected argument \"%s\"; see \"lakequake %s --help\"",
+                           (char *)words->pdata[command->most_words], command->name);
+    return command->run(arguments, status, error);
+}
+
+bool command_main(const struct command *command, int argc, const char **argv, enum status *status,
+                  struct error *error)
+{
+    struct poptOption table[OPTION_COUNT + 1] = {0};
+    int count = 0;
+    for (; command->options[count]; count++)
+        table[count] = all_options[command->options[count]];
+    table[count] = all_options[OPTION_HELP];
+
+    struct arguments arguments = {.words = names_new()};
+    for (int option = 0; option < OPTION_COUNT; option++)
+        arguments.values[option] = names_new();
+    poptContext parser = poptGetContext(NULL, argc, argv, table, POPT_CONTEXT_NO_EXEC);
+    bool ok = parse(parser, table, &arguments, error) &&
+              dispatch(command, table, &arguments, status, error);
+    poptFreeContext(parser);
+    g_ptr_array_unref(arguments.words);
+    for (int option = 0; option < OPTION_COUNT; option++)
+        g_ptr_array_unref(arguments.values[option]);
+    return ok;
+}

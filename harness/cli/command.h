@@ -1,0 +1,65 @@
+/* What the commands share: their options, and how they end. */
+#pragma once
+
+#include "base/json.h"
+#include "oracles/judge.h"
+
+#include <popt.h>
+
+enum status {
+    STATUS_PASS = 0,
+    STATUS_VIOLATION = 1,
+    STATUS_USAGE = 2,
+    STATUS_INCONCLUSIVE = 3,
+    STATUS_ERROR = 4,
+};
+
+enum option {
+    OPTION_STACK = 1,
+    OPTION_SEED,
+    OPTION_OUT,
+    OPTION_PIN,
+    OPTION_SET,
+    OPTION_TIMES,
+    OPTION_STOP_ON_FIRST,
+    OPTION_REQUIRE,
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_COUNT,
+};
+
+struct arguments {
+    GPtrArray *words;                /* those that are not options */
+    GPtrArray *values[OPTION_COUNT]; /* of each option, in order; "" for a switch */
+};
+
+struct command {
+    const char *name;
+    const char *operands; /* for the usage line */
+    const char *summary;
+    const char *examples;
+    guint least_words, most_words;
+    enum option options[OPTION_COUNT]; /* ends with 0 */
+    /* False means that `error` decides the exit status. */
+    bool (*run)(const struct arguments *arguments, enum status *status, struct error *error);
+};
+
+extern const struct command run_command, replay_command, check_command, list_command,
+    doctor_command, install_command;
+
+/* Parses the command's arguments, and runs it or prints its help. argv[0] is its name. */
+bool command_main(const struct command *command, int argc, const char **argv, enum status *status,
+                  struct error *error);
+
+/* The option's last value, or NULL. */
+const char *command_value(const struct arguments *arguments, enum option option);
+
+/* Leaves `number` as it is if the option is absent. */
+bool command_number(const struct arguments *arguments, enum option option, uint64_t least,
+                    uint64_t most, uint64_t *number, struct error *error);
+
+/* Applies every --pin to each of `stacks` that has its package. A pin that none has is an error. */
+bool command_apply_pins(const struct arguments *arguments, const GPtrArray *stacks,
+                        struct error *error);
+
+enum status command_status_of(enum verdict verdict);

@@ -1,0 +1,101 @@
+#include "cli/folder.h"
+
+#include "base/files.h"
+#include "base/shape.h"
+#include "reports/junit.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+enum {
+    SUITE_LIMIT_BYTES = 64 << 20
+};
+
+static const char default_parent[] = "lakequake-runs";
+
+static char *make_default(const char *name, struct error *error)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *stamp = g_date_time_format(now, "%Y%m%d-%H%M%S");
+    g_autofree char *safe = g_strcanon(g_strndup(name, 64), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
+    if (!files_make_folder(default_parent, error))
+        return NULL;
+    for (int attempt = 1;; attempt++) {
+        g_autofree char *suffix = attempt > 1 ? g_strdup_printf("-%d", attempt) : g_strdup("");
+        g_autofree char *path = g_strdup_printf("%s/%s-%s%s", default_parent, stamp, safe, suffix);
+        if (mkdir(path, 0777) == 0)
+            return g_steal_pointer(&path);
+        if (errno != EEXIST) {
+            error_errno(error, "cannot create %s", path);
+            return NULL;
+        }
+    }
+}
+
+static bool stake_claim(const char *folder, const char *first_child, struct error *error)
+{
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return error_input(error, "--out %s: %s", folder, g_strerror(errno));
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    g_autofree char *child = g_build_filename(folder, first_child, NULL);
+    bool empty = entries && !g_dir_read_name(entries);
+    if (empty && mkdir(child, 0777) == 0)
+        return true;
+    if (!entries || (empty && errno != EEXIST))
+        return error_input(error, "--out %s: %s", folder, g_strerror(errno));
+    return error_input(error,
+                       "--out %s is not empty, and an earlier run is never overwritten; choose a "
+                       "new folder",
+                       folder);
+}
+
+char *folder_claim(const char *chosen, const char *name, const char *first_child, struct error *error)
+{
+    g_autofree char *folder = chosen ? g_strdup(chosen) : make_default(name, error);
+    return folder && stake_claim(folder, first_child, error) ? g_steal_pointer(&folder) : NULL;
+}
+
+bool folder_write_reports(const char *folder, const cJSON *result, struct error *error)
+{
+    g_autofree char *json_path = g_build_filename(folder, "result.json", NULL);
+    g_autofree char *xml_path = g_build_filename(folder, "junit.xml", NULL);
+    g_autofree char *xml = junit_render(result);
+    return files_write(xml_path, xml, error) && json_write(json_path, result, error);
+}
+
+bool folder_has(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static const struct shape case_members[] = {
+    {"case", SHAPE_TEXT, .required = true},
+    {"name", SHAPE_TEXT, .required = true},
+    {"stack", SHAPE_TEXT, .required = true},
+    {"expect", SHAPE_TEXTS, .min = 1},
+    {0},
+};
+
+static const struct shape suite_members[] = {
+    {"format", SHAPE_INT, .required = true, .min = 1, .max = SUITE_FORMAT},
+    {"name", SHAPE_TEXT, .required = true},
+    {"seed", SHAPE_TEXT, .required = true},
+    {"cases", SHAPE_LIST, .required = true, .min = 1,
+     .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = case_members)},
+    {0},
+};
+
+cJSON *folder_read_suite(const char *folder, struct error *error)
+{
+    g_autofree char *path = g_build_filename(folder, "suite.json", NULL);
+    g_autoptr(cJSON) suite = json_read(path, SUITE_LIMIT_BYTES, error);
+    if (!suite)
+        return NULL;
+    if (json_check_version("suite format", json_int(suite, "format"), SUITE_FORMAT, error) &&
+        shape_check(suite, SHAPE_OF(.type = SHAPE_OBJECT, .members = suite_members), SHAPE_COMPLETE,
+                    error))
+        return g_steal_pointer(&suite);
+    error_prefix(error, "%s", path);
+    return NULL;
+}

@@ -1,0 +1,21 @@
+/* Run folders. One case fills the folder itself; several go under cases/, listed in suite.json. */
+#pragma once
+
+#include "base/json.h"
+
+enum {
+    SUITE_FORMAT = 1
+};
+
+/* Makes `chosen` ours, or if that is NULL a new folder under lakequake-runs/, and returns its path
+ * for the caller to free. A folder that holds anything is refused, also if a rival run got there
+ * a moment earlier. `first_child` is the folder that is created in it to stake the claim. */
+char *folder_claim(const char *chosen, const char *name, const char *first_child,
+                   struct error *error);
+
+bool folder_write_reports(const char *folder, const cJSON *result, struct error *error);
+
+bool folder_has(const char *folder, const char *name);
+
+/* The checked suite.json of a folder with several cases. */
+cJSON *folder_read_suite(const char *folder, struct error *error);

@@ -1,0 +1,49 @@
+#include "base/each.h"
+#include "base/interrupt.h"
+#include "base/names.h"
+#include "base/progress.h"
+#include "cli/command.h"
+#include "stack/cache.h"
+#include "stack/stack.h"
+
+static bool install(const struct arguments *arguments, enum status *status, struct error *error)
+{
+    g_autoptr(GPtrArray) references = names_new();
+    POINTERS_EACH (char, word, arguments->words)
+        names_add(references, word);
+    POINTERS_EACH (char, value, arguments->values[OPTION_STACK])
+        names_add(references, value);
+    if (references->len == 0)
+        names_add(references, STACK_DEFAULT);
+    g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
+    POINTERS_EACH (char, reference, references) {
+        g_autofree char *name = NULL;
+        cJSON *stack = stack_load(reference, &name, error);
+        if (!stack)
+            return false;
+        g_ptr_array_add(stacks, stack);
+    }
+    if (!command_apply_pins(arguments, stacks, error))
+        return false;
+    g_autofree char *root = cache_root();
+    interrupt_catch();
+    progress_restart_clock();
+    for (guint i = 0; i < stacks->len; i++) {
+        g_autoptr(cJSON) loaded = cache_install_stack(stacks->pdata[i], error);
+        if (!loaded)
+            return false;
+        printf("%s is installed in %s\n", (char *)references->pdata[i], root);
+    }
+    return true;
+}
+
+const struct command install_command = {
+    .name = "install",
+    .operands = "[STACK]...",
+    .summary = "Fill the package cache ahead of time; run does this by itself",
+    .examples = "  lakequake install pyiceberg delta-rs\n"
+                "  lakequake install --stack delta-rs --pin deltalake=1.5.0\n",
+    .most_words = G_MAXUINT,
+    .options = {OPTION_STACK, OPTION_PIN},
+    .run = install,
+};

@@ -1,0 +1,42 @@
+#include "cli/batch.h"
+#include "cli/folder.h"
+
+enum {
+    TIMES_LIMIT = 1000
+};
+
+static bool replay(const struct arguments *arguments, enum status *status, struct error *error)
+{
+    const char *folder = arguments->words->pdata[0];
+    uint64_t times = 1;
+    if (!command_number(arguments, OPTION_TIMES, 1, TIMES_LIMIT, &times, error))
+        return false;
+    if (folder_has(folder, "suite.json"))
+        return error_input(error, "%s holds several cases; name one, such as %s/cases/0001", folder,
+                           folder);
+    bool is_file = g_file_test(folder, G_FILE_TEST_IS_REGULAR);
+    g_autofree char *path = g_build_filename(folder, is_file ? NULL : "plan.json", NULL);
+    g_autoptr(batch_t) batch = batch_new();
+    for (uint64_t i = 0; i < times; i++) {
+        struct plan *plan = plan_read(path, error);
+        if (!plan)
+            return false;
+        if (i == 0 && times > 1)
+            batch_name(batch, plan->name, plan->seed);
+        batch_add(batch, plan, NULL);
+    }
+    return batch_run(batch, arguments, status, error);
+}
+
+const struct command replay_command = {
+    .name = "replay",
+    .operands = "DIR",
+    .summary = "Run a stored case again from its plan.json, into a new folder",
+    .examples = "  lakequake replay controls-run/cases/0001\n"
+                "  lakequake replay lost --times 10\n"
+                "  lakequake replay lost --pin deltalake=1.7.0\n",
+    .least_words = 1,
+    .most_words = 1,
+    .options = {OPTION_OUT, OPTION_PIN, OPTION_TIMES, OPTION_STOP_ON_FIRST},
+    .run = replay,
+};

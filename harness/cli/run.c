@@ -1,0 +1,126 @@
+#include "base/each.h"
+#include "base/names.h"
+#include "cli/batch.h"
+#include "plan/scenario.h"
+#include "stack/stack.h"
+
+struct order {
+    const char *stack; /* from --stack, or NULL */
+    uint64_t seed;
+    const cJSON *patch;
+    struct batch *batch;
+};
+
+/* A stack that a file names is found from that file's folder. */
+static char *find_stack(const char *reference, const char *naming_path, struct error *error)
+{
+    g_autofree char *folder = naming_path ? g_path_get_dirname(naming_path) : NULL;
+    char *path = document_find(&stack_kind, reference, folder, error);
+    if (!path && naming_path)
+        error_prefix(error, "%s: stack", naming_path);
+    return path;
+}
+
+/* A suite's own choice of stack comes first, then --stack, then the scenario's. */
+static struct plan *make_plan(const struct order *order, const char *path, const char *suite_stack,
+                              struct error *error)
+{
+    g_autoptr(cJSON) scenario = document_load(&scenario_kind, path, order->patch, error);
+    if (!scenario)
+        return NULL;
+    const char *chosen = suite_stack ? suite_stack : order->stack;
+    const char *own = json_text(scenario, "stack");
+    g_autofree char *stack_path = chosen ? find_stack(chosen, NULL, error)
+                                         : find_stack(own ? own : STACK_DEFAULT, path, error);
+    g_autofree char *stack_name = NULL;
+    g_autoptr(cJSON) stack = stack_path ? stack_load(stack_path, &stack_name, error) : NULL;
+    if (!stack)
+        return NULL;
+    g_autofree char *name = document_name(&scenario_kind, path);
+    struct plan *plan =
+        plan_make(&(struct plan_request){name, scenario, stack_name, stack, order->seed}, error);
+    if (!plan)
+        error_prefix(error, "%s", path);
+    return plan;
+}
+
+static bool add_listed_case(const struct order *order, const char *suite_path, const cJSON *listed,
+                            struct error *error)
+{
+    JSON_EACH (kind, json_get(listed, "expect")) {
+        if (names_find(anomaly_kind_names, kind->valuestring) < 0)
+            return names_refuse(anomaly_kind_names, "anomaly", kind->valuestring, error) ||
+                   error_prefix(error, "expect");
+    }
+    g_autofree char *folder = g_path_get_dirname(suite_path);
+    g_autofree char *path = document_find(&scenario_kind, json_text(listed, "scenario"), folder, error);
+    if (!path)
+        return error_prefix(error, "scenario");
+    if (scenario_is_suite(path))
+        return error_input(error, "scenario: %s is a suite, and suites do not nest", path);
+    g_autofree char *stack = NULL;
+    if (json_text(listed, "stack") &&
+        !(stack = document_find(&stack_kind, json_text(listed, "stack"), folder, error)))
+        return error_prefix(error, "stack");
+    struct plan *plan = make_plan(order, path, stack, error);
+    if (plan)
+        batch_add(order->batch, plan, json_get(listed, "expect"));
+    return plan != NULL;
+}
+
+static bool add_suite(const struct order *order, const char *path, struct error *error)
+{
+    g_autoptr(cJSON) suite = document_load(&suite_kind, path, NULL, error);
+    if (!suite)
+        return false;
+    g_autofree char *name = document_name(&suite_kind, path);
+    batch_name(order->batch, name, order->seed);
+    int index = 0;
+    JSON_EACH (listed, json_get(suite, "cases")) {
+        if (!add_listed_case(order, path, listed, error))
+            return error_prefix(error, "%s: cases[%d]", path, index);
+        index++;
+    }
+    return true;
+}
+
+static bool add_cases(const struct order *order, const char *reference, struct error *error)
+{
+    g_autofree char *path = document_find(&scenario_kind, reference, NULL, error);
+    g_autofree char *stack = path && order->stack ? find_stack(order->stack, NULL, error) : NULL;
+    if (!path || (order->stack && !stack))
+        return false;
+    if (scenario_is_suite(path))
+        return add_suite(order, path, error);
+    struct plan *plan = make_plan(order, path, NULL, error);
+    if (plan)
+        batch_add(order->batch, plan, NULL);
+    return plan != NULL;
+}
+
+static bool run(const struct arguments *arguments, enum status *status, struct error *error)
+{
+    g_autoptr(cJSON) patch = cJSON_CreateObject();
+    g_autoptr(batch_t) batch = batch_new();
+    struct order order = {command_value(arguments, OPTION_STACK), g_random_int(), patch, batch};
+    POINTERS_EACH (char, setting, arguments->values[OPTION_SET]) {
+        if (!scenario_add_setting(patch, setting, error))
+            return error_prefix(error, "--set %s", setting);
+    }
+    return command_number(arguments, OPTION_SEED, 0, UINT64_MAX, &order.seed, error) &&
+           add_cases(&order, arguments->words->len ? arguments->words->pdata[0] : "smoke", error) &&
+           batch_run(batch, arguments, status, error);
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "[SCENARIO|SUITE]",
+    .summary = "Run a scenario or a suite, bundled or from a file (default: smoke)",
+    .examples = "  lakequake run smoke --stack pyiceberg --seed 1\n"
+                "  lakequake run lost-reply --stack delta-rs --pin deltalake=1.5.0\n"
+                "  lakequake run controls --out controls-run\n"
+                "  lakequake run my-scenario.json --set workload.operations=500\n",
+    .most_words = 1,
+    .options = {OPTION_STACK, OPTION_SEED, OPTION_OUT, OPTION_PIN, OPTION_SET, OPTION_STOP_ON_FIRST},
+    .run = run,
+};

@@ -1,0 +1,64 @@
+/* One fault at run time, and what a family of faults must provide. */
+#pragma once
+
+#include "site/site.h"
+
+enum fault_state {
+    FAULT_WAITING, /* its first operation is not due yet */
+    FAULT_DUE,     /* its operations run; it starts after its delay */
+    FAULT_ACTIVE,
+    FAULT_HEALING,
+    FAULT_DONE,
+};
+
+struct fault {
+    const struct plan_fault *plan;
+    const struct fault_family *family;
+    struct site *site;
+    enum fault_state state;
+    int64_t since_us; /* in this state */
+    int64_t hits;
+    cJSON *filter;      /* of the requests that it intercepts, or NULL; set by `start` */
+    cJSON *counts;      /* request: how many each sender has made */
+    GPtrArray *firewalls; /* network: those that hold its rules */
+};
+
+/* A request that waits in the proxy, on its way through the faults that want to see it. */
+struct parked {
+    cJSON *event;
+    int64_t id;
+    struct node *sender;
+    bool has_reply;
+    int next_fault;
+    int64_t held_us; /* when the fault before next_fault took hold of it */
+    const char *strip_header;
+    bool park_reply;
+};
+
+enum handling {
+    HANDLING_PASS, /* on to the next fault, and in the end to its destination */
+    HANDLING_HOLD, /* ask `release` until it says otherwise */
+    HANDLING_DONE, /* the fault has told the proxy how to end it */
+};
+
+/* Only `name` and `start` are required. */
+struct fault_family {
+    const char *name;
+    bool aimed; /* it affects only the senders that it hits, not everyone while it lasts */
+    bool (*start)(struct fault *fault, struct error *error);
+    bool (*count)(struct fault *fault, struct error *error); /* brings `hits` up to date */
+    bool (*heal)(struct fault *fault, struct error *error);
+    enum handling (*intercept)(struct fault *fault, struct parked *parked);
+    /* Must not hold on once the fault has stopped being active. */
+    enum handling (*release)(struct fault *fault, struct parked *parked);
+};
+
+extern const struct fault_family request_family, crash_family, outage_family, disk_family,
+    network_family;
+
+/* Counts and records a hit on `node`, with the request that took it, if any. */
+void fault_hit(struct fault *fault, struct node *node, const struct parked *parked);
+
+bool fault_is(const struct fault *fault, const char *name);
+int64_t fault_option(const struct fault *fault, const char *key);
+struct node *fault_node(const struct fault *fault, const cJSON *name);

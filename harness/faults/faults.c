@@ -1,0 +1,186 @@
+#include "faults/faults.h"
+
+#include "base/clock.h"
+#include "base/each.h"
+#include "base/progress.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const struct fault_family *const families[] = {
+    &request_family, &crash_family, &outage_family, &disk_family, &network_family,
+};
+
+static const struct fault_family *find_family(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
+        if (strcmp(families[i]->name, name) == 0)
+            return families[i];
+    }
+    g_assert_not_reached();
+}
+
+static char *describe(const struct fault *fault)
+{
+    const char *step = json_text(fault->plan->json, "step");
+    g_autofree char *targets = json_join(fault->plan->targets);
+    return g_strdup_printf("%s %s%s%s on %s", fault->plan->family, fault->plan->name,
+                           step ? " at " : "", step ? step : "", targets);
+}
+
+static void clear_fault(void *pointer)
+{
+    struct fault *fault = pointer;
+    cJSON_Delete(fault->filter);
+    cJSON_Delete(fault->counts);
+    g_clear_pointer(&fault->firewalls, g_ptr_array_unref);
+}
+
+struct faults *faults_new(struct site *site, const struct machine *machine)
+{
+    struct faults *faults = g_new(struct faults, 1);
+    faults->site = site;
+    faults->all = g_array_new(FALSE, FALSE, sizeof(struct fault));
+    g_array_set_clear_func(faults->all, clear_fault);
+    ARRAY_EACH (struct plan_fault, planned, site->plan->faults) {
+        struct fault fault = {.plan = planned, .family = find_family(planned->family), .site = site};
+        const char *obstacle = machine_obstacle(machine, planned->family);
+        if (obstacle) {
+            g_autofree char *text = describe(&fault);
+            progress_note("cannot inject %s: %s", text, obstacle);
+            history_fault_skipped(site->history, planned->id, obstacle);
+            fault.state = FAULT_DONE;
+        }
+        g_array_append_val(faults->all, fault);
+    }
+    faults->traffic = traffic_new(site, faults->all);
+    return faults;
+}
+
+void faults_free(struct faults *faults)
+{
+    if (!faults)
+        return;
+    traffic_free(faults->traffic);
+    g_array_unref(faults->all);
+    g_free(faults);
+}
+
+static void enter(struct fault *fault, enum fault_state state)
+{
+    fault->state = state;
+    fault->since_us = clock_now_us();
+}
+
+static bool has_lasted(const struct fault *fault, const char *option)
+{
+    return fault->since_us <= clock_after_ms(-fault_option(fault, option));
+}
+
+static bool start(struct fault *fault, struct error *error)
+{
+    g_autofree char *text = describe(fault);
+    progress_note("fault: %s", text);
+    history_fault_began(fault->site->history, fault->plan->id);
+    enter(fault, FAULT_ACTIVE);
+    if (!fault->family->start(fault, error))
+        return error_prefix(error, "cannot inject %s", text);
+    if (fault->filter)
+        proxy_watch(fault->site->proxy, fault->plan->id, fault->filter);
+    return true;
+}
+
+static bool heal_if_due(struct fault *fault, struct frontier frontier, struct error *error)
+{
+    bool window_over = frontier.first_unended > fault->plan->to;
+    bool time_over = json_get(fault->plan->json, "for_ms") && has_lasted(fault, "for_ms");
+    if (!window_over && !time_over)
+        return true;
+    if (fault->family->count && !fault->family->count(fault, error))
+        return false;
+    if (!window_over && fault->hits == 0)
+        return true;
+    history_fault_hits(fault->site->history, fault->plan->id, fault->hits);
+    enter(fault, FAULT_HEALING);
+    if (fault->filter)
+        proxy_unwatch(fault->site->proxy, fault->plan->id);
+    return !fault->family->heal || fault->family->heal(fault, error);
+}
+
+/* A target that another fault holds down is that fault's to bring back. */
+static bool targets_are_back(const struct fault *fault)
+{
+    JSON_EACH (name, fault->plan->targets) {
+        const struct node *node = fault_node(fault, name);
+        if (node->state != NODE_READY && node->holds == 0)
+            return false;
+    }
+    return site_is_settled(fault->site);
+}
+
+static void finish(struct fault *fault)
+{
+    g_autofree char *text = describe(fault);
+    progress_note("healed: %s, after %" PRId64 " hit%s", text, fault->hits,
+                  fault->hits == 1 ? "" : "s");
+    history_fault_ended(fault->site->history, fault->plan->id);
+    enter(fault, FAULT_DONE);
+}
+
+static bool advance(struct fault *fault, struct frontier frontier, struct error *error)
+{
+    if (fault->state == FAULT_WAITING && frontier.first_unbegun >= fault->plan->from)
+        enter(fault, FAULT_DUE);
+    if (fault->state == FAULT_DUE && has_lasted(fault, "delay_ms") && !start(fault, error))
+        return false;
+    if (fault->state == FAULT_ACTIVE && !fault->family->aimed)
+        site_disturb(fault->site, NULL);
+    if (fault->state == FAULT_ACTIVE)
+        return heal_if_due(fault, frontier, error);
+    if (fault->state != FAULT_HEALING)
+        return true;
+    /* Clients still suffer while a target restarts, but the restart itself has no excuse. */
+    POINTERS_EACH (struct node, node, fault->site->nodes) {
+        if (!fault->family->aimed && node->role == NODE_ACTOR && node->state == NODE_READY)
+            site_disturb(fault->site, node);
+    }
+    if (targets_are_back(fault))
+        finish(fault);
+    return true;
+}
+
+bool faults_step(struct faults *faults, struct frontier frontier, struct error *error)
+{
+    ARRAY_EACH (struct fault, fault, faults->all) {
+        if (!advance(fault, frontier, error))
+            return false;
+    }
+    return traffic_step(faults->traffic, error);
+}
+
+int64_t faults_horizon(const struct faults *faults)
+{
+    int64_t horizon = INT64_MAX;
+    ARRAY_EACH (struct fault, fault, faults->all) {
+        if (fault->state == FAULT_WAITING)
+            horizon = MIN(horizon, fault->plan->from - 1);
+        else if (fault->state != FAULT_DONE)
+            horizon = MIN(horizon, fault->plan->to);
+    }
+    return horizon;
+}
+
+bool faults_are_over(const struct faults *faults)
+{
+    return faults_horizon(faults) == INT64_MAX;
+}
+
+char *faults_describe_active(const struct faults *faults)
+{
+    GString *text = g_string_new(NULL);
+    ARRAY_EACH (struct fault, fault, faults->all) {
+        if (fault->state == FAULT_ACTIVE || fault->state == FAULT_HEALING)
+            g_string_append_printf(text, " | %s %s", fault->plan->family, fault->plan->name);
+    }
+    return g_string_free(text, FALSE);
+}

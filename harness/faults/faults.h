@@ -1,0 +1,36 @@
+/* All faults of a case, each anchored to a window of operations rather than to a time.
+ *
+ * A fault starts when every operation before its window has begun. It heals when the window's
+ * operations have ended, or sooner if it has hit and has lasted its `for_ms`. Operations in the
+ * window wait for it to start, and later ones for it to heal, so a slow machine runs the same
+ * operations under the same faults. */
+#pragma once
+
+#include "faults/traffic.h"
+#include "site/machine.h"
+
+struct faults {
+    struct site *site;
+    GArray *all; /* struct fault */
+    struct traffic *traffic;
+};
+
+/* How far the load has come. INT64_MAX where no such operation is left. */
+struct frontier {
+    int64_t first_unbegun;
+    int64_t first_unended;
+};
+
+/* Faults that the machine cannot inject are recorded as skipped. */
+struct faults *faults_new(struct site *site, const struct machine *machine);
+void faults_free(struct faults *faults); /* accepts NULL */
+
+bool faults_step(struct faults *faults, struct frontier frontier, struct error *error);
+
+/* The highest id of an operation that may begin now. */
+int64_t faults_horizon(const struct faults *faults);
+
+bool faults_are_over(const struct faults *faults);
+
+/* The active faults in words, or "". The caller frees it. */
+char *faults_describe_active(const struct faults *faults);

@@ -1,0 +1,271 @@
+#include "history/history.h"
+
+#include "base/clock.h"
+#include "base/each.h"
+#include "base/names.h"
+#include "base/row.h"
+#include "history/sql.h"
+
+struct history {
+    struct sql *sql;
+    int64_t origin_us;
+    bool in_transaction;
+    GHashTable *last_reads; /* actor -> (line -> copies) */
+    int64_t read_count;
+};
+
+static struct sql *writing(struct history *history)
+{
+    if (!history->in_transaction)
+        sql_script(history->sql, "BEGIN");
+    history->in_transaction = true;
+    return history->sql;
+}
+
+static int64_t now_us(const struct history *history)
+{
+    return clock_now_us() - history->origin_us;
+}
+
+static struct history *open_with(const char *path, int flags, struct error *error)
+{
+    struct sql *sql = sql_open(path, SQLITE_OPEN_READWRITE | flags, error);
+    if (!sql)
+        return NULL;
+    struct history *history = g_new0(struct history, 1);
+    history->sql = sql;
+    history->origin_us = clock_now_us();
+    history->last_reads =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+    /* A read-only reader can recover a write-ahead log after a kill, but not a rollback journal.
+     * Nothing here has to outlive a power cut, so commits do not wait for the disk. */
+    sql_script(sql, "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL");
+    return history;
+}
+
+struct history *history_open(const char *path, struct error *error)
+{
+    return open_with(path, 0, error);
+}
+
+bool history_flush(struct history *history, struct error *error)
+{
+    if (history->in_transaction)
+        sql_script(history->sql, "COMMIT");
+    history->in_transaction = false;
+    return sql_check(history->sql, error);
+}
+
+void history_close(struct history *history)
+{
+    if (!history)
+        return;
+    sql_close(history->sql);
+    g_hash_table_unref(history->last_reads);
+    g_free(history);
+}
+
+bool history_create(const char *path, const cJSON *plan, struct error *error)
+{
+    struct history *history = open_with(path, SQLITE_OPEN_CREATE, error);
+    if (!history)
+        return false;
+    g_autofree char *text = cJSON_PrintUnformatted(plan);
+    g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                             HISTORY_APPLICATION_ID, HISTORY_FORMAT);
+    sql_script(writing(history), stamp);
+    sql_script(writing(history), history_schema);
+    history_fact(history, "plan", text);
+    history_fact(history, "lakequake", LAKEQUAKE_VERSION);
+    bool ok = history_flush(history, error);
+    history_close(history);
+    return ok;
+}
+
+bool history_seal(const char *path, const struct error *ending, struct error *error)
+{
+    static const char *const endings[] = {
+        [ERROR_NONE] = "complete",           [ERROR_INPUT] = "error",
+        [ERROR_HARNESS] = "error",           [ERROR_UNSUPPORTED] = "unsupported",
+        [ERROR_INTERRUPTED] = "interrupted",
+    };
+    struct history *history = history_open(path, error);
+    if (!history)
+        return false;
+    history_fact(history, "ending", endings[ending->kind]);
+    if (ending->kind != ERROR_NONE)
+        history_fact(history, "message", ending->message);
+    bool ok = history_flush(history, error);
+    /* Fails only while someone else has the file open, and then the log simply stays. */
+    sql_script(history->sql, "PRAGMA journal_mode = DELETE");
+    history_close(history);
+    return ok;
+}
+
+void history_fact(struct history *history, const char *name, const char *value)
+{
+    sql_run(writing(history), "REPLACE INTO facts VALUES (?, ?)", "tt", name, value);
+}
+
+void history_versions(struct history *history, const cJSON *versions)
+{
+    JSON_EACH (entry, versions)
+        sql_run(writing(history), "REPLACE INTO versions VALUES (?, ?)", "tt", entry->string,
+                entry->valuestring);
+}
+
+void history_event(struct history *history, const char *node, const char *what)
+{
+    sql_run(writing(history), "INSERT INTO events VALUES (?, ?, ?)", "itt", now_us(history), node,
+            what);
+}
+
+void history_invoke(struct history *history, int64_t op, const char *actor, enum op_kind kind,
+                    enum phase phase, const GArray *keys)
+{
+    sql_run(writing(history),
+            "INSERT INTO operations (id, actor, kind, phase, begin_us) VALUES (?, ?, ?, ?, ?)",
+            "ittti", op, actor, op_kind_names[kind], phase_names[phase], now_us(history));
+    ARRAY_EACH (int64_t, key, keys)
+        sql_run(history->sql, "INSERT INTO operation_keys VALUES (?, ?)", "ii", op, *key);
+}
+
+static struct row parse_checked(const char *line)
+{
+    struct row row;
+    bool parsed = row_parse(line, &row);
+    g_assert(parsed);
+    return row;
+}
+
+void history_write(struct history *history, int64_t op, const char *handle, const GPtrArray *lines)
+{
+    sql_run(writing(history), "UPDATE operations SET handle = ? WHERE id = ?", "ti", handle, op);
+    POINTERS_EACH (char, line, lines) {
+        struct row row = parse_checked(line);
+        sql_run(history->sql, "INSERT INTO operation_rows VALUES (?, ?, ?, ?, ?)", "iiiit",
+                row.write_id, op, row.key, row.prev, row.payload);
+    }
+}
+
+static int copies_of(GHashTable *rows, const char *line)
+{
+    return rows ? GPOINTER_TO_INT(g_hash_table_lookup(rows, line)) : 0;
+}
+
+static void record_change(struct history *history, const char *line, int64_t copies)
+{
+    if (copies == 0)
+        return;
+    struct row row = parse_checked(line);
+    sql_run(history->sql, "INSERT INTO read_changes VALUES (?, ?, ?, ?, ?, ?)", "iiiiti",
+            history->read_count, row.key, row.write_id, row.prev, row.payload, copies);
+}
+
+static void record_changes(struct history *history, GHashTable *before, GHashTable *after)
+{
+    GHashTableIter entries;
+    void *line = NULL;
+    g_hash_table_iter_init(&entries, after);
+    while (g_hash_table_iter_next(&entries, &line, NULL))
+        record_change(history, line, copies_of(after, line) - copies_of(before, line));
+    if (!before)
+        return;
+    g_hash_table_iter_init(&entries, before);
+    while (g_hash_table_iter_next(&entries, &line, NULL)) {
+        if (copies_of(after, line) == 0)
+            record_change(history, line, -copies_of(before, line));
+    }
+}
+
+void history_read(struct history *history, int64_t op, const char *actor, enum read_scope scope,
+                  const char *version, const GPtrArray *lines)
+{
+    sql_run(writing(history), "INSERT INTO reads VALUES (?, ?, ?, ?, ?, ?)", "iittti",
+            ++history->read_count, op, actor, read_scope_names[scope], version, now_us(history));
+    GHashTable *rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    POINTERS_EACH (char, line, lines)
+        g_hash_table_insert(rows, g_strdup(line), GINT_TO_POINTER(copies_of(rows, line) + 1));
+    record_changes(history, g_hash_table_lookup(history->last_reads, actor), rows);
+    g_hash_table_insert(history->last_reads, g_strdup(actor), rows);
+}
+
+void history_complete(struct history *history, int64_t op, const struct op_ending *ending)
+{
+    sql_run(writing(history),
+            "UPDATE operations SET end_us = ?, outcome = ?, version = ?, error = ?,"
+            " unexplained = ? WHERE id = ?",
+            "itttii", now_us(history), outcome_names[ending->outcome], ending->version,
+            ending->error, (int64_t)ending->unexplained, op);
+}
+
+/* An inspector that does not list files says nothing about whether a commit is empty. */
+static bool is_empty(const cJSON *entry)
+{
+    const cJSON *added = json_get(entry, "added");
+    const cJSON *removed = json_get(entry, "removed");
+    return added && removed && !json_first(added) && !json_first(removed);
+}
+
+void history_commit(struct history *history, int64_t position, const cJSON *entry)
+{
+    gint64 op = ROW_NULL;
+    if (json_text(entry, "operation"))
+        g_ascii_string_to_signed(json_text(entry, "operation"), 10, 0, INT64_MAX, &op, NULL);
+    sql_run(writing(history), "INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?)", "ittiii", position,
+            json_text(entry, "version"), json_text(entry, "parent"), (int64_t)op,
+            (int64_t)json_bool(entry, "retained"), (int64_t)is_empty(entry));
+    JSON_EACH (part, json_get(entry, "parts"))
+        sql_run(history->sql, "INSERT INTO commit_parts VALUES (?, ?)", "it", position,
+                part->valuestring);
+    for (const char *const *change = NAMES("added", "removed"); *change; change++) {
+        JSON_EACH (file, json_get(entry, *change))
+            sql_run(history->sql, "INSERT INTO commit_files VALUES (?, ?, ?)", "itt", position,
+                    *change, file->valuestring);
+    }
+    JSON_EACH (file, json_get(entry, "damaged"))
+        sql_run(history->sql, "INSERT INTO damaged_files VALUES (?, ?, ?, ?)", "ittt", position,
+                json_text(file, "path"), json_text(file, "expected_bytes"),
+                json_text(file, "actual_bytes"));
+}
+
+void history_request(struct history *history, const cJSON *request)
+{
+    sql_run(writing(history), "INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "itttttiiit", json_int(request, "id"), json_text(request, "client"),
+            json_text(request, "service"), json_text(request, "step"), json_text(request, "method"),
+            json_text(request, "target"), json_int(request, "begin_us") - history->origin_us,
+            json_int(request, "end_us") - history->origin_us,
+            json_int_or(request, "status", ROW_NULL), json_text(request, "ending"));
+}
+
+void history_fault_skipped(struct history *history, int fault, const char *reason)
+{
+    sql_run(writing(history), "INSERT INTO faults (id, skipped) VALUES (?, ?)", "it",
+            (int64_t)fault, reason);
+}
+
+void history_fault_began(struct history *history, int fault)
+{
+    sql_run(writing(history), "INSERT INTO faults (id, begin_us) VALUES (?, ?)", "ii",
+            (int64_t)fault, now_us(history));
+}
+
+void history_fault_hits(struct history *history, int fault, int64_t hits)
+{
+    sql_run(writing(history), "UPDATE faults SET hits = ? WHERE id = ?", "ii", hits,
+            (int64_t)fault);
+}
+
+void history_fault_ended(struct history *history, int fault)
+{
+    sql_run(writing(history), "UPDATE faults SET end_us = ? WHERE id = ?", "ii", now_us(history),
+            (int64_t)fault);
+}
+
+void history_hit(struct history *history, int fault, const char *node, const char *step,
+                 int64_t request)
+{
+    sql_run(writing(history), "INSERT INTO fault_hits VALUES (?, ?, ?, ?, ?)", "iitti",
+            (int64_t)fault, now_us(history), node, step, step ? request : ROW_NULL);
+}

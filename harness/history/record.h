@@ -1,0 +1,103 @@
+/* A stored history, opened read-only and loaded for judging. Payloads stay in the file; in memory
+ * a row is its three numbers and a hash. Everything belongs to the record. */
+#pragma once
+
+#include "base/json.h"
+#include "base/operation.h"
+#include "base/row.h"
+#include "history/schema.h"
+#include "history/sql.h"
+
+#define NEVER_US INT64_MAX
+
+struct trace {
+    int64_t key, write_id, prev;
+    uint64_t payload_hash;
+};
+
+/* Of a multiset of rows. A sum, because XOR would hide a row that is there twice more. */
+struct digest {
+    int64_t count;
+    uint64_t sum;
+};
+
+uint64_t trace_hash(const struct trace *row);
+void digest_add(struct digest *digest, const struct trace *row, int64_t copies);
+bool digest_equal(struct digest a, struct digest b);
+
+struct operation {
+    int64_t id;
+    const char *actor;
+    enum op_kind kind;
+    enum phase phase;
+    int64_t begin_us, end_us; /* one that never ended is unknown, and ends at NEVER_US */
+    enum outcome outcome;
+    const char *handle, *version, *error; /* each may be NULL */
+    bool unexplained;
+    GArray *keys; /* int64_t */
+    GArray *rows; /* struct trace, by rising write id */
+};
+
+struct read {
+    int64_t id;
+    const struct operation *op;
+    enum read_scope scope;
+    const char *version; /* NULL if the engine does not tell */
+    int64_t end_us;
+    struct digest digest;
+};
+
+struct commit {
+    const char *version, *parent;
+    int64_t op; /* from its metadata; ROW_NULL if untagged */
+    bool retained, empty;
+};
+
+struct recorded_fault {
+    const cJSON *planned;
+    int64_t begin_us, end_us; /* NEVER_US if it did not */
+    int64_t hits;
+    const char *skipped; /* why it could not be injected, or NULL */
+};
+
+/* A row with the number of its copies in a read, or with the first read that saw it. */
+struct sighting {
+    struct trace row;
+    int64_t copies;
+    const struct read *read;
+};
+
+struct record {
+    struct sql *sql; /* for questions that the members below do not answer */
+    cJSON *plan;
+    cJSON *facts;
+    GPtrArray *operations; /* by rising id */
+    GPtrArray *reads;      /* in the order in which they ended */
+    GArray *commits;       /* the table's log; empty if the case ended before its audit */
+    GArray *faults;        /* in the plan's order */
+    GHashTable *by_id, *by_write_id, *positions, *parts;
+    GStringChunk *strings;
+};
+
+/* A file that is no history, is damaged or has a newer format is an input error. */
+struct record *record_open(const char *path, struct error *error);
+void record_close(struct record *record); /* accepts NULL */
+
+typedef struct record record_t;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(record_t, record_close)
+
+const struct operation *record_operation(const struct record *record, int64_t id);
+
+/* The operation that sent that write id, or NULL. Sets `row`, unless that is NULL. */
+const struct operation *record_writer(const struct record *record, int64_t write_id,
+                                      const struct trace **row);
+
+/* The index in the log of `version`, or -1. It may be NULL. */
+int record_position(const struct record *record, const char *version);
+
+/* The index of the commit that has `version` as a half-way snapshot, or -1. */
+int record_part_position(const struct record *record, const char *version);
+
+/* These return arrays of struct sighting, sorted by write id, for the caller to free. */
+GArray *record_rows_of(const struct record *record, const struct read *read);
+GArray *record_rows_ever_seen(const struct record *record);

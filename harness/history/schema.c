@@ -1,0 +1,35 @@
+#include "history/schema.h"
+
+#include <stddef.h>
+
+const char *const read_scope_names[] = {"head", "version", "keys", NULL};
+const char *const phase_names[] = {"setup", "load", "recovery", "audit", NULL};
+
+const char history_schema[] =
+    "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);\n"
+    "CREATE TABLE versions (package TEXT PRIMARY KEY, version TEXT NOT NULL);\n"
+    "CREATE TABLE events (at_us INT NOT NULL, node TEXT, what TEXT NOT NULL);\n"
+    "CREATE TABLE operations (id INTEGER PRIMARY KEY, actor TEXT NOT NULL, kind TEXT NOT NULL,\n"
+    "  phase TEXT NOT NULL, begin_us INT NOT NULL, end_us INT, outcome TEXT, handle TEXT,\n"
+    "  version TEXT, error TEXT, unexplained INT NOT NULL DEFAULT 0);\n"
+    "CREATE TABLE operation_keys (operation INT NOT NULL, key INT NOT NULL);\n"
+    "CREATE TABLE operation_rows (write_id INTEGER PRIMARY KEY, operation INT NOT NULL,\n"
+    "  key INT NOT NULL, prev INT, payload TEXT NOT NULL);\n"
+    "CREATE TABLE reads (id INTEGER PRIMARY KEY, operation INT NOT NULL, actor TEXT NOT NULL,\n"
+    "  scope TEXT NOT NULL, version TEXT, end_us INT NOT NULL);\n"
+    "CREATE TABLE read_changes (read INT NOT NULL, key INT, write_id INT, prev INT,\n"
+    "  payload TEXT NOT NULL, copies INT NOT NULL);\n"
+    "CREATE INDEX read_changes_by_read ON read_changes (read);\n"
+    "CREATE TABLE commits (position INTEGER PRIMARY KEY, version TEXT NOT NULL, parent TEXT,\n"
+    "  operation INT, retained INT NOT NULL, empty INT NOT NULL);\n"
+    "CREATE TABLE commit_parts (position INT NOT NULL, version TEXT NOT NULL);\n"
+    "CREATE TABLE commit_files (position INT NOT NULL, change TEXT NOT NULL, path TEXT NOT NULL);\n"
+    "CREATE TABLE damaged_files (position INT NOT NULL, path TEXT NOT NULL, expected_bytes INT,\n"
+    "  actual_bytes INT);\n"
+    "CREATE TABLE requests (id INTEGER PRIMARY KEY, client TEXT NOT NULL, service TEXT NOT NULL,\n"
+    "  step TEXT NOT NULL, method TEXT NOT NULL, target TEXT NOT NULL, begin_us INT NOT NULL,\n"
+    "  end_us INT NOT NULL, status INT, ending TEXT NOT NULL);\n"
+    "CREATE TABLE faults (id INTEGER PRIMARY KEY, begin_us INT, end_us INT,\n"
+    "  hits INT NOT NULL DEFAULT 0, skipped TEXT);\n"
+    "CREATE TABLE fault_hits (fault INT NOT NULL, at_us INT NOT NULL, node TEXT NOT NULL,\n"
+    "  step TEXT, request INT);\n";

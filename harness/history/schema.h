@@ -1,0 +1,27 @@
+/* The layout of history.sqlite. docs/formats.md describes it. */
+#pragma once
+
+enum {
+    HISTORY_FORMAT = 1,                  /* PRAGMA user_version */
+    HISTORY_APPLICATION_ID = 0x4c4b514b, /* "LKQK" */
+};
+
+extern const char history_schema[];
+
+/* What a read was asked for. */
+enum read_scope {
+    READ_HEAD,    /* the newest version, whole */
+    READ_VERSION, /* a named version, whole */
+    READ_KEYS,    /* the keys of its operation, on a handle that was just refreshed */
+};
+
+extern const char *const read_scope_names[];
+
+enum phase {
+    PHASE_SETUP,
+    PHASE_LOAD,
+    PHASE_RECOVERY, /* by a fresh process, off the fault path, after all faults have healed */
+    PHASE_AUDIT,    /* by the same process: each retained version */
+};
+
+extern const char *const phase_names[];

@@ -1,0 +1,197 @@
+#include "plan/faults.h"
+
+#include "base/each.h"
+#include "base/names.h"
+#include "base/stream.h"
+#include "stack/stack.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    FAULT_LIMIT = 1000,
+    CRASH_DELAY_LIMIT_MS = 250,
+    DEFAULT_LOSS_PERCENT = 10
+};
+
+/* A stack may lack one of these. Any other unknown name is a mistake. */
+static const char *const service_roles[] = {"store", "catalog", NULL};
+
+static void mark_unsupported(struct plan *plan, const char *noun, const char *name)
+{
+    g_autofree char *reason =
+        g_strdup_printf("the stack %s has no %s \"%s\"", plan->stack_name, noun, name);
+    json_set_text(plan->json, "unsupported", reason);
+}
+
+static bool refuse_selector(const struct plan *plan, const char *selector, struct error *error)
+{
+    g_autoptr(GPtrArray) valid = names_new();
+    names_add(valid, "client");
+    POINTERS_EACH (char, actor, plan->actors) {
+        g_autofree char *role = g_strndup(actor, strcspn(actor, "-"));
+        names_add(valid, role);
+        names_add(valid, actor);
+    }
+    json_add_keys(json_get(plan->stack, "services"), valid);
+    json_add_keys(json_get(plan->stack, "roles"), valid);
+    return names_refuse(names_of(valid), "node or role", selector, error);
+}
+
+static bool select_nodes(struct plan *plan, const char *selector, GPtrArray *nodes,
+                         struct error *error)
+{
+    const char *service = stack_service_for(plan->stack, selector);
+    if (service || names_find(service_roles, selector) >= 0) {
+        if (!service)
+            mark_unsupported(plan, "role", selector);
+        names_add(nodes, service ? service : selector);
+        return true;
+    }
+    bool found = false;
+    g_autofree char *prefix = g_strconcat(selector, "-", NULL);
+    POINTERS_EACH (char, actor, plan->actors) {
+        if (strcmp(selector, "client") == 0 || strcmp(selector, actor) == 0 ||
+            g_str_has_prefix(actor, prefix)) {
+            names_add(nodes, actor);
+            found = true;
+        }
+    }
+    return found || refuse_selector(plan, selector, error);
+}
+
+/* Replaces the selectors under `key` with nodes: at most `count` of them, chosen by `stream`. */
+static bool resolve_nodes(struct plan *plan, cJSON *fault, const char *key, int64_t count,
+                          struct stream *stream, struct error *error)
+{
+    if (!json_get(fault, key))
+        return true;
+    g_autoptr(GPtrArray) nodes = names_new();
+    JSON_EACH (selector, json_get(fault, key)) {
+        if (!select_nodes(plan, selector->valuestring, nodes, error))
+            return error_prefix(error, "%s", key);
+    }
+    while (nodes->len > count)
+        g_ptr_array_remove_index(nodes, (guint)stream_below(stream, nodes->len));
+    json_set(fault, key, cJSON_CreateStringArray(names_of(nodes), (int)nodes->len));
+    return true;
+}
+
+static bool require_services(const struct plan *plan, const cJSON *fault, const char *key,
+                             struct error *error)
+{
+    JSON_EACH (node, json_get(fault, key)) {
+        if (names_find(names_of(plan->actors), node->valuestring) >= 0)
+            return error_input(error, "%s: %s is a client; this needs a service, such as \"store\"",
+                               key, node->valuestring);
+    }
+    return true;
+}
+
+/* `key` goes with the fault called `name`, and with no other. */
+static bool tie_option(const cJSON *fault, const char *name, const char *key, struct error *error)
+{
+    if (json_is(fault, "name", name))
+        return json_get(fault, key) || error_input(error, "\"%s\" needs the key \"%s\"", name, key);
+    return !json_get(fault, key) || error_input(error, "%s: only \"%s\" takes it", key, name);
+}
+
+static bool check_step(struct plan *plan, const cJSON *fault, struct error *error)
+{
+    const char *step = json_text(fault, "step");
+    g_autoptr(GPtrArray) steps = names_new();
+    JSON_EACH (rule, json_get(json_get(plan->stack, "table_format"), "steps"))
+        names_add(steps, json_text(rule, "step"));
+    if (steps->len == 0)
+        mark_unsupported(plan, "step", step);
+    else if (names_find(names_of(steps), step) < 0)
+        return names_refuse(names_of(steps), "step", step, error) || error_prefix(error, "step");
+    return true;
+}
+
+static bool complete_options(struct plan *plan, cJSON *fault, struct stream *stream,
+                             struct error *error)
+{
+    if (json_is(fault, "family", "request"))
+        return check_step(plan, fault, error) && tie_option(fault, "hold", "rival", error) &&
+               tie_option(fault, "strip-header", "header", error);
+    if (json_is(fault, "family", "network")) {
+        if (json_is(fault, "name", "loss") && !json_get(fault, "percent"))
+            json_set_int(fault, "percent", DEFAULT_LOSS_PERCENT);
+        return tie_option(fault, "loss", "percent", error) &&
+               require_services(plan, fault, "peer", error);
+    }
+    if (!json_is(fault, "family", "crash"))
+        return require_services(plan, fault, "target", error);
+    if (!json_get(fault, "delay_ms"))
+        json_set_int(fault, "delay_ms", stream_below(stream, CRASH_DELAY_LIMIT_MS));
+    return true;
+}
+
+static bool complete_window(cJSON *fault, int64_t operations, struct error *error)
+{
+    int64_t from = json_int_or(fault, "from", 1);
+    int64_t to = json_int_or(fault, "to", operations);
+    if (from > to || from > operations)
+        return error_input(error, "from: %" PRId64 " is after the window's end, operation %" PRId64,
+                           from, MIN(to, operations));
+    json_set_int(fault, "from", from);
+    json_set_int(fault, "to", to);
+    return true;
+}
+
+/* Faults without a window take turns, in a seeded order. Each gets an equal slice of the
+ * operations, and covers the middle three fifths of it. */
+static bool lay_out_windows(const struct plan *plan, int64_t operations, struct error *error)
+{
+    g_autoptr(GPtrArray) loose = g_ptr_array_new();
+    JSON_EACH (fault, json_get(plan->json, "faults")) {
+        if (!json_get(fault, "from") && !json_get(fault, "to"))
+            g_ptr_array_add(loose, fault);
+    }
+    int64_t count = loose->len;
+    if (operations < count * 5)
+        return error_input(error,
+                           "workload.operations: %" PRId64 " faults need at least %" PRId64
+                           " operations to take turns",
+                           count, count * 5);
+    struct stream order = stream_open(plan->seed, "fault-order", 0);
+    for (int64_t turn = 0; turn < count; turn++) {
+        cJSON *fault = g_ptr_array_remove_index(loose, (guint)stream_below(&order, loose->len));
+        int64_t margin = operations / count / 5;
+        json_set_int(fault, "from", turn * operations / count + margin + 1);
+        json_set_int(fault, "to", (turn + 1) * operations / count - margin);
+    }
+    return true;
+}
+
+static bool resolve_fault(struct plan *plan, cJSON *fault, int index, struct error *error)
+{
+    struct stream stream = stream_open(plan->seed, "fault", index);
+    int64_t count = json_int_or(fault, "count", INT64_MAX);
+    cJSON_DeleteItemFromObjectCaseSensitive(fault, "count");
+    if (!resolve_nodes(plan, fault, "target", count, &stream, error))
+        return false;
+    for (const char *const *key = NAMES("rival", "clients", "peer"); *key; key++) {
+        if (!resolve_nodes(plan, fault, *key, INT64_MAX, &stream, error))
+            return false;
+    }
+    return complete_options(plan, fault, &stream, error);
+}
+
+bool plan_resolve_faults(struct plan *plan, struct error *error)
+{
+    cJSON *faults = json_get(plan->json, "faults");
+    int64_t operations = json_int(json_get(plan->scenario, "workload"), "operations");
+    if (cJSON_GetArraySize(faults) > FAULT_LIMIT)
+        return error_input(error, "faults: more than the limit of %d", FAULT_LIMIT);
+    if (!lay_out_windows(plan, operations, error))
+        return false;
+    int index = 0;
+    JSON_EACH (fault, faults) {
+        if (!resolve_fault(plan, fault, index, error) || !complete_window(fault, operations, error))
+            return error_prefix(error, "faults[%d]", index);
+        index++;
+    }
+    return true;
+}

@@ -1,0 +1,189 @@
+#include "plan/plan.h"
+
+#include "base/names.h"
+#include "plan/faults.h"
+#include "plan/scenario.h"
+#include "plan/workload.h"
+#include "stack/stack.h"
+
+#include <inttypes.h>
+
+enum {
+    PLAN_LIMIT_BYTES = 256 << 20
+};
+
+#define KEY_RANGE .min = 0, .max = (int64_t)3 * SCENARIO_KEY_LIMIT
+
+static const struct shape op_members[] = {
+    {"id", SHAPE_INT, .required = true, .min = 0, .max = SCENARIO_OPERATION_LIMIT},
+    {"actor", SHAPE_TEXT, .required = true},
+    {"kind", SHAPE_TEXT, .required = true, .choices = op_kind_names},
+    {"keys", SHAPE_LIST, .min = 1, .members = SHAPE_OF(.type = SHAPE_INT, KEY_RANGE)},
+    {"rows", SHAPE_INT, .min = 1, .max = (int64_t)3 * SCENARIO_KEY_LIMIT},
+    {"first", SHAPE_INT, KEY_RANGE},
+    {"last", SHAPE_INT, KEY_RANGE},
+    {"amount", SHAPE_INT, .min = 0, .max = 1000000},
+    {"back", SHAPE_INT, .min = 0, .max = SCENARIO_OPERATION_LIMIT},
+    {0},
+};
+
+static bool check_shape(cJSON *json, struct error *error)
+{
+    const struct shape members[] = {
+        {"format", SHAPE_INT, .required = true, .min = 1, .max = PLAN_FORMAT},
+        {"name", SHAPE_TEXT, .required = true},
+        {"seed", SHAPE_TEXT, .required = true},
+        {"stack_name", SHAPE_TEXT, .required = true},
+        {"scenario", SHAPE_OBJECT, .required = true, .members = scenario_shape.members},
+        {"stack", SHAPE_OBJECT, .required = true, .members = stack_shape.members},
+        {"loaded", SHAPE_ANY},
+        {"unsupported", SHAPE_TEXT},
+        {"faults", SHAPE_LIST, .required = true, .members = &scenario_fault_shape},
+        {"operations", SHAPE_LIST, .required = true,
+         .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = op_members)},
+        {0},
+    };
+    struct shape shape = {.type = SHAPE_OBJECT, .members = members};
+    return json_check_version("plan format", json_int(json, "format"), PLAN_FORMAT, error) &&
+           shape_check(json, &shape, SHAPE_COMPLETE, error);
+}
+
+static bool read_op(struct plan *plan, const cJSON *json, struct error *error)
+{
+    struct plan_op op = {
+        .id = json_int(json, "id"),
+        .actor = json_text(json, "actor"),
+        .kind = names_find(op_kind_names, json_text(json, "kind")),
+        .json = json,
+    };
+    guint count = plan->ops->len;
+    if (count && op.id <= g_array_index(plan->ops, struct plan_op, count - 1).id)
+        return error_input(error, "ids must rise");
+    if (names_find(names_of(plan->actors), op.actor) < 0)
+        return names_refuse(names_of(plan->actors), "actor", op.actor, error);
+    g_array_append_val(plan->ops, op);
+    return workload_check_op(&op, error);
+}
+
+static void read_fault(struct plan *plan, const cJSON *json)
+{
+    struct plan_fault fault = {
+        .id = (int)plan->faults->len,
+        .family = json_text(json, "family"),
+        .name = json_text(json, "name"),
+        .from = json_int(json, "from"),
+        .to = json_int(json, "to"),
+        .targets = json_get(json, "target"),
+        .json = json,
+    };
+    g_array_append_val(plan->faults, fault);
+}
+
+static bool read_parts(struct plan *plan, struct error *error)
+{
+    cJSON *json = plan->json;
+    if (!check_shape(json, error))
+        return false;
+    plan->name = json_text(json, "name");
+    plan->stack_name = json_text(json, "stack_name");
+    plan->stack = json_get(json, "stack");
+    plan->scenario = json_get(json, "scenario");
+    plan->actors = workload_actors(plan->scenario);
+    if (!g_ascii_string_to_unsigned(json_text(json, "seed"), 10, 0, UINT64_MAX, &plan->seed, NULL))
+        return error_input(error, "seed: expected a whole number");
+    if (!stack_check(plan->stack, error))
+        return error_prefix(error, "stack");
+    JSON_EACH (op, json_get(json, "operations")) {
+        if (!read_op(plan, op, error))
+            return error_prefix(error, "operation %" PRId64, json_int(op, "id"));
+    }
+    if (!plan_resolve_faults(plan, error))
+        return false;
+    plan->unsupported = json_text(json, "unsupported");
+    JSON_EACH (fault, json_get(json, "faults"))
+        read_fault(plan, fault);
+    return true;
+}
+
+/* Takes `json`. A new plan and a stored one pass the same checks. */
+static struct plan *plan_from_json(cJSON *json, struct error *error)
+{
+    struct plan *plan = g_new0(struct plan, 1);
+    plan->json = json;
+    plan->ops = g_array_new(FALSE, FALSE, sizeof(struct plan_op));
+    plan->faults = g_array_new(FALSE, FALSE, sizeof(struct plan_fault));
+    if (read_parts(plan, error))
+        return plan;
+    plan_free(plan);
+    return NULL;
+}
+
+static bool apply_settings(cJSON *stack, const cJSON *scenario, struct error *error)
+{
+    cJSON *settings = json_get(stack, "settings");
+    g_autoptr(GPtrArray) known = names_new();
+    json_add_keys(settings, known);
+    JSON_EACH (setting, json_get(scenario, "settings")) {
+        if (!json_get(settings, setting->string)) {
+            names_refuse(names_of(known), "stack setting", setting->string, error);
+            return error_prefix(error, "settings.%s", setting->string);
+        }
+        json_set_copy(settings, setting->string, setting);
+    }
+    return true;
+}
+
+struct plan *plan_make(const struct plan_request *request, struct error *error)
+{
+    g_autoptr(cJSON) json = cJSON_CreateObject();
+    g_autofree char *seed = g_strdup_printf("%" PRIu64, request->seed);
+    json_set_int(json, "format", PLAN_FORMAT);
+    json_set_text(json, "name", request->name);
+    json_set_text(json, "seed", seed);
+    json_set_text(json, "stack_name", request->stack_name);
+    json_set_copy(json, "scenario", request->scenario);
+    json_set_copy(json, "stack", request->stack);
+    cJSON_DeleteItemFromObjectCaseSensitive(json_get(json, "scenario"), "stack");
+    json_set_copy(json, "faults", json_get(request->scenario, "faults"));
+    json_set(json, "operations", workload_generate(request->scenario, request->seed));
+    if (!apply_settings(json_get(json, "stack"), request->scenario, error))
+        return NULL;
+    return plan_from_json(g_steal_pointer(&json), error);
+}
+
+struct plan *plan_read(const char *path, struct error *error)
+{
+    cJSON *json = json_read(path, PLAN_LIMIT_BYTES, error);
+    if (!json)
+        return NULL;
+    struct plan *plan = plan_from_json(json, error);
+    if (!plan)
+        error_prefix(error, "%s", path);
+    return plan;
+}
+
+void plan_free(struct plan *plan)
+{
+    if (!plan)
+        return;
+    cJSON_Delete(plan->json);
+    g_clear_pointer(&plan->actors, g_ptr_array_unref);
+    g_array_unref(plan->ops);
+    g_array_unref(plan->faults);
+    g_free(plan);
+}
+
+int64_t plan_limit_ms(const struct plan *plan, const char *limit)
+{
+    return json_int(json_get(plan->scenario, "limits"), limit);
+}
+
+bool plan_application(const struct plan *plan, const char *habit)
+{
+    return json_bool(json_get(plan->scenario, "application"), habit);
+}
+
+bool plan_is_partitioned(const struct plan *plan)
+{
+    return json_bool(json_get(plan->scenario, "workload"), "partitioned");
+}

@@ -1,0 +1,19 @@
+/* The table's columns, and the rows that an operation writes.
+ *
+ * Row i of operation n has the write id n * 1000000 + i. Its payload follows from the seed and
+ * that id, so a row read back names its writer and a wrong value shows. */
+#pragma once
+
+#include "plan/plan.h"
+
+/* The "table" of a driver call: its name, columns and partitioning. */
+cJSON *rows_table(const struct plan *plan);
+
+int rows_column_count(void);
+
+/* The keys that the operation reads, replaces or removes, as int64_t. None for an append. */
+GArray *rows_keys(const struct plan_op *op);
+
+/* The lines that the operation writes. One that reads first passes the lines that it `saw`, and
+ * gets NULL unless they hold each of its keys exactly once. */
+GPtrArray *rows_written(const struct plan *plan, const struct plan_op *op, const GPtrArray *saw);

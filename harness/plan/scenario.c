@@ -1,0 +1,180 @@
+#include "plan/scenario.h"
+
+#include "base/names.h"
+#include "plan/workload.h"
+
+#include <string.h>
+
+#define HOUR_MS 3600000
+
+const char *const fault_family_names[] = {"request", "crash", "outage", "disk", "network", NULL};
+
+#define FAULT_MEMBERS(...)                                                                         \
+    {"family", SHAPE_TEXT, .required = true},                                                      \
+        {"name", SHAPE_TEXT, .required = true, .choices = NAMES(__VA_ARGS__)},                     \
+        {"target", SHAPE_TEXTS, .required = true, .min = 1},                                       \
+        {"count", SHAPE_INT, .min = 1, .max = 64},                                                 \
+        {"from", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT},                            \
+    {                                                                                              \
+        "to", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT                                 \
+    }
+
+#define FOR_MS(default_ms)                                                                         \
+    {                                                                                              \
+        "for_ms", SHAPE_INT, .fallback = #default_ms, .min = 0, .max = HOUR_MS                     \
+    }
+
+static const struct shape request_members[] = {
+    FAULT_MEMBERS("refuse-500", "refuse-502", "refuse-503", "refuse-504", "refuse-close",
+                  "refuse-reset", "refuse-hang", "apply-then-500", "apply-then-502",
+                  "apply-then-503", "apply-then-504", "apply-then-close", "apply-then-reset",
+                  "apply-then-hang", "kill-before", "kill-after", "hold", "strip-header"),
+    {"step", SHAPE_TEXT, .required = true},
+    {"nth", SHAPE_INT, .fallback = "1", .min = 1, .max = 1000000},
+    {"every", SHAPE_INT, .fallback = "1", .min = 1, .max = 1000000},
+    {"times", SHAPE_INT, .fallback = "1", .min = 1, .max = 1000000},
+    {"hold_ms", SHAPE_INT, .fallback = "3000", .min = 1, .max = HOUR_MS},
+    {"rival", SHAPE_TEXTS, .min = 1},
+    {"header", SHAPE_TEXT},
+    {0},
+};
+
+static const struct shape crash_members[] = {
+    FAULT_MEMBERS("kill", "pause", "restart"),
+    FOR_MS(500),
+    {"delay_ms", SHAPE_INT, .min = 0, .max = HOUR_MS},
+    {0},
+};
+
+static const struct shape outage_members[] = {
+    FAULT_MEMBERS("unreachable", "hang", "503"),
+    FOR_MS(2000),
+    {"clients", SHAPE_TEXTS, .min = 1},
+    {0},
+};
+
+static const struct shape disk_members[] = {
+    FAULT_MEMBERS("slow", "eio", "full"),
+    FOR_MS(3000),
+    {"calls", SHAPE_TEXTS, .fallback = "[\"write\",\"sync\"]", .min = 1,
+     .choices = NAMES("read", "write", "sync")},
+    {"percent", SHAPE_INT, .fallback = "100", .min = 1, .max = 100},
+    {"slow_ms", SHAPE_INT, .fallback = "20", .min = 1, .max = 60000},
+    {0},
+};
+
+static const struct shape network_members[] = {
+    FAULT_MEMBERS("loss", "partition"),
+    FOR_MS(3000),
+    {"percent", SHAPE_INT, .min = 1, .max = 100},
+    {"peer", SHAPE_TEXTS, .min = 1},
+    {"direction", SHAPE_TEXT, .fallback = "\"both\"", .choices = NAMES("both", "in", "out")},
+    {0},
+};
+
+const struct shape scenario_fault_shape = {
+    .type = SHAPE_VARIANT,
+    .tag = "family",
+    .members = SHAPE_MEMBERS({"request", SHAPE_OBJECT, .members = request_members},
+                             {"crash", SHAPE_OBJECT, .members = crash_members},
+                             {"outage", SHAPE_OBJECT, .members = outage_members},
+                             {"disk", SHAPE_OBJECT, .members = disk_members},
+                             {"network", SHAPE_OBJECT, .members = network_members}),
+};
+
+static const struct shape workload_members[] = {
+    {"name", SHAPE_TEXT, .fallback = "\"mixed\"", .choices = workload_names},
+    {"operations", SHAPE_INT, .fallback = "100", .min = 1, .max = SCENARIO_OPERATION_LIMIT},
+    {"rows", SHAPE_INT, .fallback = "4", .min = 1, .max = SCENARIO_ROW_LIMIT},
+    {"keys", SHAPE_INT, .fallback = "16", .min = 2, .max = SCENARIO_KEY_LIMIT},
+    {"partitioned", SHAPE_BOOL, .fallback = "false"},
+    {"time_travel_percent", SHAPE_INT, .fallback = "25", .min = 0, .max = 100},
+    {"maintenance", SHAPE_TEXTS, .fallback = "[\"compact\"]", .min = 1,
+     .choices = NAMES("compact", "vacuum")},
+    {0},
+};
+
+static const struct shape actors_members[] = {
+    {"writers", SHAPE_INT, .fallback = "2", .min = 1, .max = 64},
+    {"readers", SHAPE_INT, .fallback = "1", .min = 0, .max = 64},
+    {"maintainers", SHAPE_INT, .fallback = "0", .min = 0, .max = 8},
+    {0},
+};
+
+static const struct shape application_members[] = {
+    {"retry_unknown", SHAPE_BOOL, .fallback = "false"},
+    {"refresh_before_write", SHAPE_BOOL, .fallback = "false"},
+    {"read_files", SHAPE_BOOL, .fallback = "false"},
+    {0},
+};
+
+static const struct shape limits_members[] = {
+    {"call_ms", SHAPE_INT, .fallback = "30000", .min = 100, .max = HOUR_MS},
+    {"recovery_ms", SHAPE_INT, .fallback = "60000", .min = 100, .max = HOUR_MS},
+    {"backoff_ms", SHAPE_INT, .fallback = "200", .min = 0, .max = 60000},
+    {0},
+};
+
+const struct shape scenario_shape = {
+    .type = SHAPE_OBJECT,
+    .members = SHAPE_MEMBERS(
+        DOCUMENT_MEMBERS, {"stack", SHAPE_TEXT},
+        {"schedule", SHAPE_TEXT, .fallback = "\"free\"", .choices = NAMES("free")},
+        {"workload", SHAPE_OBJECT, .fallback = "{}", .members = workload_members},
+        {"actors", SHAPE_OBJECT, .fallback = "{}", .members = actors_members},
+        {"application", SHAPE_OBJECT, .fallback = "{}", .members = application_members},
+        {"limits", SHAPE_OBJECT, .fallback = "{}", .members = limits_members},
+        {"settings", SHAPE_MAP, .fallback = "{}", .members = SHAPE_OF(.type = SHAPE_TEXT)},
+        {"faults", SHAPE_LIST, .fallback = "[]", .members = &scenario_fault_shape}),
+};
+
+const struct document_kind scenario_kind = {"scenario", "scenarios", &scenario_shape};
+
+static const struct shape case_members[] = {
+    {"scenario", SHAPE_TEXT, .required = true},
+    {"stack", SHAPE_TEXT},
+    {"expect", SHAPE_TEXTS, .min = 1},
+    {0},
+};
+
+static const struct shape suite_members[] = {
+    DOCUMENT_MEMBERS,
+    {"cases", SHAPE_LIST, .required = true, .min = 1,
+     .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = case_members)},
+    {0},
+};
+
+const struct document_kind suite_kind = {"suite", "scenarios",
+                                         SHAPE_OF(.type = SHAPE_OBJECT, .members = suite_members)};
+
+/* A misspelt "cases" still makes a suite, so that its error suggests the right key. */
+bool scenario_is_suite(const char *path)
+{
+    struct error ignored;
+    g_autoptr(cJSON) document = json_read(path, DOCUMENT_LIMIT_BYTES, &ignored);
+    JSON_EACH (member, document) {
+        if (g_strcmp0(member->string, "cases") == 0 || json_get(json_first(member), "scenario"))
+            return true;
+    }
+    return false;
+}
+
+bool scenario_add_setting(cJSON *patch, const char *assignment, struct error *error)
+{
+    g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
+    if (g_strv_length(sides) != 2 || !*sides[0] || !g_utf8_validate(assignment, -1, NULL))
+        return error_input(error, "expected KEY=VALUE, such as workload.operations=500");
+    g_auto(GStrv) keys = g_strsplit(sides[0], ".", -1);
+    bool is_text = strcmp(keys[0], "settings") == 0;
+    cJSON *value = is_text ? NULL : cJSON_ParseWithOpts(sides[1], NULL, true);
+    g_autoptr(cJSON) change = value ? value : cJSON_CreateString(sides[1]);
+    for (guint i = g_strv_length(keys); i > 0; i--) {
+        cJSON *outer = cJSON_CreateObject();
+        json_set(outer, keys[i - 1], change);
+        change = outer;
+    }
+    if (!shape_check(change, &scenario_shape, SHAPE_PARTIAL, error))
+        return false;
+    json_merge(patch, change);
+    return true;
+}

@@ -1,0 +1,106 @@
+#include "proxy/proxy.h"
+
+#include "base/channel.h"
+#include "proxy/server.h"
+#include "sandbox/process.h"
+
+struct proxy {
+    struct channel *channel;
+    int unsettled; /* acknowledgements still due */
+};
+
+struct proxy *proxy_start(struct event_base *base, const struct proxy_config *config,
+                          struct error *error)
+{
+    int fd = process_fork_helper(server_run, (void *)config, -1, error);
+    if (fd < 0)
+        return NULL;
+    struct proxy *proxy = g_new(struct proxy, 1);
+    *proxy = (struct proxy){.channel = channel_open(base, fd, fd), .unsettled = 1};
+    return proxy;
+}
+
+void proxy_stop(struct proxy *proxy)
+{
+    if (proxy)
+        channel_close(proxy->channel);
+    g_free(proxy);
+}
+
+bool proxy_poll(struct proxy *proxy, cJSON **event, struct error *error)
+{
+    *event = NULL;
+    while (true) {
+        g_autoptr(cJSON) message = channel_receive(proxy->channel);
+        if (!message)
+            return !channel_ended(proxy->channel) || error_harness(error, "the proxy died");
+        if (json_is(message, "event", "failed"))
+            return error_harness(error, "proxy: %s", json_text(message, "message"));
+        if (!json_is(message, "event", "ack")) {
+            *event = g_steal_pointer(&message);
+            return true;
+        }
+        proxy->unsettled--;
+    }
+}
+
+bool proxy_is_settled(const struct proxy *proxy)
+{
+    return proxy->unsettled == 0;
+}
+
+bool proxy_filter_matches(const cJSON *filter, const cJSON *event)
+{
+    const cJSON *clients = json_get(filter, "clients");
+    const cJSON *services = json_get(filter, "services");
+    const char *step = json_text(filter, "step");
+    return (!clients || json_lists(clients, json_text(event, "client"))) &&
+           (!services || json_lists(services, json_text(event, "service"))) &&
+           (!step || json_is(event, "step", step));
+}
+
+static cJSON *order(const char *verb, int64_t id)
+{
+    cJSON *message = cJSON_CreateObject();
+    json_set_text(message, "do", verb);
+    json_set_int(message, "id", id);
+    return message;
+}
+
+void proxy_watch(struct proxy *proxy, int watch, const cJSON *filter)
+{
+    cJSON *message = order("watch", watch);
+    json_set_copy(message, "filter", filter);
+    channel_send(proxy->channel, message);
+    proxy->unsettled++;
+}
+
+void proxy_unwatch(struct proxy *proxy, int watch)
+{
+    proxy_watch(proxy, watch, NULL);
+}
+
+void proxy_forward(struct proxy *proxy, int64_t id, const char *strip_header, bool park_reply)
+{
+    cJSON *message = order("forward", id);
+    json_set_text(message, "strip", strip_header);
+    json_set_bool(message, "park_reply", park_reply);
+    channel_send(proxy->channel, message);
+}
+
+void proxy_answer(struct proxy *proxy, int64_t id, int status)
+{
+    cJSON *message = order("answer", id);
+    json_set_int(message, "status", status);
+    channel_send(proxy->channel, message);
+}
+
+void proxy_close(struct proxy *proxy, int64_t id)
+{
+    channel_send(proxy->channel, order("close", id));
+}
+
+void proxy_reset(struct proxy *proxy, int64_t id)
+{
+    channel_send(proxy->channel, order("reset", id));
+}

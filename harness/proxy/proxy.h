@@ -1,0 +1,51 @@
+/* The runner's handle on the proxy, a process of its own that carries all HTTP between nodes.
+ *
+ * The proxy has no policy. It reports every request, parks those that a watch matches, and does
+ * with a parked one what it is told. Its events are objects with `event`, `id`, `client`, `service`,
+ * `step`, `method`, `target` and, once the server has answered, `status`:
+ *
+ *   parked  waits before it is forwarded (with `headers`), or with its reply (with `status`)
+ *   done    is over; adds `begin_us`, `end_us` and `ending` */
+#pragma once
+
+#include "base/json.h"
+
+#include <event2/event.h>
+
+struct proxy_route {
+    const char *service;
+    const char *client; /* NULL: whoever has the connection's source address */
+    const char *listen_address;
+    int listen_port;
+    const char *server_address;
+    int server_port;
+};
+
+struct proxy_config {
+    const GArray *routes;
+    const cJSON *clients; /* source address -> name */
+    const cJSON *steps;   /* the table format's rules */
+};
+
+struct proxy;
+
+struct proxy *proxy_start(struct event_base *base, const struct proxy_config *config,
+                          struct error *error);
+void proxy_stop(struct proxy *proxy); /* accepts NULL */
+
+/* Sets `event` to the next one, for the caller to free, or to NULL. False if the proxy failed. */
+bool proxy_poll(struct proxy *proxy, cJSON **event, struct error *error);
+
+/* Whether it is listening and every change of watches has taken effect. */
+bool proxy_is_settled(const struct proxy *proxy);
+
+/* A filter may have `clients` and `services` (lists) and `step`. What it lacks matches anything. */
+bool proxy_filter_matches(const cJSON *filter, const cJSON *event);
+void proxy_watch(struct proxy *proxy, int watch, const cJSON *filter);
+void proxy_unwatch(struct proxy *proxy, int watch);
+
+/* Orders for a parked request. One that is already over is ignored. */
+void proxy_forward(struct proxy *proxy, int64_t id, const char *strip_header, bool park_reply);
+void proxy_answer(struct proxy *proxy, int64_t id, int status);
+void proxy_close(struct proxy *proxy, int64_t id); /* cleanly, with no reply */
+void proxy_reset(struct proxy *proxy, int64_t id);

@@ -1,0 +1,21 @@
+/* The proxy process: its listeners, its watches and its line to the runner. */
+#pragma once
+
+#include "base/channel.h"
+#include "proxy/proxy.h"
+#include "proxy/steps.h"
+
+struct server {
+    struct event_base *base;
+    struct channel *runner;
+    const struct proxy_config *config;
+    struct steps *steps;
+    cJSON *watches;     /* id -> filter */
+    GHashTable *parked; /* request id -> struct link */
+    int64_t last_id;
+};
+
+/* Serves `config` (a struct proxy_config) until the runner closes `fd`. */
+void server_run(int fd, void *config);
+
+bool server_is_watching(const struct server *server, const cJSON *request);

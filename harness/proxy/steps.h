@@ -1,0 +1,15 @@
+/* Names what a request means, by the ordered rules of a table format. */
+#pragma once
+
+#include "base/json.h"
+
+struct steps;
+
+/* Borrows `rules`, whose patterns must have been checked. */
+struct steps *steps_compile(const cJSON *rules);
+void steps_free(struct steps *steps);
+
+/* The step of the first rule that fits, or "other". A pattern sees the target as it was sent:
+ * the path and the query, not decoded. */
+const char *steps_name(const struct steps *steps, const char *service, const char *method,
+                       const char *target);

@@ -1,0 +1,257 @@
+#include "runner/actor.h"
+
+#include "base/clock.h"
+#include "base/each.h"
+#include "plan/rows.h"
+#include "stack/stack.h"
+
+#include <inttypes.h>
+
+enum {
+    BLIND_ATTEMPT_LIMIT = 3,
+    KNOWN_VERSION_LIMIT = 64
+};
+
+struct actor *actor_new(struct node *node, GPtrArray *known_versions)
+{
+    struct actor *actor = g_new0(struct actor, 1);
+    actor->node = node;
+    actor->known_versions = known_versions;
+    actor->call_ms = plan_limit_ms(node->site->plan, "call_ms");
+    return actor;
+}
+
+static void forget_operation(struct actor *actor)
+{
+    g_clear_pointer(&actor->version, g_free);
+    g_clear_pointer(&actor->error, g_free);
+    g_clear_pointer(&actor->lines, g_ptr_array_unref);
+    actor->attempts = 0;
+}
+
+void actor_free(struct actor *actor)
+{
+    if (actor)
+        forget_operation(actor);
+    g_free(actor);
+}
+
+bool actor_is_free(const struct actor *actor)
+{
+    return actor->stage == STAGE_IDLE && actor->node->state == NODE_READY &&
+           clock_now_us() >= actor->rests_until_us;
+}
+
+static const struct plan *plan_of(const struct actor *actor)
+{
+    return actor->node->site->plan;
+}
+
+static struct history *history_of(const struct actor *actor)
+{
+    return actor->node->site->history;
+}
+
+/* The scenario's bad habits belong to the application under test, never to set-up or audit. */
+static bool has_habit(const struct actor *actor, const char *habit)
+{
+    return actor->phase == PHASE_LOAD && plan_application(plan_of(actor), habit);
+}
+
+static void end(struct actor *actor, const struct op_ending *ending)
+{
+    history_complete(history_of(actor), actor->op.id, ending);
+    actor->stage = STAGE_IDLE;
+    actor->outcome = ending->outcome;
+    actor->error = g_strdup(ending->error);
+    if (ending->outcome != OUTCOME_OK)
+        actor->rests_until_us = clock_after_ms(plan_limit_ms(plan_of(actor), "backoff_ms"));
+    else if (!op_only_reads(actor->op.kind))
+        actor->node->landed_us = actor->begun_us;
+}
+
+/* Takes `call`. What the history says so far is safe on disk before the driver hears of it. */
+static bool send_call(struct actor *actor, enum actor_stage stage, cJSON *call, struct error *error)
+{
+    g_autoptr(cJSON) owned = call;
+    if (actor->node->state != NODE_READY) {
+        enum outcome outcome = actor->attempts > 0 ? OUTCOME_UNKNOWN : OUTCOME_FAIL;
+        end(actor, &(struct op_ending){outcome, .error = "the driver was stopped"});
+        return true;
+    }
+    if (!history_flush(history_of(actor), error))
+        return false;
+    json_set(call, "table", rows_table(plan_of(actor)));
+    actor->stage = stage;
+    node_call(actor->node, g_steal_pointer(&owned), stage == STAGE_WRITE ? actor->lines : NULL,
+              actor->call_ms);
+    return true;
+}
+
+static void set_number_text(cJSON *call, const char *key, int64_t value)
+{
+    g_autofree char *text = g_strdup_printf("%" PRId64, value);
+    json_set_text(call, key, text);
+}
+
+static void set_keys(cJSON *call, const struct plan_op *op)
+{
+    cJSON *keys = cJSON_AddArrayToObject(call, "keys");
+    JSON_EACH (key, json_get(op->json, "keys")) {
+        g_autofree char *text = g_strdup_printf("%d", key->valueint);
+        json_push_text(keys, text);
+    }
+}
+
+static char *travel_destination(const struct actor *actor)
+{
+    const GPtrArray *known = actor->known_versions;
+    if (json_text(actor->op.json, "version"))
+        return g_strdup(json_text(actor->op.json, "version"));
+    int64_t index = (int64_t)known->len - 1 - json_int(actor->op.json, "back");
+    return known->len ? g_strdup(known->pdata[MAX(index, 0)]) : NULL;
+}
+
+static cJSON *read_call(struct actor *actor)
+{
+    cJSON *call = driver_new_call("read");
+    const char *from = has_habit(actor, "read_files") ? "files" : "head";
+    if (actor->op.kind == OP_TIME_TRAVEL && (actor->version = travel_destination(actor))) {
+        from = "version";
+        json_set_text(call, "version", actor->version);
+    } else if (op_reads_first(actor->op.kind)) {
+        from = "handle";
+        set_keys(call, &actor->op);
+    }
+    json_set_text(call, "from", from);
+    return call;
+}
+
+static cJSON *write_call(const struct plan_op *op)
+{
+    cJSON *call = driver_new_call(op_maintains(op->kind) ? "maintain" : "write");
+    set_number_text(call, "operation", op->id);
+    json_set_text(call, "kind", op_kind_names[op_reads_first(op->kind) ? OP_MERGE : op->kind]);
+    if (op->kind == OP_DELETE)
+        set_keys(call, op);
+    if (op->kind == OP_OVERWRITE) {
+        set_number_text(call, "first", json_int(op->json, "first"));
+        set_number_text(call, "last", json_int(op->json, "last"));
+    }
+    return call;
+}
+
+bool actor_begin(struct actor *actor, const struct plan_op *op, enum phase phase,
+                 struct error *error)
+{
+    forget_operation(actor);
+    actor->op = *op;
+    actor->phase = phase;
+    actor->begun_us = clock_now_us();
+    g_autoptr(GArray) keys = rows_keys(op);
+    history_invoke(history_of(actor), op->id, actor->node->name, op->kind, phase, keys);
+    if (op_only_reads(op->kind))
+        return send_call(actor, STAGE_READ, read_call(actor), error);
+    return send_call(actor, STAGE_BEGIN, driver_new_call("begin"), error);
+}
+
+static bool send_write(struct actor *actor, struct error *error)
+{
+    if (actor->attempts++ == 0)
+        history_write(history_of(actor), actor->op.id, actor->version, actor->lines);
+    return send_call(actor, STAGE_WRITE, write_call(&actor->op), error);
+}
+
+static void succeed(struct actor *actor, const char *version)
+{
+    end(actor, &(struct op_ending){OUTCOME_OK, .version = version});
+}
+
+/* Versions that a write has made are the only ones sure to hold a snapshot to travel to. */
+static void remember_version(struct actor *actor, const char *version)
+{
+    GPtrArray *known = actor->known_versions;
+    if (!version || actor->lines->len == 0 || actor->op.kind == OP_UPDATE)
+        return;
+    g_ptr_array_add(known, g_strdup(version));
+    if (known->len > KNOWN_VERSION_LIMIT)
+        g_ptr_array_remove_index(known, 0);
+}
+
+static bool after_read(struct actor *actor, const struct reply *reply, struct error *error)
+{
+    const char *reported = json_text(reply->header, "version");
+    const char *version = actor->version ? actor->version : reported;
+    enum read_scope scope = actor->version ? READ_VERSION : READ_HEAD;
+    history_read(history_of(actor), actor->op.id, actor->node->name,
+                 op_reads_first(actor->op.kind) ? READ_KEYS : scope, version, reply->lines);
+    if (op_only_reads(actor->op.kind)) {
+        succeed(actor, version);
+        return true;
+    }
+    actor->lines = rows_written(plan_of(actor), &actor->op, reply->lines);
+    if (!actor->lines) {
+        end(actor, &(struct op_ending){OUTCOME_FAIL, .error = "it did not see one row a key"});
+        return true;
+    }
+    if (has_habit(actor, "refresh_before_write"))
+        return send_call(actor, STAGE_REFRESH, driver_new_call("begin"), error);
+    return send_write(actor, error);
+}
+
+static bool after_success(struct actor *actor, const struct reply *reply, struct error *error)
+{
+    const char *version = json_text(reply->header, "version");
+    if (actor->stage == STAGE_READ)
+        return after_read(actor, reply, error);
+    if (actor->stage == STAGE_WRITE) {
+        remember_version(actor, version);
+        succeed(actor, version);
+        return true;
+    }
+    if (actor->stage == STAGE_BEGIN) {
+        actor->version = g_strdup(version);
+        if (op_reads_first(actor->op.kind))
+            return send_call(actor, STAGE_READ, read_call(actor), error);
+        actor->lines = rows_written(plan_of(actor), &actor->op, NULL);
+    }
+    return send_write(actor, error);
+}
+
+static void after_error(struct actor *actor, const struct reply *reply, const char *text)
+{
+    const cJSON *cause = json_get(reply->header, "error");
+    bool definite = stack_error_is_definite(plan_of(actor)->stack, json_text(cause, "type"),
+                                            json_text(cause, "message"));
+    /* A refusal speaks of one attempt. An earlier one may still have applied. */
+    bool refused = definite && actor->stage == STAGE_WRITE;
+    bool unknown = actor->attempts > (refused ? 1 : 0);
+    if (unknown && actor->stage == STAGE_WRITE && has_habit(actor, "retry_unknown") &&
+        actor->attempts < BLIND_ATTEMPT_LIMIT) {
+        history_event(history_of(actor), actor->node->name, "sends its write again");
+        actor->stage = STAGE_RETRY;
+        return;
+    }
+    end(actor, &(struct op_ending){
+                   .outcome = unknown ? OUTCOME_UNKNOWN : OUTCOME_FAIL,
+                   .error = text,
+                   .unexplained = !definite && !node_was_disturbed(actor->node, actor->begun_us),
+               });
+}
+
+bool actor_step(struct actor *actor, bool *ended, struct error *error)
+{
+    *ended = false;
+    if (actor->stage == STAGE_RETRY && actor->node->state == NODE_READY)
+        return send_call(actor, STAGE_REFRESH, driver_new_call("begin"), error);
+    g_autoptr(reply_t) reply = actor->stage == STAGE_IDLE ? NULL : node_take_reply(actor->node);
+    if (!reply)
+        return true;
+    g_autofree char *complaint = reply_error(reply);
+    if (complaint)
+        after_error(actor, reply, complaint);
+    else if (!after_success(actor, reply, error))
+        return false;
+    *ended = actor->stage == STAGE_IDLE;
+    return true;
+}

@@ -1,0 +1,7 @@
+/* The course of a case: set up, load with faults until all have healed and all operations have
+ * ended, prove recovery, audit. */
+#pragma once
+
+#include "runner/runner.h"
+
+bool phases_run(struct runner *runner, struct error *error);

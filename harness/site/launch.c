@@ -1,0 +1,87 @@
+#include "site/launch.h"
+
+#include "base/files.h"
+#include "base/names.h"
+#include "plan/rows.h"
+#include "sandbox/probe.h"
+#include "sandbox/process.h"
+#include "site/site.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+/* Only the search path is inherited: a node never sees the user's credentials or proxies. */
+static char **make_environment(const struct node *node)
+{
+    const char *path = g_getenv("PATH");
+    char **env = g_environ_setenv(NULL, "PATH", path ? path : "/usr/bin:/bin", TRUE);
+    env = g_environ_setenv(env, "HOME", node->folder, TRUE);
+    env = g_environ_setenv(env, "TMPDIR", node->folder, TRUE);
+    env = g_environ_setenv(env, "LANG", "C.UTF-8", TRUE);
+    env = g_environ_setenv(env, "AWS_EC2_METADATA_DISABLED", "true", TRUE);
+    JSON_EACH (entry, json_get(node->program, "env"))
+        env = g_environ_setenv(env, entry->string, entry->valuestring, TRUE);
+    return env;
+}
+
+static bool attach_to_disk(const void *context, struct error *error)
+{
+    const struct node *node = context;
+    return !node->trapped_calls ||
+           disk_attach(node->site->disk, node->name, node->trapped_calls, error);
+}
+
+static bool start_driver(struct node *node, struct process_spec *spec, struct error *error)
+{
+    int calls[2];
+    int replies[2];
+    if (pipe2(calls, O_CLOEXEC) != 0 || pipe2(replies, O_CLOEXEC) != 0)
+        return error_errno(error, "cannot create a pipe");
+    spec->stdin_fd = calls[0];
+    spec->stdout_fd = replies[1];
+    node->pid = process_start(spec, error);
+    close(calls[0]);
+    close(replies[1]);
+    node->driver = driver_open(node->site->base, replies[0], calls[1], rows_column_count());
+    return node->pid > 0;
+}
+
+bool launch_process(struct node *node, struct error *error)
+{
+    g_autoptr(GPtrArray) argv = names_new();
+    JSON_EACH (word, json_get(node->program, "command"))
+        g_ptr_array_add(argv, g_strdup(word->valuestring));
+    g_auto(GStrv) env = make_environment(node);
+    g_autofree char *data = g_build_filename(node->folder, "data", NULL);
+    struct process_spec spec = process_spec_for((char **)argv->pdata, node->log_path);
+    spec.env = env;
+    spec.folder = node->folder;
+    spec.network_fd = node->host.namespace_fd;
+    spec.prepare = attach_to_disk;
+    spec.context = node;
+    if (!files_make_folder(data, error))
+        return false;
+    if (node->role != NODE_SERVICE)
+        return start_driver(node, &spec, error);
+    node->pid = process_start(&spec, error);
+    return node->pid > 0;
+}
+
+struct probe *launch_probe(const struct node *node)
+{
+    const cJSON *prepare = json_get(node->program, "prepare");
+    cJSON *requests = node->was_ready ? cJSON_CreateArray() : cJSON_Duplicate(prepare, true);
+    JSON_EACH (request, json_get(node->program, "ready"))
+        cJSON_AddItemToArray(requests, cJSON_Duplicate(request, true));
+    g_autofree char *url = g_strdup_printf("http://%s:%d", node->host.address, node->port);
+    return probe_start(url, requests);
+}
+
+cJSON *launch_hello(const struct node *node)
+{
+    cJSON *call = driver_new_call("hello");
+    json_set_int(call, "protocol", DRIVER_PROTOCOL);
+    json_set_text(call, "actor", node->name);
+    json_set_copy(call, "config", json_get(node->program, "config"));
+    return call;
+}

@@ -1,0 +1,75 @@
+/* A node: one service or driver process, kept running while it is wanted.
+ *
+ * An exit or a missed deadline that a fault can explain is part of the test, and the node starts
+ * again. One that nothing explains is a harness error, with the end of the node's log. */
+#pragma once
+
+#include "driver/driver.h"
+#include "sandbox/network.h"
+
+#include <sys/types.h>
+
+enum node_role {
+    NODE_SERVICE,
+    NODE_ACTOR,    /* a driver whose traffic crosses the proxy */
+    NODE_OBSERVER, /* a driver that talks to services directly, off the fault path */
+};
+
+enum node_state {
+    NODE_DOWN,
+    NODE_STARTING,
+    NODE_READY,
+    NODE_STOPPING,
+};
+
+struct site;
+
+struct node {
+    struct site *site;
+    char *name;
+    enum node_role role;
+    const cJSON *template; /* its program in the stack */
+    cJSON *program;        /* the same, with variables expanded */
+    struct host host;
+    int port;
+    char *folder;
+    char *log_path;
+    cJSON *trapped_calls; /* for the disk supervisor; NULL if no disk fault aims here */
+
+    bool wanted;
+    int holds;        /* how many faults keep it down */
+    bool may_time_out; /* a missed deadline is an outcome even with no fault active */
+    enum node_state state;
+    pid_t pid;
+    int starts;
+    bool was_ready;
+    int64_t since_us;     /* when the start, the stop or the current call began */
+    int64_t deadline_us;  /* of the same; 0 for none */
+    int64_t disturbed_us; /* the last moment at which a fault could affect it */
+    int64_t landed_us;    /* when its latest acknowledged write began */
+
+    struct probe *probe;
+    struct driver *driver;
+    cJSON *hello;
+    char *call; /* the name of the unanswered call, or NULL */
+    struct reply *reply;
+};
+
+struct node *node_new(struct site *site, const char *name, enum node_role role,
+                      const cJSON *template);
+void node_free(struct node *node); /* kills its processes */
+
+/* Starts, probes, reaps and times out, as far as is possible now. */
+bool node_step(struct node *node, struct error *error);
+
+/* Sends a call to a ready driver. Takes `call`. Every call gets a reply, if only a made-up error. */
+void node_call(struct node *node, cJSON *call, const GPtrArray *lines, int64_t timeout_ms);
+struct reply *node_take_reply(struct node *node); /* NULL until there is one */
+
+/* Ends the node with SIGKILL or SIGTERM. It starts again once no fault holds it down. Like
+ * node_signal, this is false if there was no process. */
+bool node_stop(struct node *node, int signal_number);
+bool node_signal(struct node *node, int signal_number);
+
+/* Whether a fault could have affected it at any time since `since_us`. */
+bool node_was_disturbed(const struct node *node, int64_t since_us);

@@ -1,0 +1,19 @@
+/* Who listens where, and what each node is told about the others.
+ *
+ * Isolated: each node has an address of its own, and the proxy knows a client by it. Otherwise all
+ * share one loopback address, drawn at random so that runs do not meet, and the proxy has a port
+ * for each client and service. */
+#pragma once
+
+#include "site/site.h"
+
+bool wiring_make_hub(struct site *site, struct error *error);
+
+/* Gives each node its address and its expanded program, and starts the proxy. */
+bool wiring_connect(struct site *site, struct error *error);
+
+/* The proxy's port for `service` in an isolated site, where it is the service's own. */
+static inline int wiring_proxy_port(const struct node *service)
+{
+    return service->port;
+}

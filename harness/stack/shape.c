@@ -1,0 +1,108 @@
+/* The format of stack, service, table-format and package files. docs/stacks.md describes it. */
+#include "base/names.h"
+#include "stack/stack.h"
+
+#define TEXT SHAPE_OF(.type = SHAPE_TEXT)
+
+static const struct shape packages_members[] = {
+    DOCUMENT_MEMBERS,
+    {"name", SHAPE_TEXT, .required = true},
+    {"installer", SHAPE_TEXT, .required = true, .choices = NAMES("pip", "conda", "maven")},
+    {"versions", SHAPE_MAP, .fallback = "{}", .members = TEXT},
+    {"install", SHAPE_LIST, .required = true, .min = 1, .members = TEXT},
+    {"lock", SHAPE_LIST, .fallback = "[]", .members = TEXT},
+    {"sources", SHAPE_LIST, .fallback = "[]", .members = TEXT},
+    {"pinned", SHAPE_BOOL},
+    {0},
+};
+
+static const struct document_kind packages_kind = {
+    "packages", "fixtures/packages", SHAPE_OF(.type = SHAPE_OBJECT, .members = packages_members)};
+
+#define PROGRAM_MEMBERS                                                                            \
+    {"packages", SHAPE_OBJECT, .members = packages_members, .document = &packages_kind},           \
+        {"command", SHAPE_LIST, .required = true, .min = 1, .members = TEXT},                      \
+        {"env", SHAPE_MAP, .fallback = "{}", .members = TEXT},                                     \
+    {                                                                                              \
+        "start_ms", SHAPE_INT, .fallback = "60000", .min = 100, .max = 3600000                     \
+    }
+
+static const struct shape driver_members[] = {
+    PROGRAM_MEMBERS,
+    {"config", SHAPE_MAP, .fallback = "{}", .members = SHAPE_OF(.type = SHAPE_ANY)},
+    {0},
+};
+
+static const struct shape request_members[] = {
+    {"method", SHAPE_TEXT, .fallback = "\"GET\"", .choices = NAMES("GET", "PUT", "POST")},
+    {"path", SHAPE_TEXT, .required = true},
+    {"headers", SHAPE_LIST, .members = TEXT},
+    {"body", SHAPE_TEXT},
+    {"status", SHAPE_INT, .min = 200, .max = 599},
+    {"sigv4", SHAPE_TEXT},
+    {"credentials", SHAPE_TEXT},
+    {0},
+};
+
+#define REQUEST SHAPE_OF(.type = SHAPE_OBJECT, .members = request_members)
+
+static const struct shape service_members[] = {
+    DOCUMENT_MEMBERS,
+    PROGRAM_MEMBERS,
+    {"data_paths", SHAPE_LIST, .fallback = "[\"${data}\"]", .members = TEXT},
+    {"prepare", SHAPE_LIST, .fallback = "[]", .members = REQUEST},
+    {"ready", SHAPE_LIST, .required = true, .min = 1, .members = REQUEST},
+    {0},
+};
+
+static const struct document_kind service_kind = {
+    "service", "fixtures/services", SHAPE_OF(.type = SHAPE_OBJECT, .members = service_members)};
+
+static const struct shape step_members[] = {
+    {"service", SHAPE_TEXT, .required = true},
+    {"method", SHAPE_TEXTS, .required = true, .min = 1,
+     .choices = NAMES("GET", "HEAD", "PUT", "POST", "DELETE")},
+    {"pattern", SHAPE_TEXT, .fallback = "\"\""},
+    {"step", SHAPE_TEXT, .required = true},
+    {"mutable", SHAPE_BOOL, .fallback = "false"},
+    {0},
+};
+
+static const struct shape table_format_members[] = {
+    DOCUMENT_MEMBERS,
+    {"steps", SHAPE_LIST, .fallback = "[]",
+     .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = step_members)},
+    {"inspector", SHAPE_OBJECT, .required = true, .members = driver_members},
+    {0},
+};
+
+static const struct document_kind table_format_kind = {
+    "table format", "fixtures/formats",
+    SHAPE_OF(.type = SHAPE_OBJECT, .members = table_format_members)};
+
+static const struct shape definite_error_members[] = {
+    {"type", SHAPE_TEXT, .required = true},
+    {"message", SHAPE_TEXT, .fallback = "\"\""},
+    {"source", SHAPE_TEXT, .required = true},
+    {0},
+};
+
+static const struct shape stack_members[] = {
+    DOCUMENT_MEMBERS,
+    {"settings", SHAPE_MAP, .fallback = "{}", .members = TEXT},
+    {"services", SHAPE_MAP, .fallback = "{}",
+     .members =
+         SHAPE_OF(.type = SHAPE_OBJECT, .members = service_members, .document = &service_kind)},
+    {"roles", SHAPE_MAP, .fallback = "{}", .members = TEXT},
+    {"table_format", SHAPE_OBJECT, .required = true, .members = table_format_members,
+     .document = &table_format_kind},
+    {"driver", SHAPE_OBJECT, .required = true, .members = driver_members},
+    {"claims", SHAPE_MAP, .required = true, .members = TEXT,
+     .choices = NAMES("exactly-once", "snapshot-isolation", "freshness")},
+    {"definite_errors", SHAPE_LIST, .fallback = "[]",
+     .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = definite_error_members)},
+    {0},
+};
+
+const struct shape stack_shape = {.type = SHAPE_OBJECT, .members = stack_members};
+const struct document_kind stack_kind = {"stack", "fixtures/stacks", &stack_shape};

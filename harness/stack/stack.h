@@ -1,0 +1,35 @@
+/* A stack: services, a table driver, a table format, their packages and the guarantees claimed.
+ * It stays JSON, with every named file inlined, so that a plan can carry all of it. */
+#pragma once
+
+#include "base/document.h"
+
+#define STACK_DEFAULT "pyiceberg"
+
+extern const struct shape stack_shape;
+extern const struct document_kind stack_kind;
+
+/* The bundled stack or the file `reference`, checked. `name` gets a string for the caller. */
+cJSON *stack_load(const char *reference, char **name, struct error *error);
+
+/* What the shape cannot say: role names, patterns and ${variables}. */
+bool stack_check(const cJSON *stack, struct error *error);
+
+/* Everything that runs as a process, borrowed: the services, the driver, then the inspector. */
+GPtrArray *stack_programs(const cJSON *stack);
+
+/* Sets `package` to `version` wherever it is used, if anywhere. The inspector is never pinned. */
+bool stack_pin(cJSON *stack, const char *package, const char *version, struct error *error);
+
+/* The version of each package that can be pinned, as an object. */
+cJSON *stack_versions(const cJSON *stack);
+
+/* The service that plays `role`, or NULL. */
+const char *stack_service_for(const cJSON *stack, const char *role);
+
+/* Whether the stack promises that a write with this error did not happen. */
+bool stack_error_is_definite(const cJSON *stack, const char *type, const char *message);
+
+/* The ${variables} that a program's templates may use: the settings and ${fixtures} with their
+ * values, and the rest, which depend on where it runs, empty. */
+cJSON *stack_variables(const cJSON *stack);

@@ -1,0 +1,101 @@
+#include "oracles/anomaly.h"
+
+#include <inttypes.h>
+
+enum {
+    LISTED_PER_KIND = 20
+};
+
+const char *const property_names[] = {
+    "exactly-once", "snapshot-isolation", "freshness", "honest-outcomes", "integrity", "liveness",
+    NULL,
+};
+
+const char *const anomaly_kind_names[] = {
+    [LOST_WRITE] = "lost-write",
+    [DUPLICATE_ROW] = "duplicate-row",
+    [DUPLICATE_COMMIT] = "duplicate-commit",
+    [RESURRECTED_ROW] = "resurrected-row",
+    [PHANTOM_ROW] = "phantom-row",
+    [CORRUPT_ROW] = "corrupt-row",
+    [DIRTY_READ] = "dirty-read",
+    [TORN_READ] = "torn-read",
+    [UNREPEATABLE_READ] = "unrepeatable-read",
+    [LOST_UPDATE] = "lost-update",
+    [FORKED_HISTORY] = "forked-history",
+    [STALE_READ] = "stale-read",
+    [FAILED_WRITE_APPLIED] = "failed-write-applied",
+    [DANGLING_FILE] = "dangling-file",
+    [MAINTENANCE_CHANGED_DATA] = "maintenance-changed-data",
+    [NO_RECOVERY] = "no-recovery",
+    [ANOMALY_KINDS] = NULL,
+};
+
+enum property anomaly_property(enum anomaly_kind kind)
+{
+    static const enum anomaly_kind last_kinds[PROPERTY_COUNT] = {
+        CORRUPT_ROW, FORKED_HISTORY, STALE_READ, FAILED_WRITE_APPLIED, MAINTENANCE_CHANGED_DATA,
+        NO_RECOVERY,
+    };
+    enum property property = 0;
+    while (property < PROPERTY_LIVENESS && kind > last_kinds[property])
+        property++;
+    return property;
+}
+
+bool property_is_claimed(const struct record *record, enum property property)
+{
+    const cJSON *claims = json_get(json_get(record->plan, "stack"), "claims");
+    return property > PROPERTY_FRESHNESS || json_get(claims, property_names[property]);
+}
+
+static void free_anomaly(void *pointer)
+{
+    struct anomaly *anomaly = pointer;
+    g_free((struct trace *)anomaly->row);
+    g_free(anomaly->explanation);
+    g_free(anomaly->finding);
+    cJSON_Delete(anomaly->witness);
+    g_free(anomaly);
+}
+
+struct anomalies *anomalies_new(const struct record *record)
+{
+    struct anomalies *anomalies = g_new0(struct anomalies, 1);
+    anomalies->record = record;
+    anomalies->listed = g_ptr_array_new_with_free_func(free_anomaly);
+    anomalies->seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return anomalies;
+}
+
+void anomalies_free(struct anomalies *anomalies)
+{
+    g_ptr_array_unref(anomalies->listed);
+    g_hash_table_unref(anomalies->seen);
+    g_free(anomalies);
+}
+
+void anomalies_add(struct anomalies *anomalies, struct anomaly anomaly, const char *format, ...)
+{
+    if (!property_is_claimed(anomalies->record, anomaly_property(anomaly.kind)))
+        return;
+    char *identity = g_strdup_printf("%d %" PRId64, anomaly.kind, anomaly.op ? anomaly.op->id : -1);
+    if (!g_hash_table_add(anomalies->seen, identity) ||
+        ++anomalies->counts[anomaly.kind] > LISTED_PER_KIND)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    anomaly.explanation = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    anomaly.row = g_memdup2(anomaly.row, sizeof *anomaly.row);
+    g_ptr_array_add(anomalies->listed, g_memdup2(&anomaly, sizeof anomaly));
+}
+
+struct op_label anomaly_label(const struct operation *op)
+{
+    struct op_label label = {"an unknown operation"};
+    if (op)
+        g_snprintf(label.text, sizeof label.text, "%s %" PRId64 " by %.40s",
+                   op_kind_names[op->kind], op->id, op->actor);
+    return label;
+}

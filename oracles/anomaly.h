@@ -1,0 +1,77 @@
+/* An anomaly is data first: its kind, the operation to blame, and where it showed. */
+#pragma once
+
+#include "history/record.h"
+
+enum property {
+    PROPERTY_EXACTLY_ONCE,
+    PROPERTY_SNAPSHOT_ISOLATION,
+    PROPERTY_FRESHNESS,
+    PROPERTY_HONEST_OUTCOMES,
+    PROPERTY_INTEGRITY,
+    PROPERTY_LIVENESS,
+    PROPERTY_COUNT,
+};
+
+enum anomaly_kind {
+    LOST_WRITE,
+    DUPLICATE_ROW,
+    DUPLICATE_COMMIT,
+    RESURRECTED_ROW,
+    PHANTOM_ROW,
+    CORRUPT_ROW,
+    DIRTY_READ,
+    TORN_READ,
+    UNREPEATABLE_READ,
+    LOST_UPDATE,
+    FORKED_HISTORY,
+    STALE_READ,
+    FAILED_WRITE_APPLIED,
+    DANGLING_FILE,
+    MAINTENANCE_CHANGED_DATA,
+    NO_RECOVERY,
+    ANOMALY_KINDS,
+};
+
+extern const char *const property_names[];
+extern const char *const anomaly_kind_names[];
+
+enum property anomaly_property(enum anomaly_kind kind);
+
+/* The first three properties hold only where the stack claims them; the rest always. */
+bool property_is_claimed(const struct record *record, enum property property);
+
+/* Every pointer but the first may be NULL. */
+struct anomaly {
+    enum anomaly_kind kind;
+    const struct operation *op;    /* to blame; anomalies with the same one are one finding */
+    const struct operation *other; /* its rival or its victim */
+    const struct read *read;       /* that showed it */
+    const struct trace *row;
+    char *explanation;
+    char *finding;
+    cJSON *witness;
+};
+
+struct anomalies {
+    const struct record *record;
+    GPtrArray *listed;
+    int64_t counts[ANOMALY_KINDS]; /* listed or not */
+    GHashTable *seen;
+};
+
+struct anomalies *anomalies_new(const struct record *record);
+void anomalies_free(struct anomalies *anomalies);
+
+/* Copies `anomaly`. Drops it if its property is not claimed, or if its operation is already blamed
+ * for that kind. Only the first few of a kind are listed. */
+void anomalies_add(struct anomalies *anomalies, struct anomaly anomaly, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* "append 12 by writer-1", in a buffer that lasts to the end of the full expression. */
+struct op_label {
+    char text[96];
+};
+
+struct op_label anomaly_label(const struct operation *op);
+#define LABEL(op) (anomaly_label(op).text)

@@ -1,0 +1,25 @@
+/* The slow path, for a read whose digest is wrong: which rows differ, and what that is called. */
+#pragma once
+
+#include "oracles/inquiry.h"
+
+struct mismatch {
+    struct trace row;
+    int64_t expected, seen; /* copies */
+};
+
+/* Both return struct mismatch, sorted by write id, for the caller to free. */
+GArray *difference_from_model(const struct inquiry *inquiry, const struct read *read, int position);
+GArray *difference_between(const struct record *record, const struct read *first,
+                           const struct read *second);
+
+/* Reports at least one anomaly for a difference that is not empty. */
+void difference_explain(struct inquiry *inquiry, const GArray *difference, const struct read *read,
+                        int position);
+
+/* Makes the model's newest position hold what was seen. */
+void difference_adopt(struct model *model, const GArray *difference, int position);
+
+/* Reports a row that nobody wrote or that has a wrong value. Otherwise returns its writer. */
+const struct operation *difference_identify(struct inquiry *inquiry, const struct trace *row,
+                                            const struct read *read);

@@ -1,0 +1,89 @@
+#include "oracles/doubts.h"
+
+#include "base/each.h"
+
+static void G_GNUC_PRINTF(2, 3) doubt(cJSON *doubts, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!json_lists(doubts, text))
+        json_push_text(doubts, text);
+}
+
+static void check_faults(const struct record *record, cJSON *doubts)
+{
+    ARRAY_EACH (struct recorded_fault, fault, record->faults) {
+        const char *family = json_text(fault->planned, "family");
+        if (fault->skipped)
+            doubt(doubts, "%s faults could not be injected (%s); see \"lakequake doctor\"", family,
+                  fault->skipped);
+        else if (fault->hits == 0)
+            doubt(doubts, "the %s fault %s never hit", family, json_text(fault->planned, "name"));
+    }
+}
+
+/* A kind of operation that only ever breaks would pass vacuously, as all unknown. */
+static void check_operations(const struct record *record, cJSON *doubts)
+{
+    bool worked[OP_KINDS] = {0};
+    const struct operation *broken[OP_KINDS] = {0};
+    bool wrote = false;
+    bool read = false;
+    bool tried_reading = false;
+    POINTERS_EACH (struct operation, op, record->operations) {
+        if (op->phase != PHASE_LOAD)
+            continue;
+        worked[op->kind] |= op->outcome == OUTCOME_OK;
+        wrote |= worked[op->kind] && op_changes_rows(op->kind);
+        read |= worked[op->kind] && op_only_reads(op->kind);
+        tried_reading |= op_only_reads(op->kind);
+        if (op->unexplained)
+            broken[op->kind] = op;
+    }
+    if (!wrote)
+        doubt(doubts, "no write of the load succeeded");
+    if (!read && tried_reading)
+        doubt(doubts, "no read of the load succeeded");
+    for (int kind = 0; kind < OP_KINDS; kind++) {
+        if (broken[kind] && !worked[kind])
+            doubt(doubts, "no %s succeeded, and one failed with no fault active: %s",
+                  op_kind_names[kind], broken[kind]->error ? broken[kind]->error : "");
+    }
+}
+
+static void check_versions(const struct inquiry *inquiry, cJSON *doubts)
+{
+    int unverified = 0;
+    ARRAY_EACH (struct version, version, inquiry->versions)
+        unverified += !version->known;
+    if (unverified || inquiry->has_gap)
+        doubt(doubts, "part of the table's history is unverified: its log has a gap, or a commit "
+                      "has no known effect and could not be read");
+    POINTERS_EACH (struct operation, op, inquiry->record->operations) {
+        /* The audit tries each version twice, so the second failure in a row is final. */
+        const struct operation *before = record_operation(inquiry->record, op->id - 1);
+        if (op->phase == PHASE_AUDIT && op->outcome != OUTCOME_OK && before &&
+            before->phase == PHASE_AUDIT && before->outcome != OUTCOME_OK) {
+            doubt(doubts, "the audit could not read a retained version: %s",
+                  op->error ? op->error : "");
+            return;
+        }
+    }
+}
+
+void doubts_collect(const struct inquiry *inquiry, cJSON *doubts)
+{
+    if (!json_is(inquiry->record->facts, "ending", "complete")) {
+        doubt(doubts, "the case was stopped before it ended");
+        return;
+    }
+    check_faults(inquiry->record, doubts);
+    check_operations(inquiry->record, doubts);
+    check_versions(inquiry, doubts);
+    for (int property = 0; property < PROPERTY_COUNT; property++) {
+        if (property_is_claimed(inquiry->record, property) && inquiry->evidence[property] == 0)
+            doubt(doubts, "nothing put %s to the test", property_names[property]);
+    }
+}

@@ -1,0 +1,7 @@
+/* A pass must be earned: the reasons why a case without anomalies still proves too little. */
+#pragma once
+
+#include "oracles/inquiry.h"
+
+/* Adds one sentence a reason to the JSON array `doubts`. */
+void doubts_collect(const struct inquiry *inquiry, cJSON *doubts);

@@ -1,0 +1,141 @@
+#include "oracles/effect.h"
+
+#include "base/each.h"
+
+static void free_effect(void *pointer)
+{
+    struct effect *effect = pointer;
+    g_ptr_array_unref(effect->removed);
+    g_array_unref(effect->added);
+    g_free(effect);
+}
+
+bool effect_is_update(const struct operation *op)
+{
+    return op && (op->kind == OP_UPDATE || op_reads_first(op->kind));
+}
+
+static void add_row(struct effect *effect, struct trace row)
+{
+    g_array_append_val(effect->added, row);
+    digest_add(&effect->after, &row, 1);
+}
+
+static bool writes_key(const struct operation *op, int64_t key)
+{
+    ARRAY_EACH (struct trace, row, op->rows) {
+        if (row->key == key)
+            return true;
+    }
+    return false;
+}
+
+/* Two deletes of one row are fine, and so is a delete beside a blind upsert. An update beside
+ * anything loses a change, and two upserts leave the key with two rows. */
+static bool is_clash(const struct operation *op, const struct life *gone)
+{
+    if (!gone->killer)
+        return false;
+    return effect_is_update(op) || effect_is_update(gone->killer) ||
+           (writes_key(op, gone->row.key) && writes_key(gone->killer, gone->row.key));
+}
+
+/* A key can hold several rows, since nothing enforces it. An update then rewrites each, while a
+ * merge may leave one or as many, as the engine likes. */
+static void add_successors(struct effect *effect, const struct model *model,
+                           const struct operation *op, int base, bool merge_keeps_copies)
+{
+    bool one_for_each = op->kind == OP_UPDATE || (op->kind == OP_MERGE && merge_keeps_copies);
+    ARRAY_EACH (struct trace, written, op->rows) {
+        guint before = effect->added->len;
+        const struct life *life = one_for_each ? model_lives_of(model, written->key) : NULL;
+        for (; life; life = life->older) {
+            struct trace row = *written;
+            if (op->kind == OP_UPDATE)
+                row.prev = life->row.write_id;
+            if (life_spans(life, base))
+                add_row(effect, row);
+        }
+        if (op->kind != OP_UPDATE && effect->added->len == before)
+            add_row(effect, *written);
+    }
+}
+
+static struct effect *effect_on(const struct model *model, const struct operation *op, int base,
+                                bool merge_keeps_copies)
+{
+    struct effect *effect = g_new(struct effect, 1);
+    *effect = (struct effect){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(struct trace)),
+                              model->digest};
+    g_autoptr(GPtrArray) matched = model_rows_at(model, base, op->keys);
+    POINTERS_EACH (struct life, life, matched) {
+        if (life->died == STILL_LIVE) {
+            g_ptr_array_add(effect->removed, life);
+            digest_add(&effect->after, &life->row, -1);
+        } else if (is_clash(op, life)) {
+            effect->clash = life;
+        }
+    }
+    add_successors(effect, model, op, base, merge_keeps_copies);
+    /* An operation that read first names the very rows that it replaces, whatever its base. */
+    ARRAY_EACH (struct trace, row, op->rows) {
+        const struct life *read = row->prev == ROW_NULL ? NULL : model_find(model, row->key, row->prev);
+        if (read && read->killer)
+            effect->clash = read;
+    }
+    return effect;
+}
+
+static bool keys_changed_at(const struct model *model, const struct operation *op, int position)
+{
+    ARRAY_EACH (int64_t, key, op->keys) {
+        for (const struct life *life = model_lives_of(model, *key); life; life = life->older) {
+            if (life->born == position || life->died == position)
+                return true;
+        }
+    }
+    return false;
+}
+
+GPtrArray *effect_candidates(const struct model *model, const struct operation *op, int handle,
+                             int parent)
+{
+    GPtrArray *candidates = g_ptr_array_new_with_free_func(free_effect);
+    for (int base = parent; base >= MIN(handle, parent); base--) {
+        if (base < parent && !keys_changed_at(model, op, base + 1))
+            continue;
+        g_ptr_array_add(candidates, effect_on(model, op, base, false));
+        if (op->kind == OP_MERGE)
+            g_ptr_array_add(candidates, effect_on(model, op, base, true));
+    }
+    return candidates;
+}
+
+const struct effect *effect_matching(const GPtrArray *candidates, struct digest seen)
+{
+    const struct effect *found = NULL;
+    POINTERS_EACH (struct effect, effect, candidates) {
+        if (digest_equal(effect->after, seen) && (!found || (found->clash && !effect->clash)))
+            found = effect;
+    }
+    return found;
+}
+
+bool effect_is_ambiguous(const GPtrArray *candidates)
+{
+    const struct effect *first = candidates->pdata[0];
+    POINTERS_EACH (struct effect, effect, candidates) {
+        if (!effect->clash && !digest_equal(effect->after, first->after))
+            return true;
+    }
+    return false;
+}
+
+void effect_apply(const struct effect *effect, struct model *model, const struct operation *op,
+                  int position)
+{
+    POINTERS_EACH (struct life, life, effect->removed)
+        model_remove(model, life, position, op);
+    ARRAY_EACH (struct trace, row, effect->added)
+        model_add(model, row, position);
+}

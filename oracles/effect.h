@@ -1,0 +1,33 @@
+/* What one operation does to the table when it commits.
+ *
+ * A keyed operation acts on one version, its base, somewhere between its handle and its commit's
+ * parent. Engines differ in which, so each base gives a candidate, and a read of the new version
+ * chooses among them. The read only chooses: the rows always come from the plan. */
+#pragma once
+
+#include "oracles/model.h"
+
+struct effect {
+    GPtrArray *removed; /* struct life, live in the parent */
+    GArray *added;      /* struct trace */
+    struct digest after;
+    /* A row that it replaced although a rival had already replaced it, where that is not allowed. */
+    const struct life *clash;
+};
+
+/* The candidates for a commit on top of `parent`, the model's newest position. The first is the
+ * one that acts on the parent itself. The caller frees the array, which frees them. */
+GPtrArray *effect_candidates(const struct model *model, const struct operation *op, int handle,
+                             int parent);
+
+/* A candidate that gives `seen`, one without a clash if there is any, or else NULL. */
+const struct effect *effect_matching(const GPtrArray *candidates, struct digest seen);
+
+/* Whether the candidates without a clash differ from the first. */
+bool effect_is_ambiguous(const GPtrArray *candidates);
+
+void effect_apply(const struct effect *effect, struct model *model, const struct operation *op,
+                  int position);
+
+/* Whether the operation's new rows derive from those that it replaces. */
+bool effect_is_update(const struct operation *op);

@@ -1,0 +1,163 @@
+/* Names each wrong row of a read. The audit's reads show what the table holds, so a wrong row there
+ * is the table's. Where the audit found the version right, the fault is the reader's snapshot. */
+#include "base/each.h"
+#include "oracles/difference.h"
+#include "oracles/effect.h"
+
+#include <inttypes.h>
+
+struct scene {
+    struct inquiry *inquiry;
+    const struct read *read;
+    const struct version *version;
+    int position;
+    bool reader_at_fault;
+    const char *place; /* "version 7", or "read 12 by reader-1" */
+};
+
+const struct operation *difference_identify(struct inquiry *inquiry, const struct trace *row,
+                                            const struct read *read)
+{
+    const struct trace *written = NULL;
+    const struct operation *writer = record_writer(inquiry->record, row->write_id, &written);
+    if (!writer) {
+        anomalies_add(inquiry->anomalies,
+                      (struct anomaly){PHANTOM_ROW, read->op, .read = read, .row = row},
+                      "%s returned a row that nobody wrote", LABEL(read->op));
+        return NULL;
+    }
+    if (row->key == written->key && row->payload_hash == written->payload_hash &&
+        (row->prev == written->prev || writer->kind == OP_UPDATE))
+        return writer;
+    anomalies_add(inquiry->anomalies, (struct anomaly){CORRUPT_ROW, writer, .read = read, .row = row},
+                  "row %" PRId64 " came back with other values than %s wrote", row->write_id,
+                  LABEL(writer));
+    return NULL;
+}
+
+static void report(const struct scene *scene, enum anomaly_kind kind, const struct operation *blamed,
+                   const struct operation *other, const struct trace *row, const char *clause)
+{
+    anomalies_add(scene->inquiry->anomalies, (struct anomaly){kind, blamed, other, scene->read, row},
+                  "row %" PRId64 " %s", row->write_id, clause);
+}
+
+#define REPORT(scene, kind, blamed, other, row, ...)                                               \
+    do {                                                                                           \
+        g_autofree char *clause = g_strdup_printf(__VA_ARGS__);                                    \
+        report(scene, kind, blamed, other, row, clause);                                           \
+    } while (0)
+
+static void explain_uncommitted(const struct scene *scene, const struct trace *row,
+                                const struct operation *writer)
+{
+    bool audited = scene->read == scene->version->audited;
+    if (writer->outcome == OUTCOME_FAIL && audited)
+        REPORT(scene, FAILED_WRITE_APPLIED, writer, NULL, row,
+               "is in %s, although %s was reported as failed", scene->place, LABEL(writer));
+    else if (writer->outcome != OUTCOME_FAIL && scene->read->version && !audited)
+        REPORT(scene, LOST_WRITE, writer, scene->version->op, row,
+               "was seen in %s, but the log no longer has a commit of %s", scene->place,
+               LABEL(writer));
+    else
+        REPORT(scene, DIRTY_READ, writer, NULL, row, "is in %s, but %s has no commit in the log",
+               scene->place, LABEL(writer));
+}
+
+static void explain_too_early(const struct scene *scene, const struct trace *row,
+                              const struct operation *writer, int committed)
+{
+    bool was_acknowledged = writer->outcome == OUTCOME_OK && writer->end_us < scene->read->end_us;
+    REPORT(scene, was_acknowledged ? TORN_READ : DIRTY_READ, writer, NULL, row,
+           "is in %s, but %s committed it only in the later version %s", scene->place, LABEL(writer),
+           inquiry_version(scene->inquiry, committed)->commit->version);
+}
+
+/* The row's writer has committed by now, and yet the row should not be here. */
+static void explain_unwanted(const struct scene *scene, const struct trace *row,
+                             const struct operation *writer)
+{
+    const struct model *model = scene->inquiry->model;
+    const struct life *own = model_find(model, row->key, row->write_id);
+    const struct life *replaced = model_find(model, row->key, row->prev);
+    if (effect_is_update(writer) && replaced && replaced->killer && replaced->killer != writer)
+        REPORT(scene, LOST_UPDATE, writer, replaced->killer, row,
+               "of %s replaced row %" PRId64 ", which %s had already replaced", LABEL(writer),
+               row->prev, LABEL(replaced->killer));
+    else if (!own || own->row.prev != row->prev)
+        REPORT(scene, CORRUPT_ROW, writer, NULL, row,
+               "of %s names a predecessor that it cannot have replaced", LABEL(writer));
+    else if (scene->reader_at_fault)
+        REPORT(scene, TORN_READ, scene->read->op, own->killer, row,
+               "is in %s, beside rows of a version in which it was gone", scene->place);
+    else
+        REPORT(scene, RESURRECTED_ROW, scene->version->op, own->killer, row,
+               "is in %s, although %s removed it", scene->place, LABEL(own->killer));
+}
+
+static void explain_extra(const struct scene *scene, const struct mismatch *entry)
+{
+    const struct trace *row = &entry->row;
+    const struct operation *writer = difference_identify(scene->inquiry, row, scene->read);
+    if (!writer)
+        return;
+    int committed = inquiry_commit_of(scene->inquiry, writer);
+    if (entry->expected > 0 || entry->seen > 1)
+        REPORT(scene, DUPLICATE_ROW, writer, NULL, row, "is in %s %" PRId64 " times", scene->place,
+               entry->seen);
+    else if (committed < 0)
+        explain_uncommitted(scene, row, writer);
+    else if (committed > scene->position)
+        explain_too_early(scene, row, writer, committed);
+    else
+        explain_unwanted(scene, row, writer);
+}
+
+static void explain_missing(const struct scene *scene, const struct trace *row)
+{
+    const struct operation *writer = record_writer(scene->inquiry->record, row->write_id, NULL);
+    const struct operation *committer = scene->version->op;
+    if (scene->reader_at_fault)
+        REPORT(scene, TORN_READ, scene->read->op, writer, row, "of %s is missing from %s",
+               LABEL(writer), scene->place);
+    else if (writer && writer == committer && writer->outcome != OUTCOME_OK)
+        REPORT(scene, TORN_READ, writer, NULL, row, "is missing from %s, which holds only part of %s",
+               scene->place, LABEL(writer));
+    else
+        REPORT(scene, LOST_WRITE, committer ? committer : writer, writer, row,
+               "of %s is missing from %s, and no operation removed it", LABEL(writer), scene->place);
+}
+
+/* A row that came back changed is one anomaly, not also a missing row. */
+static bool has_changed_twin(const GArray *difference, guint index)
+{
+    const struct mismatch *all = (const struct mismatch *)difference->data;
+    int64_t write_id = all[index].row.write_id;
+    return (index > 0 && all[index - 1].row.write_id == write_id && all[index - 1].seen > 0) ||
+           (index + 1 < difference->len && all[index + 1].row.write_id == write_id &&
+            all[index + 1].seen > all[index + 1].expected);
+}
+
+void difference_explain(struct inquiry *inquiry, const GArray *difference, const struct read *read,
+                        int position)
+{
+    const struct version *version = inquiry_version(inquiry, position);
+    bool audited = read == version->audited;
+    g_autofree char *place =
+        audited         ? g_strdup_printf("version %s", read->version)
+        : read->version ? g_strdup_printf("%s of version %s", LABEL(read->op), read->version)
+                        : g_strdup(LABEL(read->op));
+    bool reader_at_fault = !audited && (version->audited || !read->version);
+    struct scene scene = {inquiry, read, version, position, reader_at_fault, place};
+    if (audited && version->op && op_maintains(version->op->kind))
+        anomalies_add(inquiry->anomalies,
+                      (struct anomaly){MAINTENANCE_CHANGED_DATA, version->op, .read = read},
+                      "%s changed %u rows in %s", LABEL(version->op), difference->len, place);
+    for (guint i = 0; i < difference->len; i++) {
+        const struct mismatch *entry = &g_array_index(difference, struct mismatch, i);
+        if (entry->seen > entry->expected)
+            explain_extra(&scene, entry);
+        else if (!has_changed_twin(difference, i))
+            explain_missing(&scene, &entry->row);
+    }
+}

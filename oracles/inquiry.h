@@ -1,0 +1,55 @@
+/* What the oracles share while they judge one record, and the oracles themselves, one a file. */
+#pragma once
+
+#include "oracles/anomaly.h"
+#include "oracles/model.h"
+
+struct version {
+    const struct commit *commit;
+    const struct operation *op; /* NULL if the commit has no known author */
+    bool guessed;               /* several operations fit it equally well */
+    const struct read *audited; /* a whole read of it, off the fault path */
+    const struct read *sampled; /* the same, or else any whole read of it */
+    bool known;                 /* the model knows what it should hold */
+    struct digest digest;
+    int64_t earliest_us; /* it cannot have existed before this */
+};
+
+struct inquiry {
+    const struct record *record;
+    struct anomalies *anomalies;
+    struct model *model;
+    GArray *versions;      /* one for each commit */
+    GHashTable *committed; /* operation -> 1 + the position of its first commit */
+    GHashTable *excused;   /* operations that may be the author of a guessed commit */
+    bool has_gap;          /* some commits are missing from the log, or cannot be attributed */
+    int *read_positions;   /* by index of the read: the version that it showed, or -1 */
+    int64_t evidence[PROPERTY_COUNT]; /* how many checks each property was put to */
+};
+
+static inline struct version *inquiry_version(const struct inquiry *inquiry, int position)
+{
+    return &g_array_index(inquiry->versions, struct version, position);
+}
+
+/* The position of the operation's first commit, or -1. */
+static inline int inquiry_commit_of(const struct inquiry *inquiry, const struct operation *op)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(inquiry->committed, op)) - 1;
+}
+
+/* Replays the log into the model, and compares each version with its audit. Runs first. */
+void timeline_replay(struct inquiry *inquiry);
+
+/* The newest position that can have existed at `time_us`. */
+int timeline_newest_at(const struct inquiry *inquiry, int64_t time_us);
+
+void exactly_once_check(struct inquiry *inquiry);
+void outcomes_check(struct inquiry *inquiry);
+void snapshot_check(struct inquiry *inquiry);
+void freshness_check(struct inquiry *inquiry); /* after snapshot_check */
+void integrity_check(struct inquiry *inquiry);
+void liveness_check(struct inquiry *inquiry);
+
+/* What the rows alone can show, for a case that ended before its log was read. */
+void unlogged_check(struct inquiry *inquiry);

@@ -1,0 +1,47 @@
+/* Integrity: every file that a retained version names is there, whole. */
+#include "base/each.h"
+#include "oracles/inquiry.h"
+
+#include <inttypes.h>
+
+/* Each damaged file, with the commit that brought it in and the newest version that needs it. */
+static const char damage_query[] =
+    "SELECT path, expected_bytes, actual_bytes, max(d.position),"
+    "  coalesce((SELECT min(position) FROM commit_files f"
+    "            WHERE f.path = d.path AND change = 'added' AND position IN"
+    "              (SELECT position FROM commits)),"
+    "           min(d.position)) AS origin"
+    " FROM damaged_files d JOIN commits USING (position) WHERE retained"
+    " GROUP BY path ORDER BY origin, path";
+
+/* Maintenance that ran while the writer worked is the usual cause. */
+static const struct operation *suspect(const struct record *record, const struct operation *writer)
+{
+    POINTERS_EACH (struct operation, op, record->operations) {
+        if (writer && op_maintains(op->kind) && op->end_us > writer->begin_us &&
+            op->begin_us < writer->end_us)
+            return op;
+    }
+    return NULL;
+}
+
+void integrity_check(struct inquiry *inquiry)
+{
+    struct sql *sql = inquiry->record->sql;
+    ARRAY_EACH (struct version, version, inquiry->versions)
+        inquiry->evidence[PROPERTY_INTEGRITY] += version->commit->retained;
+    for (sqlite3_stmt *query = sql_query(sql, damage_query, ""); sql_next(sql, query);) {
+        int newest = (int)sql_int(query, 3);
+        const struct operation *writer = inquiry_version(inquiry, (int)sql_int(query, 4))->op;
+        g_autofree char *state = sql_int(query, 2) == ROW_NULL
+                                     ? g_strdup("is missing")
+                                     : g_strdup_printf("has %" PRId64 " bytes instead of %" PRId64,
+                                                       sql_int(query, 2), sql_int(query, 1));
+        anomalies_add(inquiry->anomalies,
+                      (struct anomaly){DANGLING_FILE, writer, suspect(inquiry->record, writer)},
+                      "version %s%s names the file %s of %s, which %s",
+                      inquiry_version(inquiry, newest)->commit->version,
+                      newest + 1 == (int)inquiry->versions->len ? ", the head," : "",
+                      sql_text(query, 0), LABEL(writer), state);
+    }
+}

@@ -1,0 +1,75 @@
+#include "oracles/judge.h"
+
+#include "oracles/doubts.h"
+#include "oracles/witness.h"
+
+#include <string.h>
+
+const char *const verdict_names[] = {"unsupported", "pass", "inconclusive", "error", "violation",
+                                     NULL};
+
+static void run_oracles(struct inquiry *inquiry)
+{
+    if (inquiry->record->commits->len == 0) {
+        unlogged_check(inquiry);
+        snapshot_check(inquiry);
+    } else {
+        timeline_replay(inquiry);
+        exactly_once_check(inquiry);
+        outcomes_check(inquiry);
+        snapshot_check(inquiry);
+        freshness_check(inquiry);
+        integrity_check(inquiry);
+    }
+    liveness_check(inquiry);
+}
+
+/* Evidence from a case in which the harness failed convicts nobody. */
+static enum verdict decide(const struct inquiry *inquiry, cJSON *reasons)
+{
+    const cJSON *facts = inquiry->record->facts;
+    bool unsupported = json_is(facts, "ending", "unsupported");
+    if (unsupported || json_is(facts, "ending", "error")) {
+        json_push_text(reasons, json_text(facts, "message"));
+        return unsupported ? VERDICT_UNSUPPORTED : VERDICT_ERROR;
+    }
+    if (inquiry->anomalies->listed->len > 0)
+        return VERDICT_VIOLATION;
+    doubts_collect(inquiry, reasons);
+    return json_first(reasons) ? VERDICT_INCONCLUSIVE : VERDICT_PASS;
+}
+
+struct judgement *judge(const struct record *record, struct error *error)
+{
+    g_autoptr(judgement_t) judgement = g_new0(struct judgement, 1);
+    g_autoptr(GArray) versions = g_array_new(FALSE, FALSE, sizeof(struct version));
+    g_autoptr(GHashTable) committed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) excused = g_hash_table_new(NULL, NULL);
+    judgement->anomalies = anomalies_new(record);
+    judgement->reasons = cJSON_CreateArray();
+    struct inquiry inquiry = {
+        .record = record,
+        .anomalies = judgement->anomalies,
+        .model = model_new(),
+        .versions = versions,
+        .committed = committed,
+        .excused = excused,
+        .read_positions = g_new0(int, record->reads->len),
+    };
+    run_oracles(&inquiry);
+    witness_attach_all(&inquiry);
+    judgement->verdict = decide(&inquiry, judgement->reasons);
+    memcpy(judgement->evidence, inquiry.evidence, sizeof inquiry.evidence);
+    model_free(inquiry.model);
+    g_free(inquiry.read_positions);
+    return sql_check(record->sql, error) ? g_steal_pointer(&judgement) : NULL;
+}
+
+void judgement_free(struct judgement *judgement)
+{
+    if (!judgement)
+        return;
+    anomalies_free(judgement->anomalies);
+    cJSON_Delete(judgement->reasons);
+    g_free(judgement);
+}

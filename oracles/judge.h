@@ -1,0 +1,29 @@
+/* Judges one record. The oracles read it and nothing else, so any machine gives the same verdict. */
+#pragma once
+
+#include "oracles/anomaly.h"
+
+/* In rising rank: over several cases, the highest wins. */
+enum verdict {
+    VERDICT_UNSUPPORTED,
+    VERDICT_PASS,
+    VERDICT_INCONCLUSIVE,
+    VERDICT_ERROR,
+    VERDICT_VIOLATION,
+};
+
+extern const char *const verdict_names[];
+
+struct judgement {
+    enum verdict verdict;
+    cJSON *reasons; /* sentences: why it is inconclusive, an error or unsupported */
+    struct anomalies *anomalies;
+    int64_t evidence[PROPERTY_COUNT];
+};
+
+/* The judgement points into `record`. NULL if the history cannot be read. */
+struct judgement *judge(const struct record *record, struct error *error);
+void judgement_free(struct judgement *judgement); /* accepts NULL */
+
+typedef struct judgement judgement_t;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(judgement_t, judgement_free)

@@ -1,0 +1,18 @@
+/* Honest outcomes: a write that was reported as definitely failed is not in the table. An
+ * application that believes such a report and tries again applies the write twice. */
+#include "base/each.h"
+#include "oracles/inquiry.h"
+
+void outcomes_check(struct inquiry *inquiry)
+{
+    POINTERS_EACH (struct operation, op, inquiry->record->operations) {
+        if (op_only_reads(op->kind) || op->outcome == OUTCOME_UNKNOWN)
+            continue;
+        inquiry->evidence[PROPERTY_HONEST_OUTCOMES]++;
+        int position = inquiry_commit_of(inquiry, op);
+        if (op->outcome == OUTCOME_FAIL && position >= 0)
+            anomalies_add(inquiry->anomalies, (struct anomaly){FAILED_WRITE_APPLIED, op},
+                          "%s was reported as failed, yet it is committed as version %s", LABEL(op),
+                          inquiry_version(inquiry, position)->commit->version);
+    }
+}

@@ -1,0 +1,11 @@
+/* A finding's signature: stack/kind/operation/step/fault. It holds no id, time or version, so the
+ * same bug has the same signature in another run. */
+#pragma once
+
+#include "oracles/anomaly.h"
+
+/* Anomalies with one cause get the signature of the first of them. The caller frees it. */
+char *signature_make(const struct anomalies *anomalies, const struct anomaly *anomaly);
+
+/* Whether a fault that is not aimed at requests was at work during the operation. */
+bool signature_fault_surrounds(const struct recorded_fault *fault, const struct operation *op);

@@ -1,0 +1,8 @@
+/* For each anomaly, the few operations, rows, requests and faults that show it, in the order in
+ * which they happened; and the signature of its finding. */
+#pragma once
+
+#include "oracles/inquiry.h"
+
+/* Fills in `witness` and `finding` of every listed anomaly. */
+void witness_attach_all(const struct inquiry *inquiry);

@@ -1,0 +1,186 @@
+#include "reports/text.h"
+
+#include "base/names.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+char *text_printable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *clean = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool is_layout = character == '\n' || character == '\t';
+        bool is_harmful = g_unichar_iscntrl(character) || character == 0xfffe || character == 0xffff;
+        g_string_append_unichar(clean, is_harmful && !is_layout ? '?' : character);
+    }
+    return g_string_free(clean, FALSE);
+}
+
+static void append_header(GString *out, const cJSON *result)
+{
+    g_string_append_printf(out, "\n%s on %s, seed %s\n", json_text(result, "name"),
+                           json_text(result, "stack"), json_text(result, "seed"));
+    const char *joint = "  versions  ";
+    JSON_EACH (version, json_get(result, "versions")) {
+        g_string_append_printf(out, "%s%s %s%s", joint, version->string, version->valuestring,
+                               version->next ? "" : "\n");
+        joint = ", ";
+    }
+    const cJSON *counts = json_get(result, "counts");
+    g_string_append_printf(out,
+                           "  writes    %" PRId64 " ok, %" PRId64 " failed, %" PRId64 " unknown\n"
+                           "  reads     %" PRId64 " ok, %" PRId64 " failed\n",
+                           json_int(counts, "writes_ok"), json_int(counts, "writes_failed"),
+                           json_int(counts, "writes_unknown"), json_int(counts, "reads_ok"),
+                           json_int(counts, "reads_failed"));
+}
+
+static void append_successes(GString *out, const cJSON *counts)
+{
+    g_string_append_printf(out, " %9" PRId64 " %8" PRId64 "\n", json_int(counts, "writes_ok"),
+                           json_int(counts, "reads_ok"));
+}
+
+static void append_faults(GString *out, const cJSON *result)
+{
+    if (!json_first(json_get(result, "faults")))
+        return;
+    g_string_append_printf(out, "\n  %-52s %6s %9s %8s\n", "fault", "hits", "writes ok", "reads ok");
+    JSON_EACH (fault, json_get(result, "faults")) {
+        const cJSON *targets = json_get(fault, "target");
+        const char *step = json_text(fault, "step");
+        int count = cJSON_GetArraySize(targets);
+        g_autofree char *where = count > 2 ? g_strdup_printf("%d nodes", count) : json_join(targets);
+        g_autofree char *name =
+            g_strdup_printf("%-8s%s%s%s on %s", json_text(fault, "family"), json_text(fault, "name"),
+                            step ? " at " : "", step ? step : "", where);
+        if (json_get(fault, "skipped")) {
+            g_string_append_printf(out, "  %-52s not injected\n", name);
+            continue;
+        }
+        g_string_append_printf(out, "  %-52s %6" PRId64, name, json_int(fault, "hits"));
+        append_successes(out, fault);
+    }
+    g_string_append_printf(out, "  %-52s %6s", "between faults", "");
+    append_successes(out, json_get(result, "between_faults"));
+}
+
+static void append_properties(GString *out, const cJSON *result)
+{
+    g_string_append_c(out, '\n');
+    JSON_EACH (property, json_get(result, "properties")) {
+        g_string_append_printf(out, "  %-20s%s", property->string, json_text(property, "status"));
+        if (json_is(property, "status", "held"))
+            g_string_append_printf(out, " in %" PRId64 " check%s", json_int(property, "checks"),
+                                   json_int(property, "checks") == 1 ? "" : "s");
+        g_string_append_c(out, '\n');
+    }
+}
+
+static bool is_same_finding(const cJSON *a, const cJSON *b)
+{
+    return json_is(a, "finding", json_text(b, "finding")) && json_is(a, "case", json_text(b, "case"));
+}
+
+/* Tells the first anomaly in full, and the first of each further kind in one line. */
+static void append_finding(GString *out, const cJSON *first)
+{
+    int step = 0;
+    int count = 0;
+    g_string_append_printf(out, "\n%s: %s\n", json_text(first, "kind"), json_text(first, "explanation"));
+    JSON_EACH (line, json_get(json_get(first, "witness"), "story"))
+        g_string_append_printf(out, " %2d  %-12s  %s\n", ++step, json_text(line, "actor"),
+                               json_text(line, "text"));
+    g_autoptr(GPtrArray) kinds = names_new();
+    names_add(kinds, json_text(first, "kind"));
+    for (const cJSON *other = first; other; other = other->next) {
+        if (!is_same_finding(first, other))
+            continue;
+        count++;
+        if (names_find(names_of(kinds), json_text(other, "kind")) < 0)
+            g_string_append_printf(out, "  also %s: %s\n", json_text(other, "kind"),
+                                   json_text(other, "explanation"));
+        names_add(kinds, json_text(other, "kind"));
+    }
+    g_string_append_printf(out, "  finding %s (%d anomal%s)\n", json_text(first, "finding"), count,
+                           count == 1 ? "y" : "ies");
+}
+
+char *text_findings(const cJSON *result, const char *case_folder)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GPtrArray) told = names_new();
+    JSON_EACH (anomaly, json_get(result, "anomalies")) {
+        if (!json_is(anomaly, "case", case_folder) ||
+            names_find(names_of(told), json_text(anomaly, "finding")) >= 0)
+            continue;
+        names_add(told, json_text(anomaly, "finding"));
+        append_finding(out, anomaly);
+    }
+    return text_printable(out->str);
+}
+
+static void append_findings(GString *out, const cJSON *result, const char *folder,
+                            const char *case_folder)
+{
+    g_autofree char *findings = text_findings(result, case_folder);
+    g_autofree char *path =
+        g_build_filename(folder, strcmp(case_folder, ".") == 0 ? NULL : case_folder, NULL);
+    bool is_plain = g_regex_match_simple("^[A-Za-z0-9_./+-]+\\z", path, 0, 0);
+    g_autofree char *quoted = is_plain ? g_strdup(path) : g_shell_quote(path);
+    if (*findings)
+        g_string_append_printf(out, "%sagain: lakequake replay %s\n", findings, quoted);
+}
+
+static char *finish(GString *out, const cJSON *result, const char *folder)
+{
+    g_autofree char *verdict = g_ascii_strup(json_text(result, "verdict"), -1);
+    g_string_append_c(out, '\n');
+    JSON_EACH (reason, json_get(result, "reasons"))
+        g_string_append_printf(out, "- %s\n", reason->valuestring);
+    g_string_append_printf(out, "%s  %s\n", verdict, folder);
+    return text_printable(out->str);
+}
+
+char *text_case(const cJSON *result, const char *folder)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    append_header(out, result);
+    if (!json_is(result, "verdict", "error") && !json_is(result, "verdict", "unsupported")) {
+        append_faults(out, result);
+        append_properties(out, result);
+        append_findings(out, result, folder, ".");
+    }
+    return finish(out, result, folder);
+}
+
+char *text_entry(const cJSON *entry, const cJSON *result)
+{
+    g_autoptr(GPtrArray) kinds = names_new();
+    JSON_EACH (anomaly, json_get(result, "anomalies"))
+        names_add(kinds, json_text(anomaly, "kind"));
+    g_autofree char *seen = g_strjoinv(", ", (char **)names_of(kinds));
+    bool caught = json_get(entry, "expect") && json_is(entry, "outcome", "pass");
+    g_autofree char *line = g_strdup_printf(
+        "%s  %-12s  %s on %s%s%s\n", json_text(entry, "case"),
+        caught ? "caught" : json_text(entry, "outcome"), json_text(entry, "name"),
+        json_text(entry, "stack"), *seen ? ": " : "", seen);
+    return text_printable(line);
+}
+
+char *text_summary(const cJSON *summary, const char *folder)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    int passed = 0;
+    JSON_EACH (entry, json_get(summary, "results")) {
+        passed += json_is(entry, "outcome", "pass");
+        if (json_is(entry, "outcome", "violation"))
+            append_findings(out, summary, folder, json_text(entry, "case"));
+    }
+    g_string_append_printf(out, "\n%s, seed %s: %d of %" PRId64 " cases ended as they should\n",
+                           json_text(summary, "name"), json_text(summary, "seed"), passed,
+                           json_int(summary, "cases"));
+    return finish(out, summary, folder);
+}

@@ -1,0 +1,19 @@
+/* Results for a terminal or a CI log. Returned strings belong to the caller, and hold no control
+ * characters but tabs and line ends, whatever a driver or a log put into them. */
+#pragma once
+
+#include "base/json.h"
+
+/* One case: what ran, the faults, the properties, the findings and the verdict. */
+char *text_case(const cJSON *result, const char *folder);
+
+/* One line for a case's entry in a summary. */
+char *text_entry(const cJSON *entry, const cJSON *result);
+
+/* Several cases: the findings that were not expected, and the verdict. */
+char *text_summary(const cJSON *summary, const char *folder);
+
+/* The story of each finding among the anomalies of `case_folder` in `result`. */
+char *text_findings(const cJSON *result, const char *case_folder);
+
+char *text_printable(const char *text);
