@@ -7,8 +7,8 @@ enum {
 };
 
 const char *const property_names[] = {
-    "exactly-once", "snapshot-isolation", "freshness", "honest-outcomes", "integrity", "liveness",
-    NULL,
+    "exactly-once", "snapshot-isolation", "freshness", "honest-outcomes",
+    "integrity",    "liveness",           NULL,
 };
 
 const char *const anomaly_kind_names[] = {
@@ -34,8 +34,8 @@ const char *const anomaly_kind_names[] = {
 enum property anomaly_property(enum anomaly_kind kind)
 {
     static const enum anomaly_kind last_kinds[PROPERTY_COUNT] = {
-        CORRUPT_ROW, FORKED_HISTORY, STALE_READ, FAILED_WRITE_APPLIED, MAINTENANCE_CHANGED_DATA,
-        NO_RECOVERY,
+        CORRUPT_ROW,          FORKED_HISTORY,           STALE_READ,
+        FAILED_WRITE_APPLIED, MAINTENANCE_CHANGED_DATA, NO_RECOVERY,
     };
     enum property property = 0;
     while (property < PROPERTY_LIVENESS && kind > last_kinds[property])

@@ -79,7 +79,8 @@ static struct effect *effect_on(const struct model *model, const struct operatio
     add_successors(effect, model, op, base, merge_keeps_copies);
     /* An operation that read first names the very rows that it replaces, whatever its base. */
     ARRAY_EACH (struct trace, row, op->rows) {
-        const struct life *read = row->prev == ROW_NULL ? NULL : model_find(model, row->key, row->prev);
+        const struct life *read =
+            row->prev == ROW_NULL ? NULL : model_find(model, row->key, row->prev);
         if (read && read->killer)
             effect->clash = read;
     }

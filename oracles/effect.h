@@ -11,7 +11,8 @@ struct effect {
     GPtrArray *removed; /* struct life, live in the parent */
     GArray *added;      /* struct trace */
     struct digest after;
-    /* A row that it replaced although a rival had already replaced it, where that is not allowed. */
+    /* A row that it replaced although a rival had already replaced it, where that is not allowed.
+     */
     const struct life *clash;
 };
 

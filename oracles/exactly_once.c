@@ -14,7 +14,8 @@ static void check_repeats(struct inquiry *inquiry)
         if (first != position)
             anomalies_add(inquiry->anomalies, (struct anomaly){DUPLICATE_COMMIT, op},
                           "%s was committed twice, as versions %s and %s", LABEL(op),
-                          inquiry_version(inquiry, first)->commit->version, version->commit->version);
+                          inquiry_version(inquiry, first)->commit->version,
+                          version->commit->version);
     }
 }
 

@@ -29,17 +29,19 @@ const struct operation *difference_identify(struct inquiry *inquiry, const struc
     if (row->key == written->key && row->payload_hash == written->payload_hash &&
         (row->prev == written->prev || writer->kind == OP_UPDATE))
         return writer;
-    anomalies_add(inquiry->anomalies, (struct anomaly){CORRUPT_ROW, writer, .read = read, .row = row},
-                  "row %" PRId64 " came back with other values than %s wrote", row->write_id,
-                  LABEL(writer));
+    anomalies_add(
+        inquiry->anomalies, (struct anomaly){CORRUPT_ROW, writer, .read = read, .row = row},
+        "row %" PRId64 " came back with other values than %s wrote", row->write_id, LABEL(writer));
     return NULL;
 }
 
-static void report(const struct scene *scene, enum anomaly_kind kind, const struct operation *blamed,
-                   const struct operation *other, const struct trace *row, const char *clause)
+static void report(const struct scene *scene, enum anomaly_kind kind,
+                   const struct operation *blamed, const struct operation *other,
+                   const struct trace *row, const char *clause)
 {
-    anomalies_add(scene->inquiry->anomalies, (struct anomaly){kind, blamed, other, scene->read, row},
-                  "row %" PRId64 " %s", row->write_id, clause);
+    anomalies_add(scene->inquiry->anomalies,
+                  (struct anomaly){kind, blamed, other, scene->read, row}, "row %" PRId64 " %s",
+                  row->write_id, clause);
 }
 
 #define REPORT(scene, kind, blamed, other, row, ...)                                               \
@@ -69,8 +71,8 @@ static void explain_too_early(const struct scene *scene, const struct trace *row
 {
     bool was_acknowledged = writer->outcome == OUTCOME_OK && writer->end_us < scene->read->end_us;
     REPORT(scene, was_acknowledged ? TORN_READ : DIRTY_READ, writer, NULL, row,
-           "is in %s, but %s committed it only in the later version %s", scene->place, LABEL(writer),
-           inquiry_version(scene->inquiry, committed)->commit->version);
+           "is in %s, but %s committed it only in the later version %s", scene->place,
+           LABEL(writer), inquiry_version(scene->inquiry, committed)->commit->version);
 }
 
 /* The row's writer has committed by now, and yet the row should not be here. */
@@ -121,11 +123,12 @@ static void explain_missing(const struct scene *scene, const struct trace *row)
         REPORT(scene, TORN_READ, scene->read->op, writer, row, "of %s is missing from %s",
                LABEL(writer), scene->place);
     else if (writer && writer == committer && writer->outcome != OUTCOME_OK)
-        REPORT(scene, TORN_READ, writer, NULL, row, "is missing from %s, which holds only part of %s",
-               scene->place, LABEL(writer));
+        REPORT(scene, TORN_READ, writer, NULL, row,
+               "is missing from %s, which holds only part of %s", scene->place, LABEL(writer));
     else
         REPORT(scene, LOST_WRITE, committer ? committer : writer, writer, row,
-               "of %s is missing from %s, and no operation removed it", LABEL(writer), scene->place);
+               "of %s is missing from %s, and no operation removed it", LABEL(writer),
+               scene->place);
 }
 
 /* A row that came back changed is one anomaly, not also a missing row. */

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-const char *const verdict_names[] = {"unsupported", "pass", "inconclusive", "error", "violation",
-                                     NULL};
+const char *const verdict_names[] = {"unsupported", "pass",      "inconclusive",
+                                     "error",       "violation", NULL};
 
 static void run_oracles(struct inquiry *inquiry)
 {

@@ -1,4 +1,5 @@
-/* Judges one record. The oracles read it and nothing else, so any machine gives the same verdict. */
+/* Judges one record. The oracles read it and nothing else, so any machine gives the same verdict.
+ */
 #pragma once
 
 #include "oracles/anomaly.h"

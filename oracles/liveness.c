@@ -28,7 +28,8 @@ static bool recovered(struct inquiry *inquiry, bool reading)
     }
     if (!last || last->outcome == OUTCOME_OK)
         return last != NULL;
-    int64_t bound_ms = json_int(json_get(json_get(record->plan, "scenario"), "limits"), "recovery_ms");
+    int64_t bound_ms =
+        json_int(json_get(json_get(record->plan, "scenario"), "limits"), "recovery_ms");
     if (had_something_to_recover(record, reading))
         anomalies_add(inquiry->anomalies, (struct anomaly){NO_RECOVERY, last},
                       "no %s succeeded within %" PRId64 " ms of healing; the last error was: %s",

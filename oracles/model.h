@@ -34,7 +34,8 @@ struct life *model_lives_of(const struct model *model, int64_t key);
 /* The newest life of that write id under `key`, or NULL. */
 struct life *model_find(const struct model *model, int64_t key, int64_t write_id);
 
-/* The lives at `position`: all of them, or those of `keys` (int64_t). The caller frees the array. */
+/* The lives at `position`: all of them, or those of `keys` (int64_t). The caller frees the array.
+ */
 GPtrArray *model_rows_at(const struct model *model, int position, const GArray *keys);
 
 static inline bool life_spans(const struct life *life, int position)

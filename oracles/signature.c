@@ -11,12 +11,12 @@ bool signature_fault_surrounds(const struct recorded_fault *fault, const struct 
 /* "step/fault" for the first fault that hit the operation, or else one at work during it. */
 static char *name_cause(const struct record *record, const struct operation *op)
 {
-    sqlite3_stmt *query = sql_query(record->sql,
-                                    "SELECT fault, coalesce(step, 'any') FROM fault_hits"
-                                    " WHERE node = ? AND at_us BETWEEN ? AND ?"
-                                    "   AND fault BETWEEN 0 AND ? ORDER BY at_us",
-                                    "tiii", op->actor, op->begin_us, op->end_us,
-                                    (int64_t)record->faults->len - 1);
+    sqlite3_stmt *query =
+        sql_query(record->sql,
+                  "SELECT fault, coalesce(step, 'any') FROM fault_hits"
+                  " WHERE node = ? AND at_us BETWEEN ? AND ?"
+                  "   AND fault BETWEEN 0 AND ? ORDER BY at_us",
+                  "tiii", op->actor, op->begin_us, op->end_us, (int64_t)record->faults->len - 1);
     if (sql_next(record->sql, query)) {
         const struct recorded_fault *fault =
             &g_array_index(record->faults, struct recorded_fault, sql_int(query, 0));

@@ -69,7 +69,8 @@ static void check_unlisted(struct inquiry *inquiry, const struct read *read)
     ARRAY_EACH (struct sighting, seen, sightings) {
         const struct operation *writer = difference_identify(inquiry, &seen->row, read);
         if (writer && inquiry_commit_of(inquiry, writer) < 0)
-            anomalies_add(inquiry->anomalies, (struct anomaly){LOST_WRITE, writer, NULL, read, &seen->row},
+            anomalies_add(inquiry->anomalies,
+                          (struct anomaly){LOST_WRITE, writer, NULL, read, &seen->row},
                           "row %" PRId64 " was seen in version %s, but the log has no commit of %s",
                           seen->row.write_id, read->version, LABEL(writer));
     }
@@ -95,14 +96,13 @@ static void report_unrepeatable(struct inquiry *inquiry, const struct read *firs
         return;
     const struct mismatch *entry = &g_array_index(difference, struct mismatch, 0);
     const struct operation *writer = record_writer(inquiry->record, entry->row.write_id, NULL);
-    anomalies_add(
-        inquiry->anomalies,
-        (struct anomaly){UNREPEATABLE_READ, writer ? writer : second->op, first->op, second,
-                         &entry->row},
-        "version %s read differently twice: row %" PRId64 " had %" PRId64 " copies in %s and %" PRId64
-        " in %s",
-        second->version, entry->row.write_id, entry->expected, LABEL(first->op), entry->seen,
-        LABEL(second->op));
+    anomalies_add(inquiry->anomalies,
+                  (struct anomaly){UNREPEATABLE_READ, writer ? writer : second->op, first->op,
+                                   second, &entry->row},
+                  "version %s read differently twice: row %" PRId64 " had %" PRId64
+                  " copies in %s and %" PRId64 " in %s",
+                  second->version, entry->row.write_id, entry->expected, LABEL(first->op),
+                  entry->seen, LABEL(second->op));
 }
 
 static void check_repeatable(struct inquiry *inquiry)

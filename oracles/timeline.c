@@ -110,9 +110,10 @@ static bool follows_on(struct inquiry *inquiry, int position)
     const struct version *version = inquiry_version(inquiry, position);
     int parent = record_position(inquiry->record, version->commit->parent);
     if (parent >= 0 && parent != position - 1)
-        anomalies_add(inquiry->anomalies, (struct anomaly){FORKED_HISTORY, version->op},
-                      "version %s was built on version %s, which is not the one before it in the log",
-                      version->commit->version, version->commit->parent);
+        anomalies_add(
+            inquiry->anomalies, (struct anomaly){FORKED_HISTORY, version->op},
+            "version %s was built on version %s, which is not the one before it in the log",
+            version->commit->version, version->commit->parent);
     return parent >= 0 || !version->commit->parent;
 }
 

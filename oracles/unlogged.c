@@ -27,7 +27,8 @@ static void check_sighting(struct inquiry *inquiry, struct sighting *seen, GHash
     g_hash_table_insert(successors, &seen->row.prev, (void *)writer);
 }
 
-/* Write id -> when it was first known to be in the table, for appended rows that nothing touches. */
+/* Write id -> when it was first known to be in the table, for appended rows that nothing touches.
+ */
 static GHashTable *permanent_rows(const struct record *record, const GArray *ever_seen)
 {
     g_autoptr(GHashTable) touched = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -52,7 +53,8 @@ static GHashTable *permanent_rows(const struct record *record, const GArray *eve
     return since;
 }
 
-static void check_last_read(struct inquiry *inquiry, const struct read *last, const GArray *ever_seen)
+static void check_last_read(struct inquiry *inquiry, const struct read *last,
+                            const GArray *ever_seen)
 {
     const struct record *record = inquiry->record;
     g_autoptr(GHashTable) since = permanent_rows(record, ever_seen);

@@ -45,21 +45,22 @@ static void name_fault(struct teller *teller, const struct recorded_fault *fault
 static void tell_requests(struct teller *teller, const struct operation *op)
 {
     const struct record *record = teller->inquiry->record;
-    sqlite3_stmt *query =
-        sql_query(record->sql,
-                  "SELECT step, method, target, status, ending, end_us, fault FROM requests"
-                  " LEFT JOIN (SELECT request, max(fault) AS fault FROM fault_hits GROUP BY request)"
-                  "   ON request = id"
-                  " WHERE client = ? AND begin_us BETWEEN ? AND ?"
-                  "   AND (step = 'commit' OR fault IS NOT NULL) ORDER BY id LIMIT ?",
-                  "tiii", op->actor, op->begin_us, op->end_us, (int64_t)REQUESTS_PER_OPERATION);
+    sqlite3_stmt *query = sql_query(
+        record->sql,
+        "SELECT step, method, target, status, ending, end_us, fault FROM requests"
+        " LEFT JOIN (SELECT request, max(fault) AS fault FROM fault_hits GROUP BY request)"
+        "   ON request = id"
+        " WHERE client = ? AND begin_us BETWEEN ? AND ?"
+        "   AND (step = 'commit' OR fault IS NOT NULL) ORDER BY id LIMIT ?",
+        "tiii", op->actor, op->begin_us, op->end_us, (int64_t)REQUESTS_PER_OPERATION);
     while (sql_next(record->sql, query)) {
         cJSON *request = json_push_object(json_get(teller->witness, "requests"));
         g_autoptr(GString) text = g_string_new(NULL);
         json_set_text(request, "client", op->actor);
         for (int column = 0; column < 5; column++)
             json_set_text(request, sqlite3_column_name(query, column), sql_text(query, column));
-        g_string_printf(text, "%s %s %s: ", sql_text(query, 0), sql_text(query, 1), sql_text(query, 2));
+        g_string_printf(text, "%s %s %s: ", sql_text(query, 0), sql_text(query, 1),
+                        sql_text(query, 2));
         if (sql_text(query, 3))
             g_string_append_printf(text, "the server said %s", sql_text(query, 3));
         if (!json_is(request, "ending", "delivered"))
@@ -92,7 +93,8 @@ static void tell_ending(struct teller *teller, const struct operation *op)
 {
     g_autoptr(GString) text = g_string_new(outcome_names[op->outcome]);
     if (op->error) {
-        g_autofree char *line = g_strndup(op->error, MIN(strcspn(op->error, "\n"), ERROR_CHARACTERS));
+        g_autofree char *line =
+            g_strndup(op->error, MIN(strcspn(op->error, "\n"), ERROR_CHARACTERS));
         g_string_append_printf(text, " (%s)", line);
     }
     const char *joint = "; the log has it as version ";
@@ -123,7 +125,8 @@ static void add_row_lines(struct teller *teller, sqlite3_stmt *query, const char
 {
     cJSON *lines = cJSON_AddArrayToObject(json_get(teller->witness, "rows"), key);
     while (sql_next(teller->inquiry->record->sql, query) && sql_text(query, 3)) {
-        struct row row = {sql_int(query, 0), sql_int(query, 1), sql_int(query, 2), sql_text(query, 3)};
+        struct row row = {sql_int(query, 0), sql_int(query, 1), sql_int(query, 2),
+                          sql_text(query, 3)};
         g_autofree char *line = row_format(&row);
         json_push_text(lines, line);
     }
@@ -133,12 +136,16 @@ static void add_rows(struct teller *teller, const struct trace *row)
 {
     struct sql *sql = teller->inquiry->record->sql;
     add_row_lines(teller,
-                  sql_query(sql, "SELECT key, write_id, prev, payload FROM operation_rows"
-                                 " WHERE write_id = ?", "i", row->write_id),
+                  sql_query(sql,
+                            "SELECT key, write_id, prev, payload FROM operation_rows"
+                            " WHERE write_id = ?",
+                            "i", row->write_id),
                   "written");
     add_row_lines(teller,
-                  sql_query(sql, "SELECT DISTINCT key, write_id, prev, payload FROM read_changes"
-                                 " WHERE write_id IS ? LIMIT 4", "i", row->write_id),
+                  sql_query(sql,
+                            "SELECT DISTINCT key, write_id, prev, payload FROM read_changes"
+                            " WHERE write_id IS ? LIMIT 4",
+                            "i", row->write_id),
                   "seen");
 }
 

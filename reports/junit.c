@@ -35,13 +35,13 @@ static void append_case(GString *xml, struct tally *tally, const cJSON *result, 
     bool alone = entry == result;
     const char *outcome = json_text(entry, alone ? "verdict" : "outcome");
     const char *folder = alone ? "." : json_text(entry, "case");
-    g_autofree char *title =
-        alone ? g_strdup(json_text(entry, "name"))
-              : g_strdup_printf("%s (%s)", json_text(entry, "name"), folder);
+    g_autofree char *title = alone ? g_strdup(json_text(entry, "name"))
+                                   : g_strdup_printf("%s (%s)", json_text(entry, "name"), folder);
     g_autofree char *name = escape(title);
     g_autofree char *stack = escape(json_text(entry, "stack"));
     g_autofree char *reasons = json_join(json_get(entry, "reasons"));
-    g_string_append_printf(xml, "    <testcase classname=\"lakequake.%s\" name=\"%s\"", stack, name);
+    g_string_append_printf(xml, "    <testcase classname=\"lakequake.%s\" name=\"%s\"", stack,
+                           name);
     append_seconds(xml, entry);
     g_string_append(xml, ">\n");
     tally->tests++;

@@ -93,7 +93,8 @@ static void add_counts(cJSON *result, const struct record *record)
             under_fault |= ended_during(op, fault);
         add_successes(under_fault ? during : between, op);
         const char *kind = op_kind_names[op->kind];
-        cJSON *tally = json_get(kinds, kind) ? json_get(kinds, kind) : cJSON_AddObjectToObject(kinds, kind);
+        cJSON *tally =
+            json_get(kinds, kind) ? json_get(kinds, kind) : cJSON_AddObjectToObject(kinds, kind);
         for (int outcome = 0; outcome_names[outcome]; outcome++)
             bump(tally, outcome_names[outcome], (int)op->outcome == outcome);
     }
@@ -133,7 +134,8 @@ static void add_properties(cJSON *result, const struct record *record,
         const char *status = judgement->evidence[property] ? "held" : "untested";
         if (broken[property])
             status = "violated";
-        json_set_text(entry, "status", property_is_claimed(record, property) ? status : "unclaimed");
+        json_set_text(entry, "status",
+                      property_is_claimed(record, property) ? status : "unclaimed");
         json_set_int(entry, "checks", judgement->evidence[property]);
         json_set_int(entry, "anomalies", broken[property]);
     }

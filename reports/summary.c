@@ -23,7 +23,8 @@ cJSON *summary_new(const char *name, const char *seed)
     for (const char *const *key = NAMES("writes_ok", "writes_failed", "writes_unknown", "reads_ok");
          *key; key++)
         json_set_int(counts, *key, 0);
-    for (const char *const *key = NAMES("results", "faults", "not_injected", "anomalies"); *key; key++)
+    for (const char *const *key = NAMES("results", "faults", "not_injected", "anomalies"); *key;
+         key++)
         cJSON_AddArrayToObject(summary, *key);
     return summary;
 }
@@ -70,8 +71,8 @@ static void add_to(cJSON *totals, const char *key, int64_t amount)
 
 static void absorb(cJSON *summary, const cJSON *entry, const cJSON *result)
 {
-    g_autofree char *chain =
-        g_strconcat(json_text(summary, "history_digest"), json_text(result, "history_digest"), NULL);
+    g_autofree char *chain = g_strconcat(json_text(summary, "history_digest"),
+                                         json_text(result, "history_digest"), NULL);
     g_autofree char *digest = g_strdup_printf("%016" PRIx64, XXH3_64bits(chain, strlen(chain)));
     json_set_text(summary, "history_digest", digest);
     add_to(summary, "duration_ms", json_int(result, "duration_ms"));
@@ -92,7 +93,8 @@ static void absorb(cJSON *summary, const cJSON *entry, const cJSON *result)
     }
 }
 
-static cJSON *add_entry(cJSON *summary, const cJSON *listed, const cJSON *result, const char *trouble)
+static cJSON *add_entry(cJSON *summary, const cJSON *listed, const cJSON *result,
+                        const char *trouble)
 {
     cJSON *entry = json_push_object(json_get(summary, "results"));
     json_merge(entry, listed);
@@ -101,7 +103,8 @@ static cJSON *add_entry(cJSON *summary, const cJSON *listed, const cJSON *result
              *key; key++)
             json_set_copy(entry, *key, json_get(result, *key));
     } else {
-        json_set_text(entry, "verdict", verdict_names[trouble ? VERDICT_ERROR : VERDICT_INCONCLUSIVE]);
+        json_set_text(entry, "verdict",
+                      verdict_names[trouble ? VERDICT_ERROR : VERDICT_INCONCLUSIVE]);
         json_push_text(cJSON_AddArrayToObject(entry, "reasons"),
                        trouble ? trouble : "the case did not run");
     }

@@ -12,7 +12,8 @@ char *text_printable(const char *text)
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
         bool is_layout = character == '\n' || character == '\t';
-        bool is_harmful = g_unichar_iscntrl(character) || character == 0xfffe || character == 0xffff;
+        bool is_harmful =
+            g_unichar_iscntrl(character) || character == 0xfffe || character == 0xffff;
         g_string_append_unichar(clean, is_harmful && !is_layout ? '?' : character);
     }
     return g_string_free(clean, FALSE);
@@ -47,15 +48,17 @@ static void append_faults(GString *out, const cJSON *result)
 {
     if (!json_first(json_get(result, "faults")))
         return;
-    g_string_append_printf(out, "\n  %-52s %6s %9s %8s\n", "fault", "hits", "writes ok", "reads ok");
+    g_string_append_printf(out, "\n  %-52s %6s %9s %8s\n", "fault", "hits", "writes ok",
+                           "reads ok");
     JSON_EACH (fault, json_get(result, "faults")) {
         const cJSON *targets = json_get(fault, "target");
         const char *step = json_text(fault, "step");
         int count = cJSON_GetArraySize(targets);
-        g_autofree char *where = count > 2 ? g_strdup_printf("%d nodes", count) : json_join(targets);
+        g_autofree char *where =
+            count > 2 ? g_strdup_printf("%d nodes", count) : json_join(targets);
         g_autofree char *name =
-            g_strdup_printf("%-8s%s%s%s on %s", json_text(fault, "family"), json_text(fault, "name"),
-                            step ? " at " : "", step ? step : "", where);
+            g_strdup_printf("%-8s%s%s%s on %s", json_text(fault, "family"),
+                            json_text(fault, "name"), step ? " at " : "", step ? step : "", where);
         if (json_get(fault, "skipped")) {
             g_string_append_printf(out, "  %-52s not injected\n", name);
             continue;
@@ -81,7 +84,8 @@ static void append_properties(GString *out, const cJSON *result)
 
 static bool is_same_finding(const cJSON *a, const cJSON *b)
 {
-    return json_is(a, "finding", json_text(b, "finding")) && json_is(a, "case", json_text(b, "case"));
+    return json_is(a, "finding", json_text(b, "finding")) &&
+           json_is(a, "case", json_text(b, "case"));
 }
 
 /* Tells the first anomaly in full, and the first of each further kind in one line. */
@@ -89,7 +93,8 @@ static void append_finding(GString *out, const cJSON *first)
 {
     int step = 0;
     int count = 0;
-    g_string_append_printf(out, "\n%s: %s\n", json_text(first, "kind"), json_text(first, "explanation"));
+    g_string_append_printf(out, "\n%s: %s\n", json_text(first, "kind"),
+                           json_text(first, "explanation"));
     JSON_EACH (line, json_get(json_get(first, "witness"), "story"))
         g_string_append_printf(out, " %2d  %-12s  %s\n", ++step, json_text(line, "actor"),
                                json_text(line, "text"));
@@ -163,10 +168,10 @@ char *text_entry(const cJSON *entry, const cJSON *result)
         names_add(kinds, json_text(anomaly, "kind"));
     g_autofree char *seen = g_strjoinv(", ", (char **)names_of(kinds));
     bool caught = json_get(entry, "expect") && json_is(entry, "outcome", "pass");
-    g_autofree char *line = g_strdup_printf(
-        "%s  %-12s  %s on %s%s%s\n", json_text(entry, "case"),
-        caught ? "caught" : json_text(entry, "outcome"), json_text(entry, "name"),
-        json_text(entry, "stack"), *seen ? ": " : "", seen);
+    g_autofree char *line =
+        g_strdup_printf("%s  %-12s  %s on %s%s%s\n", json_text(entry, "case"),
+                        caught ? "caught" : json_text(entry, "outcome"), json_text(entry, "name"),
+                        json_text(entry, "stack"), *seen ? ": " : "", seen);
     return text_printable(line);
 }
 

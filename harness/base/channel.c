@@ -28,7 +28,8 @@ struct channel *channel_open(struct event_base *base, int read_fd, int write_fd)
 {
     struct channel *channel = g_new0(struct channel, 1);
     channel->reader = wrap(base, read_fd);
-    channel->writer = wrap(base, write_fd == read_fd ? fcntl(read_fd, F_DUPFD_CLOEXEC, 0) : write_fd);
+    channel->writer =
+        wrap(base, write_fd == read_fd ? fcntl(read_fd, F_DUPFD_CLOEXEC, 0) : write_fd);
     bufferevent_setcb(channel->reader, NULL, NULL, on_reader_event, channel);
     bufferevent_enable(channel->reader, EV_READ);
     return channel;

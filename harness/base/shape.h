@@ -40,7 +40,8 @@ enum shape_mode {
 #define SHAPE_OF(...) (&(const struct shape){__VA_ARGS__})
 #define SHAPE_MEMBERS(...) ((const struct shape[]){__VA_ARGS__, {0}})
 
-/* On failure the input error names the place, such as faults[2].step, and the nearest valid name. */
+/* On failure the input error names the place, such as faults[2].step, and the nearest valid name.
+ */
 bool shape_check(cJSON *value, const struct shape *shape, enum shape_mode mode,
                  struct error *error);
 

@@ -64,8 +64,8 @@ static cJSON *run_case(struct plan *plan, const struct machine *machine, const c
     return NULL;
 }
 
-static cJSON *run_suite(const struct batch *batch, const struct machine *machine, const char *folder,
-                        bool stop_on_first, struct error *error)
+static cJSON *run_suite(const struct batch *batch, const struct machine *machine,
+                        const char *folder, bool stop_on_first, struct error *error)
 {
     g_autofree char *path = g_build_filename(folder, "suite.json", NULL);
     if (!json_write(path, batch->suite, error))
@@ -81,7 +81,8 @@ static cJSON *run_suite(const struct batch *batch, const struct machine *machine
         }
         g_autofree char *case_folder = g_build_filename(folder, json_text(listed, "case"), NULL);
         g_autoptr(cJSON) result = run_case(plan, machine, case_folder, error);
-        g_autofree char *line = text_entry(summary_add(summary, listed, result, error->message), result);
+        g_autofree char *line =
+            text_entry(summary_add(summary, listed, result, error->message), result);
         fputs(line, stdout);
     }
     return folder_write_reports(folder, summary, error) ? g_steal_pointer(&summary) : NULL;
@@ -96,9 +97,10 @@ bool batch_run(struct batch *batch, const struct arguments *arguments, enum stat
     if (!command_apply_pins(arguments, stacks, error))
         return false;
     struct plan *first = batch->plans->pdata[0];
-    g_autofree char *folder = folder_claim(command_value(arguments, OPTION_OUT),
-                                           batch->suite ? json_text(batch->suite, "name") : first->name,
-                                           batch->suite ? "cases" : "logs", error);
+    g_autofree char *folder =
+        folder_claim(command_value(arguments, OPTION_OUT),
+                     batch->suite ? json_text(batch->suite, "name") : first->name,
+                     batch->suite ? "cases" : "logs", error);
     if (!folder)
         return false;
     struct machine machine;
@@ -109,8 +111,9 @@ bool batch_run(struct batch *batch, const struct arguments *arguments, enum stat
     if (machine.sandbox.kind != ERROR_NONE)
         progress_note("running on loopback, with no sandbox: %s", machine.sandbox.message);
     bool stop_on_first = command_value(arguments, OPTION_STOP_ON_FIRST) != NULL;
-    g_autoptr(cJSON) result = batch->suite ? run_suite(batch, &machine, folder, stop_on_first, error)
-                                           : run_case(first, &machine, folder, error);
+    g_autoptr(cJSON) result = batch->suite
+                                  ? run_suite(batch, &machine, folder, stop_on_first, error)
+                                  : run_case(first, &machine, folder, error);
     if (!result)
         return false;
     g_autofree char *text = batch->suite ? text_summary(result, folder) : text_case(result, folder);

@@ -34,8 +34,9 @@ bool command_number(const struct arguments *arguments, enum option option, uint6
 {
     const char *text = command_value(arguments, option);
     return !text || g_ascii_string_to_unsigned(text, 10, least, most, number, NULL) ||
-           error_input(error, "--%s: expected a whole number from %" PRIu64 " to %" PRIu64 ", found \"%s\"",
-                       all_options[option].longName, least, most, text);
+           error_input(
+               error, "--%s: expected a whole number from %" PRIu64 " to %" PRIu64 ", found \"%s\"",
+               all_options[option].longName, least, most, text);
 }
 
 static bool apply_pin(const char *pin, const GPtrArray *stacks, struct error *error)

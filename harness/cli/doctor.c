@@ -27,7 +27,8 @@ static bool can_run(const char *const *argv)
 {
     int status = 0;
     return g_spawn_sync(NULL, (char **)argv, NULL,
-                        G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
+                        G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL |
+                            G_SPAWN_STDERR_TO_DEV_NULL,
                         NULL, NULL, NULL, NULL, &status, NULL) &&
            status == 0;
 }
@@ -49,7 +50,8 @@ static bool check_cache(void)
         folder = g_path_get_dirname(child);
     }
     bool ok = g_file_test(folder, G_FILE_TEST_IS_DIR) && access(folder, W_OK) == 0;
-    g_autofree char *detail = g_strconcat(root, ok ? "" : " is not writable; set LAKEQUAKE_CACHE", NULL);
+    g_autofree char *detail =
+        g_strconcat(root, ok ? "" : " is not writable; set LAKEQUAKE_CACHE", NULL);
     print_row("cache", ok, detail);
     return ok;
 }
@@ -58,7 +60,8 @@ static bool check_tools(void)
 {
     puts("installing stacks");
     bool ok = check_tool(
-        "python3", NAMES("python3", "-c", "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))"),
+        "python3",
+        NAMES("python3", "-c", "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))"),
         "3.11 or later, with venv (Debian: python3-venv)");
     ok &= check_tool("javac", NAMES("javac", "--release", "17", "-version"),
                      "17 or later, for the Iceberg catalog (Debian: default-jdk-headless)");
@@ -86,7 +89,8 @@ static void print_faults(const struct machine *machine)
         puts("\nDisk faults need Linux 5.19 or later, and no seccomp supervisor above lakequake.");
 }
 
-static bool read_required(const struct arguments *arguments, GPtrArray *required, struct error *error)
+static bool read_required(const struct arguments *arguments, GPtrArray *required,
+                          struct error *error)
 {
     POINTERS_EACH (char, value, arguments->values[OPTION_REQUIRE]) {
         g_auto(GStrv) families = g_strsplit(value, ",", -1);
@@ -116,7 +120,8 @@ static bool doctor(const struct arguments *arguments, enum status *status, struc
     g_autofree char *names = json_join(missing);
     if (*names)
         return error_harness(error, "required, but cannot be injected here: %s", names);
-    return can_install || error_harness(error, "stacks cannot be installed; see what is missing above");
+    return can_install ||
+           error_harness(error, "stacks cannot be installed; see what is missing above");
 }
 
 const struct command doctor_command = {

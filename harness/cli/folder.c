@@ -17,7 +17,8 @@ static char *make_default(const char *name, struct error *error)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *stamp = g_date_time_format(now, "%Y%m%d-%H%M%S");
-    g_autofree char *safe = g_strcanon(g_strndup(name, 64), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
+    g_autofree char *safe =
+        g_strcanon(g_strndup(name, 64), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
     if (!files_make_folder(default_parent, error))
         return NULL;
     for (int attempt = 1;; attempt++) {
@@ -49,7 +50,8 @@ static bool stake_claim(const char *folder, const char *first_child, struct erro
                        folder);
 }
 
-char *folder_claim(const char *chosen, const char *name, const char *first_child, struct error *error)
+char *folder_claim(const char *chosen, const char *name, const char *first_child,
+                   struct error *error)
 {
     g_autofree char *folder = chosen ? g_strdup(chosen) : make_default(name, error);
     return folder && stake_claim(folder, first_child, error) ? g_steal_pointer(&folder) : NULL;

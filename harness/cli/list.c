@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-static cJSON *add_entry(cJSON *listing, const char *section, const char *name, const cJSON *document)
+static cJSON *add_entry(cJSON *listing, const char *section, const char *name,
+                        const cJSON *document)
 {
     cJSON *entry = json_push_object(json_get(listing, section));
     json_set_text(entry, "name", name);
@@ -52,7 +53,8 @@ static void list_faults(cJSON *listing)
         cJSON *entry = json_push_object(json_get(listing, "faults"));
         json_set_text(entry, "name", family->name);
         cJSON *names = cJSON_AddArrayToObject(entry, "faults");
-        for (const char *const *name = shape_member(family->members, "name")->choices; *name; name++)
+        for (const char *const *name = shape_member(family->members, "name")->choices; *name;
+             name++)
             json_push_text(names, *name);
     }
 }
@@ -62,7 +64,8 @@ static void print_entry(const cJSON *entry)
     g_autofree char *faults = json_join(json_get(entry, "faults"));
     const char *about = json_text(entry, "about") ? json_text(entry, "about") : faults;
     const char *end = strstr(about, ". ");
-    printf("  %-33s%.*s\n", json_text(entry, "name"), end ? (int)(end - about + 1) : INT_MAX, about);
+    printf("  %-33s%.*s\n", json_text(entry, "name"), end ? (int)(end - about + 1) : INT_MAX,
+           about);
     if (!json_get(entry, "versions"))
         return;
     printf("  %-33s%s:", "", json_bool(entry, "installed") ? "installed" : "not installed");

@@ -1,7 +1,7 @@
+#include "base/interrupt.h"
 #include "base/names.h"
 #include "base/progress.h"
 #include "cli/command.h"
-#include "base/interrupt.h"
 #include "reports/text.h"
 
 #include <curl/curl.h>

@@ -53,7 +53,8 @@ static bool add_listed_case(const struct order *order, const char *suite_path, c
                    error_prefix(error, "expect");
     }
     g_autofree char *folder = g_path_get_dirname(suite_path);
-    g_autofree char *path = document_find(&scenario_kind, json_text(listed, "scenario"), folder, error);
+    g_autofree char *path =
+        document_find(&scenario_kind, json_text(listed, "scenario"), folder, error);
     if (!path)
         return error_prefix(error, "scenario");
     if (scenario_is_suite(path))
@@ -121,6 +122,7 @@ const struct command run_command = {
                 "  lakequake run controls --out controls-run\n"
                 "  lakequake run my-scenario.json --set workload.operations=500\n",
     .most_words = 1,
-    .options = {OPTION_STACK, OPTION_SEED, OPTION_OUT, OPTION_PIN, OPTION_SET, OPTION_STOP_ON_FIRST},
+    .options = {OPTION_STACK, OPTION_SEED, OPTION_OUT, OPTION_PIN, OPTION_SET,
+                OPTION_STOP_ON_FIRST},
     .run = run,
 };

@@ -9,15 +9,12 @@
 #include <unistd.h>
 
 static const struct disk_call calls[] = {
-    {"read", SYS_read, 0},       {"read", SYS_pread64, 0},
-    {"read", SYS_readv, 0},      {"read", SYS_preadv, 0},
-    {"read", SYS_preadv2, 0},    {"write", SYS_write, 0},
-    {"write", SYS_pwrite64, 0},  {"write", SYS_writev, 0},
-    {"write", SYS_pwritev, 0},   {"write", SYS_pwritev2, 0},
-    {"write", SYS_fallocate, 0}, {"write", SYS_sendfile, 0},
-    {"write", SYS_splice, 2},    {"write", SYS_copy_file_range, 2},
-    {"sync", SYS_fsync, 0},      {"sync", SYS_fdatasync, 0},
-    {"sync", SYS_sync_file_range, 0},
+    {"read", SYS_read, 0},      {"read", SYS_pread64, 0},          {"read", SYS_readv, 0},
+    {"read", SYS_preadv, 0},    {"read", SYS_preadv2, 0},          {"write", SYS_write, 0},
+    {"write", SYS_pwrite64, 0}, {"write", SYS_writev, 0},          {"write", SYS_pwritev, 0},
+    {"write", SYS_pwritev2, 0}, {"write", SYS_fallocate, 0},       {"write", SYS_sendfile, 0},
+    {"write", SYS_splice, 2},   {"write", SYS_copy_file_range, 2}, {"sync", SYS_fsync, 0},
+    {"sync", SYS_fdatasync, 0}, {"sync", SYS_sync_file_range, 0},
 };
 
 const struct disk_call *disk_call_find(int number)
@@ -39,7 +36,8 @@ static size_t compile(const cJSON *names, struct sock_filter *program, size_t ro
         if (json_lists(names, calls[i].name))
             ok = seccomp_rule_add(filter, SCMP_ACT_NOTIFY, calls[i].number, 0) == 0;
     }
-    ssize_t size = ok && seccomp_export_bpf(filter, fd) == 0 ? pread(fd, program, room_bytes, 0) : 0;
+    ssize_t size =
+        ok && seccomp_export_bpf(filter, fd) == 0 ? pread(fd, program, room_bytes, 0) : 0;
     close(fd);
     seccomp_release(filter);
     return size > 0 ? (size_t)size / sizeof *program : 0;

@@ -51,10 +51,9 @@ bool disk_attach(const struct disk *disk, const char *node, const cJSON *calls, 
     int listener = disk_calls_trap(calls, error);
     if (listener < 0)
         return false;
-    union supervisor_attachment control = {
-        .header = {.cmsg_len = CMSG_LEN(sizeof listener),
-                   .cmsg_level = SOL_SOCKET,
-                   .cmsg_type = SCM_RIGHTS}};
+    union supervisor_attachment control = {.header = {.cmsg_len = CMSG_LEN(sizeof listener),
+                                                      .cmsg_level = SOL_SOCKET,
+                                                      .cmsg_type = SCM_RIGHTS}};
     memcpy(CMSG_DATA(&control.header), &listener, sizeof listener);
     struct iovec name = {(char *)node, strlen(node)};
     struct msghdr message = {.msg_iov = &name,

@@ -116,7 +116,8 @@ static bool check_row(const struct driver *driver, const char *line, struct erro
         fields++;
     if (fields != driver->columns)
         return error_harness(error, "a row has %d fields, not %d", fields, driver->columns);
-    return row_parse(line, &row) || error_harness(error, "a row does not begin with three integers");
+    return row_parse(line, &row) ||
+           error_harness(error, "a row does not begin with three integers");
 }
 
 static bool accept_line(struct driver *driver, const char *line, size_t length, struct error *error)

@@ -18,8 +18,8 @@ struct fault {
     enum fault_state state;
     int64_t since_us; /* in this state */
     int64_t hits;
-    cJSON *filter;      /* of the requests that it intercepts, or NULL; set by `start` */
-    cJSON *counts;      /* request: how many each sender has made */
+    cJSON *filter;        /* of the requests that it intercepts, or NULL; set by `start` */
+    cJSON *counts;        /* request: how many each sender has made */
     GPtrArray *firewalls; /* network: those that hold its rules */
 };
 

@@ -43,7 +43,8 @@ struct faults *faults_new(struct site *site, const struct machine *machine)
     faults->all = g_array_new(FALSE, FALSE, sizeof(struct fault));
     g_array_set_clear_func(faults->all, clear_fault);
     ARRAY_EACH (struct plan_fault, planned, site->plan->faults) {
-        struct fault fault = {.plan = planned, .family = find_family(planned->family), .site = site};
+        struct fault fault = {
+            .plan = planned, .family = find_family(planned->family), .site = site};
         const char *obstacle = machine_obstacle(machine, planned->family);
         if (obstacle) {
             g_autofree char *text = describe(&fault);

@@ -157,8 +157,12 @@ static bool load_reads(struct record *record, struct error *error)
             return damaged(error, "reads");
         const struct read *before = g_hash_table_lookup(previous, op->actor);
         struct read *read = g_new(struct read, 1);
-        *read = (struct read){sql_int(query, 0), op, scope, keep(record, query, 3),
-                              sql_int(query, 4), before ? before->digest : (struct digest){0}};
+        *read = (struct read){sql_int(query, 0),
+                              op,
+                              scope,
+                              keep(record, query, 3),
+                              sql_int(query, 4),
+                              before ? before->digest : (struct digest){0}};
         sqlite3_stmt *changes = sql_query(
             record->sql,
             "SELECT key, write_id, prev, payload, copies FROM read_changes WHERE read = ?", "i",
@@ -205,13 +209,13 @@ static bool load_faults(struct record *record, struct error *error)
         struct recorded_fault fault = {planned, NEVER_US, NEVER_US};
         if (!json_text(planned, "family") || !json_text(planned, "name"))
             return damaged(error, "facts");
-        sqlite3_stmt *query =
-            sql_query(record->sql, "SELECT begin_us, end_us, hits, skipped FROM faults WHERE id = ?",
-                      "i", (int64_t)record->faults->len);
+        sqlite3_stmt *query = sql_query(
+            record->sql, "SELECT begin_us, end_us, hits, skipped FROM faults WHERE id = ?", "i",
+            (int64_t)record->faults->len);
         if (sql_next(record->sql, query))
-            fault = (struct recorded_fault){planned, time_or_never(query, 0),
-                                            time_or_never(query, 1), sql_int(query, 2),
-                                            keep(record, query, 3)};
+            fault =
+                (struct recorded_fault){planned, time_or_never(query, 0), time_or_never(query, 1),
+                                        sql_int(query, 2), keep(record, query, 3)};
         g_array_append_val(record->faults, fault);
     }
     return true;
@@ -319,10 +323,10 @@ GArray *record_rows_of(const struct record *record, const struct read *read)
 
 GArray *record_rows_ever_seen(const struct record *record)
 {
-    return collect_sightings(
-        record, sql_query(record->sql,
-                          "SELECT key, write_id, prev, payload, 1, min(read)"
-                          " FROM reads JOIN read_changes ON read = id WHERE copies > 0"
-                          " GROUP BY write_id, key, prev, payload ORDER BY write_id",
-                          ""));
+    return collect_sightings(record,
+                             sql_query(record->sql,
+                                       "SELECT key, write_id, prev, payload, 1, min(read)"
+                                       " FROM reads JOIN read_changes ON read = id WHERE copies > 0"
+                                       " GROUP BY write_id, key, prev, payload ORDER BY write_id",
+                                       ""));
 }

@@ -13,23 +13,33 @@ enum {
 };
 
 static const char *const columns[][2] = {
-    {"key", "long"},    {"write_id", "long"},       {"prev", "long"},
-    {"balance", "long"}, {"items", "string"},        {"part", "string"},
-    {"note", "string"}, {"number", "long"},         {"price", "decimal(38,9)"},
+    {"key", "long"},           {"write_id", "long"}, {"prev", "long"},
+    {"balance", "long"},       {"items", "string"},  {"part", "string"},
+    {"note", "string"},        {"number", "long"},   {"price", "decimal(38,9)"},
     {"moment", "timestamptz"},
 };
 
 /* Spelled as on the wire. No empty partition value: the Delta protocol reads that back as null. */
-static const char *const partitions[] = {"plain", "\\N", "a/b=c", "50% off", "Zürich 東京", "a+b#c?"};
+static const char *const partitions[] = {"plain",   "\\N",         "a/b=c",
+                                         "50% off", "Zürich 東京", "a+b#c?"};
 static const char *const notes[] = {
-    "\\N", "", " padded ", "it's \"quoted\"", "tab\\there\\nand a line", "back\\\\slash \\\\N",
-    "naïve ☃ 雪 🌊", "NULL",
+    "\\N",
+    "",
+    " padded ",
+    "it's \"quoted\"",
+    "tab\\there\\nand a line",
+    "back\\\\slash \\\\N",
+    "naïve ☃ 雪 🌊",
+    "NULL",
 };
 static const char *const numbers[] = {
     "\\N", "0", "-1", "9223372036854775807", "-9223372036854775808", "9007199254740993",
 };
 static const char *const prices[] = {
-    "\\N", "0.000000000", "-0.000000001", "12345678901234567890123456789.123456789",
+    "\\N",
+    "0.000000000",
+    "-0.000000001",
+    "12345678901234567890123456789.123456789",
 };
 static const char *const moments[] = {"\\N", "0", "-1", "1711846799999999", "-2208988799999999"};
 

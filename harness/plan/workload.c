@@ -76,7 +76,8 @@ static enum op_kind draw_kind(struct generator *generator, const char *actor)
     return names_find(op_kind_names, cJSON_GetArrayItem(kinds, chosen)->valuestring);
 }
 
-/* `count` distinct keys of the `span` that start at `base`: one from each of `count` equal parts. */
+/* `count` distinct keys of the `span` that start at `base`: one from each of `count` equal parts.
+ */
 static void draw_keys(struct generator *generator, cJSON *op, int64_t base, int64_t span,
                       int64_t count)
 {

@@ -1,8 +1,8 @@
 /* The runner's handle on the proxy, a process of its own that carries all HTTP between nodes.
  *
  * The proxy has no policy. It reports every request, parks those that a watch matches, and does
- * with a parked one what it is told. Its events are objects with `event`, `id`, `client`, `service`,
- * `step`, `method`, `target` and, once the server has answered, `status`:
+ * with a parked one what it is told. Its events are objects with `event`, `id`, `client`,
+ * `service`, `step`, `method`, `target` and, once the server has answered, `status`:
  *
  *   parked  waits before it is forwarded (with `headers`), or with its reply (with `status`)
  *   done    is over; adds `begin_us`, `end_us` and `ending` */

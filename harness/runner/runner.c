@@ -91,7 +91,8 @@ static void show_status(const struct runner *runner)
 {
     g_autofree char *faults = faults_describe_active(runner->faults);
     g_autofree char *text = g_strdup_printf(
-        "%s: writes %" PRId64 " ok, %" PRId64 " failed, %" PRId64 " unknown; reads %" PRId64 " ok%s",
+        "%s: writes %" PRId64 " ok, %" PRId64 " failed, %" PRId64 " unknown; reads %" PRId64
+        " ok%s",
         phase_names[runner->phase], runner->writes[OUTCOME_OK], runner->writes[OUTCOME_FAIL],
         runner->writes[OUTCOME_UNKNOWN], runner->reads_ok, faults);
     progress_status(text);

@@ -1,7 +1,8 @@
 /* The runner: one event loop, no threads, and all the policy of a case.
  *
  * Nothing here waits on a child. A phase is plain sequential code that turns the loop until its
- * condition holds, and each turn lets nodes, faults and actors take the steps that became possible. */
+ * condition holds, and each turn lets nodes, faults and actors take the steps that became possible.
+ */
 #pragma once
 
 #include "faults/faults.h"

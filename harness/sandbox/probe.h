@@ -1,5 +1,6 @@
 /* Readiness: sends a list of HTTP requests in order, without blocking, and repeats each until it
- * gets its status, by default any 2xx. A paused server accepts connections, so nothing less will do. */
+ * gets its status, by default any 2xx. A paused server accepts connections, so nothing less will
+ * do. */
 #pragma once
 
 #include "base/json.h"

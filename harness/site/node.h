@@ -37,7 +37,7 @@ struct node {
     cJSON *trapped_calls; /* for the disk supervisor; NULL if no disk fault aims here */
 
     bool wanted;
-    int holds;        /* how many faults keep it down */
+    int holds;         /* how many faults keep it down */
     bool may_time_out; /* a missed deadline is an outcome even with no fault active */
     enum node_state state;
     pid_t pid;
@@ -62,7 +62,8 @@ void node_free(struct node *node); /* kills its processes */
 /* Starts, probes, reaps and times out, as far as is possible now. */
 bool node_step(struct node *node, struct error *error);
 
-/* Sends a call to a ready driver. Takes `call`. Every call gets a reply, if only a made-up error. */
+/* Sends a call to a ready driver. Takes `call`. Every call gets a reply, if only a made-up error.
+ */
 void node_call(struct node *node, cJSON *call, const GPtrArray *lines, int64_t timeout_ms);
 struct reply *node_take_reply(struct node *node); /* NULL until there is one */
 

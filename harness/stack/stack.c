@@ -11,7 +11,8 @@ enum {
 
 /* Service and package names become file names, and may not pass for a client's name. */
 static const char name_pattern[] = "^[a-z][a-z0-9-]{0,30}\\z";
-static const char client_pattern[] = "^(writer|reader|maintainer|client|auditor|inspector)(-\\d+)?$";
+static const char client_pattern[] =
+    "^(writer|reader|maintainer|client|auditor|inspector)(-\\d+)?$";
 
 GPtrArray *stack_programs(const cJSON *stack)
 {
