@@ -2,9 +2,7 @@
 
 #include <inttypes.h>
 
-enum {
-    LISTED_PER_KIND = 20
-};
+enum { LISTED_PER_KIND = 20 };
 
 const char *const property_names[] = {
     "exactly-once", "snapshot-isolation", "freshness", "honest-outcomes",

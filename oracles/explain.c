@@ -44,11 +44,17 @@ static void report(const struct scene *scene, enum anomaly_kind kind,
                   row->write_id, clause);
 }
 
-#define REPORT(scene, kind, blamed, other, row, ...)                                               \
-    do {                                                                                           \
-        g_autofree char *clause = g_strdup_printf(__VA_ARGS__);                                    \
-        report(scene, kind, blamed, other, row, clause);                                           \
+#define REPORT(scene, kind, blamed, other, row, ...)            \
+    do {                                                        \
+        g_autofree char *clause = g_strdup_printf(__VA_ARGS__); \
+        report(scene, kind, blamed, other, row, clause);        \
     } while (0)
+
+static bool has_left_the_log(const struct scene *scene, const struct operation *writer)
+{
+    return inquiry_commit_of(scene->inquiry, writer) < 0 && writer->outcome != OUTCOME_FAIL &&
+           scene->read->version && scene->read != scene->version->audited;
+}
 
 static void explain_uncommitted(const struct scene *scene, const struct trace *row,
                                 const struct operation *writer)
@@ -57,7 +63,7 @@ static void explain_uncommitted(const struct scene *scene, const struct trace *r
     if (writer->outcome == OUTCOME_FAIL && audited)
         REPORT(scene, FAILED_WRITE_APPLIED, writer, NULL, row,
                "is in %s, although %s was reported as failed", scene->place, LABEL(writer));
-    else if (writer->outcome != OUTCOME_FAIL && scene->read->version && !audited)
+    else if (has_left_the_log(scene, writer))
         REPORT(scene, LOST_WRITE, writer, scene->version->op, row,
                "was seen in %s, but the log no longer has a commit of %s", scene->place,
                LABEL(writer));
@@ -141,6 +147,19 @@ static bool has_changed_twin(const GArray *difference, guint index)
             all[index + 1].seen > all[index + 1].expected);
 }
 
+/* A read that has rows of a commit which has left the log saw an earlier holder of its version.
+ * That it lacks the rows of the present one is then no tear. */
+static bool saw_replaced_version(const struct scene *scene, const GArray *difference)
+{
+    ARRAY_EACH (struct mismatch, entry, difference) {
+        const struct operation *writer =
+            record_writer(scene->inquiry->record, entry->row.write_id, NULL);
+        if (entry->seen > 0 && writer && has_left_the_log(scene, writer))
+            return true;
+    }
+    return false;
+}
+
 void difference_explain(struct inquiry *inquiry, const GArray *difference, const struct read *read,
                         int position)
 {
@@ -156,11 +175,12 @@ void difference_explain(struct inquiry *inquiry, const GArray *difference, const
         anomalies_add(inquiry->anomalies,
                       (struct anomaly){MAINTENANCE_CHANGED_DATA, version->op, .read = read},
                       "%s changed %u rows in %s", LABEL(version->op), difference->len, place);
+    bool replaced = saw_replaced_version(&scene, difference);
     for (guint i = 0; i < difference->len; i++) {
         const struct mismatch *entry = &g_array_index(difference, struct mismatch, i);
         if (entry->seen > entry->expected)
             explain_extra(&scene, entry);
-        else if (!has_changed_twin(difference, i))
+        else if (!replaced && !has_changed_twin(difference, i))
             explain_missing(&scene, &entry->row);
     }
 }

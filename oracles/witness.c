@@ -5,10 +5,7 @@
 
 #include <inttypes.h>
 
-enum {
-    REQUESTS_PER_OPERATION = 8,
-    ERROR_CHARACTERS = 160
-};
+enum { REQUESTS_PER_OPERATION = 8, ERROR_CHARACTERS = 160 };
 
 struct beat {
     int64_t at_us;
@@ -187,8 +184,19 @@ static cJSON *make_witness(const struct inquiry *inquiry, const struct anomaly *
     return teller.witness;
 }
 
+/* What the log shows is the cause of what the rows show, and is there in every run. */
+static int compare_causes_first(const void *a, const void *b)
+{
+    const struct anomaly *pair[] = {*(struct anomaly *const *)a, *(struct anomaly *const *)b};
+    int is_cause[2];
+    for (int i = 0; i < 2; i++)
+        is_cause[i] = pair[i]->kind == DUPLICATE_COMMIT || pair[i]->kind == FAILED_WRITE_APPLIED;
+    return is_cause[1] - is_cause[0];
+}
+
 void witness_attach_all(const struct inquiry *inquiry)
 {
+    g_ptr_array_sort(inquiry->anomalies->listed, compare_causes_first);
     POINTERS_EACH (struct anomaly, anomaly, inquiry->anomalies->listed) {
         anomaly->witness = make_witness(inquiry, anomaly);
         anomaly->finding = signature_make(inquiry->anomalies, anomaly);

@@ -4,5 +4,5 @@
 
 #include "oracles/inquiry.h"
 
-/* Fills in `witness` and `finding` of every listed anomaly. */
+/* Orders the listed anomalies, causes first, and fills in their `witness` and `finding`. */
 void witness_attach_all(const struct inquiry *inquiry);

@@ -3,9 +3,7 @@
 
 #include "oracles/judge.h"
 
-enum {
-    RESULT_FORMAT = 1
-};
+enum { RESULT_FORMAT = 1 };
 
 /* Opens the history in a case's folder, judges it, and returns the result. */
 cJSON *result_of_case(const char *folder, struct error *error);

@@ -55,7 +55,7 @@ static void append_faults(GString *out, const cJSON *result)
         const char *step = json_text(fault, "step");
         int count = cJSON_GetArraySize(targets);
         g_autofree char *where =
-            count > 2 ? g_strdup_printf("%d nodes", count) : json_join(targets);
+            count > 1 ? g_strdup_printf("%d nodes", count) : json_join(targets);
         g_autofree char *name =
             g_strdup_printf("%-8s%s%s%s on %s", json_text(fault, "family"),
                             json_text(fault, "name"), step ? " at " : "", step ? step : "", where);

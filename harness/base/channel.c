@@ -1,37 +1,50 @@
 #include "base/channel.h"
 
-#include <event2/buffer.h>
+#include <errno.h>
 #include <event2/bufferevent.h>
 #include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
+enum { READ_BYTES = 64 << 10 };
+
+/* Input bypasses libevent's buffers, which read only 4 KiB in each turn of the loop. */
 struct channel {
-    struct bufferevent *reader;
+    struct event *readable;
     struct bufferevent *writer;
-    size_t searched; /* bytes known to hold no line end, so that a long line is scanned once */
+    GString *input;
+    size_t taken;    /* lines before this offset have been handed out */
+    size_t searched; /* no line ends between `taken` and this */
     bool ended;
 };
 
-static void on_reader_event(struct bufferevent *reader, short events, void *context)
+static void on_readable(evutil_socket_t fd, short events, void *context)
 {
     struct channel *channel = context;
-    channel->ended = true;
-}
-
-static struct bufferevent *wrap(struct event_base *base, int fd)
-{
-    evutil_make_socket_nonblocking(fd);
-    return bufferevent_socket_new(base, fd, BEV_OPT_CLOSE_ON_FREE);
+    char bytes[READ_BYTES];
+    ssize_t count = read(fd, bytes, sizeof bytes);
+    if (count > 0) {
+        g_string_erase(channel->input, 0, (gssize)channel->taken);
+        channel->searched -= channel->taken;
+        channel->taken = 0;
+        g_string_append_len(channel->input, bytes, count);
+    } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
+        channel->ended = true;
+        event_del(channel->readable);
+    }
 }
 
 struct channel *channel_open(struct event_base *base, int read_fd, int write_fd)
 {
+    if (write_fd == read_fd)
+        write_fd = fcntl(read_fd, F_DUPFD_CLOEXEC, 0);
+    evutil_make_socket_nonblocking(read_fd);
+    evutil_make_socket_nonblocking(write_fd);
     struct channel *channel = g_new0(struct channel, 1);
-    channel->reader = wrap(base, read_fd);
-    channel->writer =
-        wrap(base, write_fd == read_fd ? fcntl(read_fd, F_DUPFD_CLOEXEC, 0) : write_fd);
-    bufferevent_setcb(channel->reader, NULL, NULL, on_reader_event, channel);
-    bufferevent_enable(channel->reader, EV_READ);
+    channel->input = g_string_new(NULL);
+    channel->writer = bufferevent_socket_new(base, write_fd, BEV_OPT_CLOSE_ON_FREE);
+    channel->readable = event_new(base, read_fd, EV_READ | EV_PERSIST, on_readable, channel);
+    event_add(channel->readable, NULL);
     return channel;
 }
 
@@ -39,8 +52,11 @@ void channel_close(struct channel *channel)
 {
     if (!channel)
         return;
-    bufferevent_free(channel->reader);
+    int read_fd = event_get_fd(channel->readable);
+    event_free(channel->readable);
+    close(read_fd);
     bufferevent_free(channel->writer);
+    g_string_free(channel->input, TRUE);
     g_free(channel);
 }
 
@@ -57,30 +73,30 @@ void channel_send(struct channel *channel, cJSON *message)
     cJSON_Delete(message);
 }
 
-char *channel_line(struct channel *channel, size_t *length)
+const char *channel_line(struct channel *channel, size_t *length)
 {
-    struct evbuffer *input = bufferevent_get_input(channel->reader);
-    struct evbuffer_ptr start;
-    if (evbuffer_get_length(input) == channel->searched)
-        return NULL;
-    evbuffer_ptr_set(input, &start, channel->searched, EVBUFFER_PTR_SET);
-    if (evbuffer_search_eol(input, &start, NULL, EVBUFFER_EOL_LF).pos < 0) {
-        channel->searched = evbuffer_get_length(input);
+    GString *input = channel->input;
+    char *line = input->str + channel->taken;
+    char *end = memchr(input->str + channel->searched, '\n', input->len - channel->searched);
+    if (!end) {
+        channel->searched = input->len;
         return NULL;
     }
-    channel->searched = 0;
-    return evbuffer_readln(input, length, EVBUFFER_EOL_CRLF);
+    *end = '\0';
+    *length = (size_t)(end - line);
+    channel->searched = channel->taken += *length + 1;
+    return line;
 }
 
 cJSON *channel_receive(struct channel *channel)
 {
-    g_autofree char *line = channel_line(channel, NULL);
-    return line ? cJSON_Parse(line) : NULL;
+    size_t length = 0;
+    return cJSON_Parse(channel_line(channel, &length));
 }
 
 size_t channel_buffered(const struct channel *channel)
 {
-    return evbuffer_get_length(bufferevent_get_input(channel->reader));
+    return channel->input->len - channel->taken;
 }
 
 bool channel_ended(const struct channel *channel)

@@ -15,8 +15,8 @@ void channel_close(struct channel *channel); /* accepts NULL */
 void channel_send(struct channel *channel, cJSON *message); /* takes `message` */
 void channel_send_line(struct channel *channel, const char *line);
 
-/* The next whole line without its end, or NULL. The caller frees it. */
-char *channel_line(struct channel *channel, size_t *length);
+/* The next whole line without its end, or NULL. Valid until the next turn of the loop. */
+const char *channel_line(struct channel *channel, size_t *length);
 
 /* The next line as JSON, or NULL. Only for channels between our own processes. */
 cJSON *channel_receive(struct channel *channel);

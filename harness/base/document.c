@@ -5,9 +5,7 @@
 
 #include <string.h>
 
-enum {
-    DEPTH_LIMIT = 16
-};
+enum { DEPTH_LIMIT = 16 };
 
 static const char suffix[] = ".json";
 
@@ -32,17 +30,12 @@ static void list_folder(GPtrArray *names, const char *root, const char *relative
     }
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GPtrArray *document_list(const struct document_kind *kind)
 {
     g_autofree char *root = files_bundled(kind->folder);
     GPtrArray *names = names_new();
     list_folder(names, root, "");
-    g_ptr_array_sort(names, compare_names);
+    names_sort(names);
     return names;
 }
 

@@ -4,10 +4,7 @@
 
 #include "base/shape.h"
 
-enum {
-    DOCUMENT_FORMAT = 1,
-    DOCUMENT_LIMIT_BYTES = 1 << 20
-};
+enum { DOCUMENT_FORMAT = 1, DOCUMENT_LIMIT_BYTES = 1 << 20 };
 
 struct document_kind {
     const char *noun;   /* "stack" */
@@ -16,12 +13,12 @@ struct document_kind {
 };
 
 /* The members that every document has. */
-#define DOCUMENT_MEMBERS                                                                           \
-    {.name = "format", .type = SHAPE_INT, .fallback = "1", .min = 1, .max = DOCUMENT_FORMAT},      \
-        {.name = "extends", .type = SHAPE_TEXT},                                                   \
-    {                                                                                              \
-        .name = "about", .type = SHAPE_TEXT                                                        \
-    }
+/* clang-format off */
+#define DOCUMENT_MEMBERS \
+    {.name = "format", .type = SHAPE_INT, .fallback = "1", .min = 1, .max = DOCUMENT_FORMAT}, \
+    {.name = "extends", .type = SHAPE_TEXT}, \
+    {.name = "about", .type = SHAPE_TEXT}
+/* clang-format on */
 
 /* The path of `reference`: a file, relative to `folder` (NULL for the working directory), or a
  * bundled name. The caller frees it. */

@@ -9,10 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    LOG_TAIL_BYTES = 2400,
-    LOG_TAIL_LINES = 20
-};
+enum { LOG_TAIL_BYTES = 2400, LOG_TAIL_LINES = 20 };
 
 char *files_read(const char *path, int64_t limit_bytes, size_t *length, struct error *error)
 {

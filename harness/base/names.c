@@ -3,9 +3,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum {
-    COMPARED_BYTES = 64
-};
+enum { COMPARED_BYTES = 64 };
 
 int names_find(const char *const *names, const char *name)
 {
@@ -73,6 +71,16 @@ void names_add(GPtrArray *names, const char *name)
 {
     if (names_find(names_of(names), name) < 0)
         g_ptr_array_add(names, g_strdup(name));
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void names_sort(GPtrArray *names)
+{
+    g_ptr_array_sort(names, compare_names);
 }
 
 const char *const *names_of(const GPtrArray *names)

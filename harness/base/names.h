@@ -18,4 +18,5 @@ bool names_refuse(const char *const *names, const char *noun, const char *name,
 /* An empty, growable list that owns its strings and is always NULL-terminated. */
 GPtrArray *names_new(void);
 void names_add(GPtrArray *names, const char *name); /* copies; skips a name already there */
+void names_sort(GPtrArray *names);
 const char *const *names_of(const GPtrArray *names);

@@ -6,10 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum {
-    REDRAW_MS = 100,
-    PLAIN_STATUS_MS = 10000
-};
+enum { REDRAW_MS = 100, PLAIN_STATUS_MS = 10000 };
 
 static int64_t origin_us;
 static int64_t status_us; /* when the status was last shown */

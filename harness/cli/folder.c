@@ -7,9 +7,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-enum {
-    SUITE_LIMIT_BYTES = 64 << 20
-};
+enum { SUITE_LIMIT_BYTES = 64 << 20 };
 
 static const char default_parent[] = "lakequake-runs";
 

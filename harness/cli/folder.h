@@ -3,9 +3,7 @@
 
 #include "base/json.h"
 
-enum {
-    SUITE_FORMAT = 1
-};
+enum { SUITE_FORMAT = 1 };
 
 /* Makes `chosen` ours, or if that is NULL a new folder under lakequake-runs/, and returns its path
  * for the caller to free. A folder that holds anything is refused, also if a rival run got there

@@ -6,6 +6,17 @@
 #include "stack/cache.h"
 #include "stack/stack.h"
 
+static void print_folders(const cJSON *stack)
+{
+    struct error ignored;
+    g_autoptr(GPtrArray) programs = stack_programs(stack);
+    POINTERS_EACH (cJSON, program, programs) {
+        g_autofree char *folder = cache_folder(program, &ignored);
+        if (folder && *folder)
+            printf("  %-16s %s\n", json_text(json_get(program, "packages"), "name"), folder);
+    }
+}
+
 static bool install(const struct arguments *arguments, enum status *status, struct error *error)
 {
     g_autoptr(GPtrArray) references = names_new();
@@ -25,14 +36,14 @@ static bool install(const struct arguments *arguments, enum status *status, stru
     }
     if (!command_apply_pins(arguments, stacks, error))
         return false;
-    g_autofree char *root = cache_root();
     interrupt_catch();
     progress_restart_clock();
     for (guint i = 0; i < stacks->len; i++) {
         g_autoptr(cJSON) loaded = cache_install_stack(stacks->pdata[i], error);
         if (!loaded)
             return false;
-        printf("%s is installed in %s\n", (char *)references->pdata[i], root);
+        printf("%s is installed:\n", (char *)references->pdata[i]);
+        print_folders(stacks->pdata[i]);
     }
     return true;
 }

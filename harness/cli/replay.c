@@ -1,9 +1,7 @@
 #include "cli/batch.h"
 #include "cli/folder.h"
 
-enum {
-    TIMES_LIMIT = 1000
-};
+enum { TIMES_LIMIT = 1000 };
 
 static bool replay(const struct arguments *arguments, enum status *status, struct error *error)
 {

@@ -8,11 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-    LINE_LIMIT_BYTES = 16 << 20,
-    QUOTE_BYTES = 200,
-    ERROR_TEXT_BYTES = 1000
-};
+enum { LINE_LIMIT_BYTES = 16 << 20, QUOTE_BYTES = 200, ERROR_TEXT_BYTES = 1000 };
 
 struct driver {
     struct channel *channel;
@@ -141,7 +137,7 @@ enum driver_state driver_poll(struct driver *driver, struct reply **reply, struc
 {
     while (!has_whole_reply(driver)) {
         size_t length = 0;
-        g_autofree char *line = channel_line(driver->channel, &length);
+        const char *line = channel_line(driver->channel, &length);
         if (!line && channel_buffered(driver->channel) > LINE_LIMIT_BYTES) {
             error_harness(error, "it printed a line of more than %d bytes", LINE_LIMIT_BYTES);
             return DRIVER_BROKEN;

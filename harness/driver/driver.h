@@ -6,9 +6,7 @@
 
 #include <event2/event.h>
 
-enum {
-    DRIVER_PROTOCOL = 1
-};
+enum { DRIVER_PROTOCOL = 1 };
 
 struct reply {
     cJSON *header;

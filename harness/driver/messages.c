@@ -8,12 +8,12 @@
 
 #define TEXT SHAPE_OF(.type = SHAPE_TEXT)
 
-#define REPLY_MEMBERS                                                                              \
-    {"id", SHAPE_INT, .required = true, .min = 1, .max = INT32_MAX},                               \
-        {"lines", SHAPE_INT, .min = 0, .max = INT32_MAX},                                          \
-    {                                                                                              \
-        "error", SHAPE_OBJECT, .members = error_members                                            \
-    }
+/* clang-format off */
+#define REPLY_MEMBERS \
+    {"id", SHAPE_INT, .required = true, .min = 1, .max = INT32_MAX}, \
+    {"lines", SHAPE_INT, .min = 0, .max = INT32_MAX}, \
+    {"error", SHAPE_OBJECT, .members = error_members}
+/* clang-format on */
 
 static const struct shape error_members[] = {
     {"type", SHAPE_TEXT, .required = true},

@@ -4,9 +4,7 @@
 
 #include <stdarg.h>
 
-enum {
-    BUSY_TIMEOUT_MS = 10000
-};
+enum { BUSY_TIMEOUT_MS = 10000 };
 
 struct sql {
     sqlite3 *db;

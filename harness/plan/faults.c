@@ -8,11 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-    FAULT_LIMIT = 1000,
-    CRASH_DELAY_LIMIT_MS = 250,
-    DEFAULT_LOSS_PERCENT = 10
-};
+enum { FAULT_LIMIT = 1000, CRASH_DELAY_LIMIT_MS = 250, DEFAULT_LOSS_PERCENT = 10 };
 
 /* A stack may lack one of these. Any other unknown name is a mistake. */
 static const char *const service_roles[] = {"store", "catalog", NULL};

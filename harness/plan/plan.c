@@ -8,9 +8,7 @@
 
 #include <inttypes.h>
 
-enum {
-    PLAN_LIMIT_BYTES = 256 << 20
-};
+enum { PLAN_LIMIT_BYTES = 256 << 20 };
 
 #define KEY_RANGE .min = 0, .max = (int64_t)3 * SCENARIO_KEY_LIMIT
 

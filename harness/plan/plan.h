@@ -5,9 +5,7 @@
 #include "base/json.h"
 #include "base/operation.h"
 
-enum {
-    PLAN_FORMAT = 1
-};
+enum { PLAN_FORMAT = 1 };
 
 /* Operations are numbered in the order in which they are due. Number 0 fills the table. */
 struct plan_op {

@@ -6,11 +6,7 @@
 
 #include <inttypes.h>
 
-enum {
-    IDS_PER_OPERATION = 1000000,
-    OPENING_BALANCE = 1000,
-    PARTITIONS_PER_CASE = 3
-};
+enum { IDS_PER_OPERATION = 1000000, OPENING_BALANCE = 1000, PARTITIONS_PER_CASE = 3 };
 
 static const char *const columns[][2] = {
     {"key", "long"},           {"write_id", "long"}, {"prev", "long"},

@@ -9,20 +9,18 @@
 
 const char *const fault_family_names[] = {"request", "crash", "outage", "disk", "network", NULL};
 
-#define FAULT_MEMBERS(...)                                                                         \
-    {"family", SHAPE_TEXT, .required = true},                                                      \
-        {"name", SHAPE_TEXT, .required = true, .choices = NAMES(__VA_ARGS__)},                     \
-        {"target", SHAPE_TEXTS, .required = true, .min = 1},                                       \
-        {"count", SHAPE_INT, .min = 1, .max = 64},                                                 \
-        {"from", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT},                            \
-    {                                                                                              \
-        "to", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT                                 \
-    }
+/* clang-format off */
+#define FAULT_MEMBERS(...) \
+    {"family", SHAPE_TEXT, .required = true}, \
+    {"name", SHAPE_TEXT, .required = true, .choices = NAMES(__VA_ARGS__)}, \
+    {"target", SHAPE_TEXTS, .required = true, .min = 1}, \
+    {"count", SHAPE_INT, .min = 1, .max = 64}, \
+    {"from", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT}, \
+    {"to", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT}
 
-#define FOR_MS(default_ms)                                                                         \
-    {                                                                                              \
-        "for_ms", SHAPE_INT, .fallback = #default_ms, .min = 0, .max = HOUR_MS                     \
-    }
+#define FOR_MS(default_ms) \
+    {"for_ms", SHAPE_INT, .fallback = #default_ms, .min = 0, .max = HOUR_MS}
+/* clang-format on */
 
 static const struct shape request_members[] = {
     FAULT_MEMBERS("refuse-500", "refuse-502", "refuse-503", "refuse-504", "refuse-close",

@@ -4,11 +4,7 @@
 #include "base/names.h"
 #include "base/stream.h"
 
-enum {
-    ROUNDS_PER_MAINTENANCE = 3,
-    TIME_TRAVEL_REACH = 12,
-    AMOUNT_LIMIT = 50
-};
+enum { ROUNDS_PER_MAINTENANCE = 3, TIME_TRAVEL_REACH = 12, AMOUNT_LIMIT = 50 };
 
 const char *const workload_names[] = {"append", "keyed", "transfer", "list-append", "mixed", NULL};
 

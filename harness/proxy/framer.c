@@ -4,9 +4,7 @@
 
 #include <string.h>
 
-enum {
-    HEAD_LIMIT_BYTES = 64 << 10
-};
+enum { HEAD_LIMIT_BYTES = 64 << 10 };
 
 static int on_url(http_parser *parser, const char *at, size_t length)
 {

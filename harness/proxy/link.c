@@ -15,10 +15,7 @@
 #include <event2/bufferevent.h>
 #include <netinet/tcp.h>
 
-enum {
-    BUFFER_LIMIT_BYTES = 256 << 10,
-    LINGER_S = 5
-};
+enum { BUFFER_LIMIT_BYTES = 256 << 10, LINGER_S = 5 };
 
 enum state {
     IDLE,

@@ -7,10 +7,7 @@
 
 #include <inttypes.h>
 
-enum {
-    BLIND_ATTEMPT_LIMIT = 3,
-    KNOWN_VERSION_LIMIT = 64
-};
+enum { BLIND_ATTEMPT_LIMIT = 3, KNOWN_VERSION_LIMIT = 64 };
 
 struct actor *actor_new(struct node *node, GPtrArray *known_versions)
 {

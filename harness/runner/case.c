@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/progress.h"
+#include "oracles/judge.h"
 #include "runner/phases.h"
 #include "sandbox/sandbox.h"
 #include "stack/cache.h"
@@ -10,8 +11,20 @@
 struct work {
     struct site site;
     const struct machine *machine;
+    const char *folder;
     const char *history_path;
 };
+
+/* The table ends with the sandbox, and a finding is confirmed from its files. */
+static void keep_evidence(struct runner *runner, const struct work *work)
+{
+    struct error ignored; /* the caller judges again, and reports it */
+    g_autoptr(record_t) record = record_open(work->history_path, &ignored);
+    g_autoptr(judgement_t) judgement = record ? judge(record, &ignored) : NULL;
+    g_autofree char *table = g_build_filename(work->folder, "table", NULL);
+    if (judgement && judgement->verdict == VERDICT_VIOLATION)
+        phases_save_table(runner, table);
+}
 
 static bool be_worker(void *context, struct error *error)
 {
@@ -24,6 +37,8 @@ static bool be_worker(void *context, struct error *error)
     bool ok = runner_open(&runner, work->machine, error) && phases_run(&runner, error);
     struct error after_failure;
     ok = history_flush(history, ok ? error : &after_failure) && ok;
+    if (ok)
+        keep_evidence(&runner, work);
     runner_close(&runner);
     history_close(history);
     return ok;
@@ -48,6 +63,7 @@ static bool run_worker(const struct plan *plan, const struct machine *machine, c
                  .isolated = isolated,
                  .traps_disk = !machine_obstacle(machine, "disk")},
         .machine = machine,
+        .folder = folder,
         .history_path = history_path,
     };
     return files_make_folder(logs, error) && sandbox_run(&sandbox, be_worker, &work, error);
@@ -84,7 +100,6 @@ bool case_run(struct plan *plan, const struct machine *machine, const char *fold
     g_autofree char *plan_path = g_build_filename(absolute, "plan.json", NULL);
     g_autofree char *history_path = g_build_filename(absolute, "history.sqlite", NULL);
     struct error ending = {0};
-    progress_restart_clock();
     bool installed = install(plan, &ending);
     if (!files_make_folder(absolute, error) || !json_write(plan_path, plan->json, error) ||
         !history_create(history_path, plan->json, error))

@@ -4,7 +4,8 @@
 #include "plan/plan.h"
 #include "site/machine.h"
 
-/* Fills `folder` with plan.json, history.sqlite and logs/. A failure of the install or of the
- * stack is how the case ended, and is in its history. False means that there is no history. */
+/* Fills `folder` with plan.json, history.sqlite, logs/ and, after a violation, table/. A failure of
+ * the install or of the stack is how the case ended, and is in its history. False means that there
+ * is no history. */
 bool case_run(struct plan *plan, const struct machine *machine, const char *folder,
               struct error *error);

@@ -64,7 +64,8 @@ static bool perform_extra(struct runner *runner, struct actor *actor, enum op_ki
 
 static bool create_table(struct runner *runner, struct actor *first, struct error *error)
 {
-    g_autoptr(reply_t) reply = runner_call(runner, first->node, "create", first->call_ms, error);
+    g_autoptr(reply_t) reply =
+        runner_call(runner, first->node, driver_new_call("create"), first->call_ms, error);
     if (!reply)
         return false;
     g_autofree char *complaint = reply_error(reply);
@@ -158,8 +159,8 @@ static bool inspect(struct runner *runner, GPtrArray *retained, struct error *er
     struct node *inspector = site_node(&runner->site, "inspector");
     if (!require_role(inspector, "inspector", error))
         return false;
-    g_autoptr(reply_t) reply =
-        runner_call(runner, inspector, "inspect", runner->auditor->call_ms * INSPECT_CALLS, error);
+    g_autoptr(reply_t) reply = runner_call(runner, inspector, driver_new_call("inspect"),
+                                           runner->auditor->call_ms * INSPECT_CALLS, error);
     if (!reply)
         return false;
     g_autofree char *complaint = reply_error(reply);
@@ -195,6 +196,22 @@ static bool audit(struct runner *runner, struct error *error)
         } while (auditor->outcome != OUTCOME_OK && ++attempts < AUDIT_ATTEMPTS);
     }
     return true;
+}
+
+/* The verdict does not depend on the copy, so a failure here is only noted. */
+void phases_save_table(struct runner *runner, const char *folder)
+{
+    struct node *inspector = site_node(&runner->site, "inspector");
+    if (!json_lists(json_get(inspector->hello, "capabilities"), "save"))
+        return;
+    struct error error;
+    cJSON *call = driver_new_call("save");
+    json_set_text(call, "folder", folder);
+    g_autoptr(reply_t) reply =
+        runner_call(runner, inspector, call, runner->auditor->call_ms * INSPECT_CALLS, &error);
+    g_autofree char *complaint = reply ? reply_error(reply) : g_strdup(error.message);
+    if (complaint)
+        progress_note("the table's files were not all kept: %s", complaint);
 }
 
 bool phases_run(struct runner *runner, struct error *error)

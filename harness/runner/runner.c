@@ -6,9 +6,7 @@
 
 #include <inttypes.h>
 
-enum {
-    TICK_US = 10000
-};
+enum { TICK_US = 10000 };
 
 static void on_tick(evutil_socket_t fd, short events, void *context)
 {
@@ -149,12 +147,9 @@ bool runner_perform(struct runner *runner, struct actor *actor, const struct pla
     return true;
 }
 
-struct reply *runner_call(struct runner *runner, struct node *node, const char *name,
-                          int64_t timeout_ms, struct error *error)
+struct reply *runner_call(struct runner *runner, struct node *node, cJSON *call, int64_t timeout_ms,
+                          struct error *error)
 {
-    if (!runner_await_nodes(runner, error))
-        return NULL;
-    cJSON *call = driver_new_call(name);
     json_set(call, "table", rows_table(runner->site.plan));
     node_call(node, call, NULL, timeout_ms);
     struct reply *reply = NULL;

@@ -39,6 +39,7 @@ bool runner_await_nodes(struct runner *runner, struct error *error);
 bool runner_perform(struct runner *runner, struct actor *actor, const struct plan_op *op,
                     struct error *error);
 
-/* One call about the table, outside any operation. NULL only if the case cannot go on. */
-struct reply *runner_call(struct runner *runner, struct node *node, const char *name,
-                          int64_t timeout_ms, struct error *error);
+/* One call about the table to a ready node, outside any operation. Takes `call`. NULL only if the
+ * case cannot go on. */
+struct reply *runner_call(struct runner *runner, struct node *node, cJSON *call, int64_t timeout_ms,
+                          struct error *error);

@@ -10,9 +10,7 @@
 
 #define SUBNET "10.77.0."
 
-enum {
-    FIRST_HOST = 10
-};
+enum { FIRST_HOST = 10 };
 
 static const char bridge_name[] = "hub";
 static const char host_link_name[] = "eth0";

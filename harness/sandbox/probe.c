@@ -5,10 +5,7 @@
 #include <curl/curl.h>
 #include <string.h>
 
-enum {
-    ATTEMPT_TIMEOUT_MS = 5000,
-    RETRY_DELAY_MS = 40
-};
+enum { ATTEMPT_TIMEOUT_MS = 5000, RETRY_DELAY_MS = 40 };
 
 struct probe {
     char *url;

@@ -9,9 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    EXIT_CANNOT_RUN = 127
-};
+enum { EXIT_CANNOT_RUN = 127 };
 
 struct process_spec process_spec_for(char **argv, const char *log_path)
 {

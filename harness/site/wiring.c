@@ -8,9 +8,7 @@
 
 #include <unistd.h>
 
-enum {
-    FIRST_PORT = 9000
-};
+enum { FIRST_PORT = 9000 };
 
 struct wiring {
     struct site *site;

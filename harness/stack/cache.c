@@ -109,11 +109,13 @@ static bool install_fresh(const cJSON *packages, const char *folder, struct erro
     g_autofree char *listing = g_build_filename(folder, listing_name, NULL);
     g_autofree char *marker = g_build_filename(folder, marker_name, NULL);
     g_autofree char *log = g_build_filename(folder, "install.log", NULL);
-    g_autofree char *wanted = json_join(json_get(expanded, "install"));
     char *argv[] = {"python3", "-B", script, request, listing, NULL};
     struct process_spec spec = process_spec_for(argv, log);
 
-    progress_note("installing %s (once): %s", json_text(packages, "name"), wanted);
+    const char *name = json_text(packages, "name");
+    const char *version = json_text(json_get(packages, "versions"), name);
+    progress_note("installing %s%s%s into the cache", name, version ? " " : "",
+                  version ? version : "");
     files_remove_tree(folder);
     return files_make_folder(folder, error) && json_write(request, expanded, error) &&
            sandbox_run(&(struct sandbox){0}, run_installer, &spec, error) &&

@@ -19,13 +19,13 @@ static const struct shape packages_members[] = {
 static const struct document_kind packages_kind = {
     "packages", "fixtures/packages", SHAPE_OF(.type = SHAPE_OBJECT, .members = packages_members)};
 
-#define PROGRAM_MEMBERS                                                                            \
-    {"packages", SHAPE_OBJECT, .members = packages_members, .document = &packages_kind},           \
-        {"command", SHAPE_LIST, .required = true, .min = 1, .members = TEXT},                      \
-        {"env", SHAPE_MAP, .fallback = "{}", .members = TEXT},                                     \
-    {                                                                                              \
-        "start_ms", SHAPE_INT, .fallback = "60000", .min = 100, .max = 3600000                     \
-    }
+/* clang-format off */
+#define PROGRAM_MEMBERS \
+    {"packages", SHAPE_OBJECT, .members = packages_members, .document = &packages_kind}, \
+    {"command", SHAPE_LIST, .required = true, .min = 1, .members = TEXT}, \
+    {"env", SHAPE_MAP, .fallback = "{}", .members = TEXT}, \
+    {"start_ms", SHAPE_INT, .fallback = "60000", .min = 100, .max = 3600000}
+/* clang-format on */
 
 static const struct shape driver_members[] = {
     PROGRAM_MEMBERS,

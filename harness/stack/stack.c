@@ -5,9 +5,7 @@
 #include "base/names.h"
 #include "base/template.h"
 
-enum {
-    SERVICE_LIMIT = 32
-};
+enum { SERVICE_LIMIT = 32 };
 
 /* Service and package names become file names, and may not pass for a client's name. */
 static const char name_pattern[] = "^[a-z][a-z0-9-]{0,30}\\z";

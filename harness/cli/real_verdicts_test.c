@@ -1,0 +1,63 @@
+/* The verdicts that real stacks get. */
+#include "plan/scenario.h"
+#include "testing/program.h"
+#include "testing/testing.h"
+
+static int64_t hits_of(const cJSON *result, const char *family)
+{
+    int64_t hits = 0;
+    JSON_EACH (fault, json_get(result, "faults"))
+        hits += json_is(fault, "family", family) ? json_int(fault, "hits") : 0;
+    return hits;
+}
+
+static void assert_progress(const cJSON *counts)
+{
+    CU_ASSERT_TRUE(json_int(counts, "writes_ok") > 0);
+    CU_ASSERT_TRUE(json_int(counts, "reads_ok") > 0);
+}
+
+static void test_smoke_passes_with_hits_in_every_family(void)
+{
+    ASSERT_RUN("run smoke --stack pyiceberg --seed 1 --out smoke", 0, "PASS");
+    g_autoptr(cJSON) result = program_result("smoke");
+    for (const char *const *family = fault_family_names; *family; family++)
+        CU_ASSERT_TRUE(hits_of(result, *family) > 0);
+    assert_progress(json_get(result, "during_faults"));
+    assert_progress(json_get(result, "between_faults"));
+    CU_ASSERT_TRUE(json_int(json_get(result, "counts"), "writes_unknown") > 0);
+    ASSERT_SHELL(
+        "cp -r smoke copy && LAKEQUAKE_CACHE=empty \"$LAKEQUAKE\" check copy --out judged"
+        " && cmp smoke/result.json judged/result.json && cmp smoke/junit.xml judged/junit.xml"
+        " && test ! -e empty",
+        0);
+}
+
+static void test_lost_replies_show_a_real_bug_and_a_replay_shows_it_again(void)
+{
+    ASSERT_RUN("run lost-reply --stack delta-rs --pin deltalake=1.5.0 --seed 1 --out lost", 1,
+               "again: lakequake replay lost");
+    ASSERT_RUN("replay lost --out replayed", 1, "deltalake 1.5.0");
+    ASSERT_SHELL("cmp lost/plan.json replayed/plan.json", 0);
+    ASSERT_SHELL("grep -q lakequake.operation lost/table/_delta_log/*01.json", 0);
+    ASSERT_SHELL(
+        "for run in lost replayed; do"
+        " grep -Eq '\"(duplicate-commit|failed-write-applied)\"' $run/result.json || exit 1;"
+        " done",
+        0);
+}
+
+static void test_controls_are_caught_and_their_twins_pass(void)
+{
+    ASSERT_RUN("run controls --seed 1 --out controls", 0, "10 of 10 cases ended as they should");
+    g_autoptr(cJSON) result = program_result("controls");
+    JSON_EACH (entry, json_get(result, "results"))
+        ASSERT_TEXT(json_text(entry, "verdict"), json_get(entry, "expect") ? "violation" : "pass");
+    ASSERT_SHELL(
+        "\"$LAKEQUAKE\" check controls --out again && cmp controls/result.json again/result.json",
+        0);
+}
+
+TESTING_MAIN(TEST(test_smoke_passes_with_hits_in_every_family),
+             TEST(test_lost_replies_show_a_real_bug_and_a_replay_shows_it_again),
+             TEST(test_controls_are_caught_and_their_twins_pass))

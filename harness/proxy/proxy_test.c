@@ -1,0 +1,244 @@
+/* The real proxy process between two sockets that the test drives by hand. */
+#include "base/clock.h"
+#include "proxy/link.h"
+#include "testing/testing.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define COMMIT "PUT /log/1 HTTP/1.1\r\nHost: h\r\nIf-None-Match: *\r\nContent-Length: 2\r\n\r\nhi"
+#define OK "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"
+
+enum { PATIENCE_MS = 10000 };
+
+static struct {
+    struct event_base *base;
+    struct proxy *proxy;
+    cJSON *events;
+    cJSON *event; /* the one that was taken last */
+    int listener, client, server;
+} bench;
+
+static void turn(void)
+{
+    struct error error;
+    cJSON *event = NULL;
+    event_base_loop(bench.base, EVLOOP_NONBLOCK);
+    REQUIRE(proxy_poll(bench.proxy, &event, &error), &error);
+    if (event)
+        cJSON_AddItemToArray(bench.events, event);
+}
+
+#define TURN_UNTIL(condition)                                                    \
+    for (int64_t until_us = clock_after_ms(PATIENCE_MS); !(condition); turn()) { \
+        if (clock_now_us() > until_us)                                           \
+            testing_abandon("timed out: " #condition, __FILE__, __LINE__);       \
+    }
+
+static int bind_any_port(int *port)
+{
+    struct sockaddr_in address = link_address("127.0.0.1", 0);
+    socklen_t length = sizeof address;
+    int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    CU_ASSERT_EQUAL(bind(fd, (struct sockaddr *)&address, length), 0);
+    getsockname(fd, (struct sockaddr *)&address, &length);
+    *port = ntohs(address.sin_port);
+    return fd;
+}
+
+static void open_bench(bool watch_commits)
+{
+    struct error error;
+    struct proxy_route route = {"store", NULL, "127.0.0.1", 0, "127.0.0.1", 0};
+    bench.listener = bind_any_port(&route.server_port);
+    listen(bench.listener, 1);
+    close(bind_any_port(&route.listen_port));
+    g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof route);
+    g_array_append_val(routes, route);
+    g_autoptr(cJSON) clients = testing_json("{'127.0.0.1': 'writer-1'}");
+    g_autoptr(cJSON) filter = testing_json("{'clients': ['writer-1'], 'step': 'commit'}");
+    g_autoptr(cJSON) steps = testing_json(
+        "[{'service': 'store', 'method': ['PUT'], 'pattern': '^/log/', 'step': 'commit'}]");
+    bench.base = event_base_new();
+    bench.events = cJSON_CreateArray();
+    bench.server = -1;
+    bench.proxy = proxy_start(bench.base, &(struct proxy_config){routes, clients, steps}, &error);
+    REQUIRE(bench.proxy, &error);
+    if (watch_commits)
+        proxy_watch(bench.proxy, 1, filter);
+    TURN_UNTIL(proxy_is_settled(bench.proxy))
+    struct sockaddr_in address = link_address("127.0.0.1", route.listen_port);
+    bench.client = socket(AF_INET, SOCK_STREAM, 0);
+    CU_ASSERT_EQUAL(connect(bench.client, (struct sockaddr *)&address, sizeof address), 0);
+}
+
+static void close_bench(void)
+{
+    close(bench.client);
+    close(bench.server);
+    close(bench.listener);
+    proxy_stop(bench.proxy);
+    event_base_free(bench.base);
+    cJSON_Delete(bench.events);
+    g_clear_pointer(&bench.event, cJSON_Delete);
+}
+
+static void say(int fd, const char *text)
+{
+    CU_ASSERT_EQUAL(send(fd, text, strlen(text), 0), (ssize_t)strlen(text));
+}
+
+static int server(void)
+{
+    TURN_UNTIL(bench.server >= 0 || (bench.server = accept(bench.listener, NULL, NULL)) >= 0)
+    return bench.server;
+}
+
+static bool take_bytes(int fd, GString *text, size_t length)
+{
+    char bytes[65536];
+    ssize_t count = recv(fd, bytes, MIN(sizeof bytes, length - text->len), MSG_DONTWAIT);
+    g_string_append_len(text, bytes, MAX(count, 0));
+    return text->len == length;
+}
+
+static void hear(int fd, const char *expected)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    TURN_UNTIL(take_bytes(fd, text, strlen(expected)))
+    ASSERT_TEXT(text->str, expected);
+}
+
+/* 0 for a clean end, else the errno. */
+static int hear_end(int fd)
+{
+    char byte = 0;
+    ssize_t count = 0;
+    TURN_UNTIL((count = recv(fd, &byte, 1, MSG_DONTWAIT)) >= 0 || errno != EAGAIN)
+    CU_ASSERT_TRUE(count <= 0);
+    return count == 0 ? 0 : errno;
+}
+
+static int64_t next_event(const char *kind)
+{
+    TURN_UNTIL(json_first(bench.events))
+    cJSON_Delete(bench.event);
+    bench.event = cJSON_DetachItemFromArray(bench.events, 0);
+    ASSERT_TEXT(json_text(bench.event, "event"), kind);
+    return json_int(bench.event, "id");
+}
+
+static void exchange(const char *request, const char *reply)
+{
+    say(bench.client, request);
+    hear(server(), request);
+    say(server(), reply);
+    hear(bench.client, reply);
+}
+
+static void test_bytes_pass_unchanged_on_one_connection(void)
+{
+    open_bench(false);
+    exchange("PUT /a%2Fb?x=1 HTTP/1.1\r\nhOsT:  h\r\nTransfer-Encoding: chunked\r\n"
+             "Expect: 100-continue\r\n\r\n",
+             "HTTP/1.1 100 Continue\r\n\r\n");
+    exchange("3;chunk-signature=ab\r\nabc\r\n0;chunk-signature=cd\r\nx-sum: 1\r\n\r\n", OK);
+    exchange("HEAD /a HTTP/1.1\r\n\r\n", "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n");
+    exchange("GET /a HTTP/1.1\r\n\r\n", "HTTP/1.1 304 Not Modified\r\nContent-Length: 9\r\n\r\n");
+    exchange(COMMIT, "HTTP/1.1 412 No\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nx\r\n0\r\n\r\n");
+    const char *steps[] = {"other", "other", "other", "commit"};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        next_event("done");
+        ASSERT_TEXT(json_text(bench.event, "step"), steps[i]);
+        ASSERT_TEXT(json_text(bench.event, "client"), "writer-1");
+    }
+    CU_ASSERT_EQUAL(json_int(bench.event, "status"), 412);
+    close_bench();
+}
+
+static bool stream_some(int from, int to, const GString *whole, size_t *sent, GString *received)
+{
+    ssize_t count = send(from, whole->str + *sent, whole->len - *sent, MSG_DONTWAIT);
+    *sent += (size_t)MAX(count, 0);
+    return take_bytes(to, received, whole->len);
+}
+
+static void test_a_body_larger_than_the_buffers_arrives_whole(void)
+{
+    enum { SIZE = 8 << 20 };
+    open_bench(false);
+    exchange("GET /big HTTP/1.1\r\n\r\n", "HTTP/1.1 200 OK\r\nContent-Length: 8388608\r\n\r\n");
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_autoptr(GString) received = g_string_new(NULL);
+    for (int i = 0; body->len < SIZE; i++)
+        g_string_append_printf(body, "%07d,", i);
+    size_t sent = 0;
+    TURN_UNTIL(stream_some(server(), bench.client, body, &sent, received))
+    CU_ASSERT_TRUE(g_string_equal(body, received));
+    exchange(COMMIT, OK);
+    close_bench();
+}
+
+static void test_a_refused_request_never_reaches_the_server(void)
+{
+    open_bench(true);
+    say(bench.client, COMMIT);
+    proxy_answer(bench.proxy, next_event("parked"), 503);
+    hear(bench.client, "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n"
+                       "Connection: close\r\n\r\n");
+    CU_ASSERT_EQUAL(hear_end(bench.client), 0);
+    CU_ASSERT_EQUAL(accept(bench.listener, NULL, NULL), -1);
+    close_bench();
+}
+
+/* Clients retry a clean close and a reset differently, so the two must stay apart. */
+static void lose_reply(void (*lose)(struct proxy *, int64_t), int seen_as)
+{
+    open_bench(true);
+    say(bench.client, COMMIT);
+    proxy_forward(bench.proxy, next_event("parked"), NULL, true);
+    hear(server(), COMMIT);
+    say(server(), OK);
+    lose(bench.proxy, next_event("parked"));
+    CU_ASSERT_EQUAL(json_int(bench.event, "status"), 200);
+    CU_ASSERT_EQUAL(hear_end(bench.client), seen_as);
+    close_bench();
+}
+
+static void test_a_request_is_applied_and_its_reply_lost(void)
+{
+    lose_reply(proxy_close, 0);
+    lose_reply(proxy_reset, ECONNRESET);
+}
+
+static void test_one_header_is_stripped(void)
+{
+    open_bench(true);
+    say(bench.client, COMMIT);
+    proxy_forward(bench.proxy, next_event("parked"), "if-none-match", false);
+    hear(server(), "PUT /log/1 HTTP/1.1\r\nHost: h\r\nContent-Length: 2\r\n\r\nhi");
+    close_bench();
+}
+
+static void test_a_dead_server_and_a_leaving_client_end_the_exchange(void)
+{
+    open_bench(true);
+    shutdown(bench.listener, SHUT_RDWR);
+    say(bench.client, "GET / HTTP/1.1\r\n\r\n");
+    CU_ASSERT_EQUAL(hear_end(bench.client), ECONNRESET);
+    close_bench();
+
+    open_bench(true);
+    say(bench.client, COMMIT);
+    int64_t id = next_event("parked");
+    shutdown(bench.client, SHUT_RDWR);
+    CU_ASSERT_EQUAL(next_event("done"), id);
+    ASSERT_TEXT(json_text(bench.event, "ending"), "the client left");
+    close_bench();
+}
+
+TESTING_MAIN(TEST(test_bytes_pass_unchanged_on_one_connection),
+             TEST(test_a_body_larger_than_the_buffers_arrives_whole),
+             TEST(test_a_refused_request_never_reaches_the_server),
+             TEST(test_a_request_is_applied_and_its_reply_lost), TEST(test_one_header_is_stripped),
+             TEST(test_a_dead_server_and_a_leaving_client_end_the_exchange))

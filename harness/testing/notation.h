@@ -1,0 +1,32 @@
+/* Histories in a compact notation. Statements are separated by ';' and happen in order.
+ *
+ *   a: append 7 8 -> ok @1       actor a appended keys 7 and 8; the log has it as version 1
+ *   a: update 7.1 on 1 -> ok @3  key 7's next row (write id 701), from a handle at version 1
+ *   a: transfer 1.1<0 2.1<0      rows that name the generation which they replace
+ *   a: delete 7 -> fail          with no @, there is no commit; with two, there are two
+ *   a: overwrite 1..3 2.1        replaces keys 1 to 3 with one row
+ *   b: read -> 1 [7 8!]          a read of the head saw version 1; ! marks a wrong payload
+ *   b: time-travel -> 1 [7]      without the number, the engine named no version
+ *   audit 1 [7]                  the audit's read of version 1
+ *
+ * After a write's outcome, `untagged` leaves its id out of the log, and `late` lets it end last.
+ * The actor `fresh` runs in the recovery phase. Further statements: `nolog` (killed before the
+ * audit), `fault N` (a fault with N hits), `unclaimed PROPERTY`, `part NAME of V`, `damaged V`,
+ * `expired V`, `empty V` and `parent P of V`. */
+#pragma once
+
+#include "base/json.h"
+
+/* The result of judging that history. */
+cJSON *notation_judge(const char *text);
+
+/* Its kinds of anomaly, sorted and separated by spaces. The caller frees it. */
+char *notation_kinds(const char *text);
+
+#define ASSERT_ANOMALY(text, kinds)                    \
+    do {                                               \
+        g_autofree char *found = notation_kinds(text); \
+        ASSERT_TEXT(found, kinds);                     \
+    } while (0)
+
+#define ASSERT_LEGAL(text) ASSERT_ANOMALY(text, "")

@@ -1,0 +1,91 @@
+#include "testing/notation.h"
+#include "testing/testing.h"
+
+#define LOADED "a: append 1 -> ok @1; b: read -> 1 [1];"
+#define RECOVERED "fresh: append 2 -> ok @2; fresh: read -> 2 [1 2]"
+
+static void assert_verdict(const char *text, const char *verdict, const char *reason)
+{
+    g_autoptr(cJSON) result = notation_judge(text);
+    g_autofree char *reasons = json_join(json_get(result, "reasons"));
+    ASSERT_TEXT(json_text(result, "verdict"), verdict);
+    ASSERT_CONTAINS(reasons, reason);
+}
+
+static void test_a_pass_must_be_earned(void)
+{
+    assert_verdict(LOADED "fault 1;" RECOVERED, "pass", "");
+    assert_verdict(LOADED "fault 0;" RECOVERED, "inconclusive", "the crash fault kill never hit");
+    assert_verdict("a: append 1 -> unknown @1; b: read -> 1 [1];" RECOVERED, "inconclusive",
+                   "no write of the load succeeded");
+    assert_verdict("a: append 1 -> ok @1; b: read -> fail;" RECOVERED, "inconclusive",
+                   "no read of the load succeeded");
+    assert_verdict(LOADED "fault 1", "inconclusive", "nothing put liveness to the test");
+    assert_verdict(LOADED RECOVERED "; audit fail; audit fail", "inconclusive",
+                   "could not read a retained version");
+    assert_verdict(LOADED RECOVERED "; a: append 3 -> ok @4", "inconclusive", "unverified");
+}
+
+static void test_only_a_retained_version_needs_its_files(void)
+{
+    ASSERT_ANOMALY(LOADED "damaged 1", "dangling-file");
+    ASSERT_LEGAL(LOADED "a: delete 1 -> ok @2; damaged 1; expired 1; b: time-travel -> fail");
+}
+
+static void test_the_table_must_work_after_healing(void)
+{
+    ASSERT_ANOMALY(LOADED "fault 1; fresh: append 2 -> unknown; fresh: read -> 1 [1]",
+                   "no-recovery");
+    ASSERT_ANOMALY(LOADED "fault 1; fresh: append 2 -> ok @2; fresh: read -> fail", "no-recovery");
+    ASSERT_LEGAL(LOADED "fault 1; fresh: append 3 -> fail;" RECOVERED);
+}
+
+static void test_what_never_broke_or_never_worked_cannot_fail_to_recover(void)
+{
+    ASSERT_LEGAL(LOADED "fresh: append 2 -> unknown; fresh: read -> fail");
+    ASSERT_LEGAL(
+        "a: append 1 -> unknown; fault 1; fresh: append 2 -> unknown; fresh: read -> 0 []");
+}
+
+static void test_a_killed_case_is_judged_by_its_rows(void)
+{
+    assert_verdict("nolog;" LOADED
+                   "a: append 2 -> unknown; a: delete 1 -> unknown; b: read -> 2 []",
+                   "inconclusive", "stopped before it ended");
+    ASSERT_ANOMALY("nolog; a: append 7 -> unknown; b: read -> 1 [7]; b: read -> 2 []",
+                   "lost-write");
+    ASSERT_ANOMALY("nolog; a: append 7 -> ok; b: read -> 2 [7 7]", "duplicate-row");
+    ASSERT_ANOMALY("nolog; a: append 7 -> fail; b: read -> 1 [7]", "failed-write-applied");
+    ASSERT_ANOMALY("nolog; a: append 7 -> ok; b: read -> 1 [7! 8]", "corrupt-row phantom-row");
+    ASSERT_ANOMALY("nolog;" LOADED "a: update 1.1 -> ok; b: read -> 2 [1.1<0]; a: update 1.2 -> ok;"
+                   "b: read -> 3 [1.2<0]",
+                   "lost-update");
+}
+
+static void test_anomalies_with_one_cause_share_a_finding_and_have_a_witness(void)
+{
+    g_autoptr(cJSON) result = notation_judge(LOADED "a: append 7 -> ok @2 @3; audit 3 [1 7 7]");
+    CU_ASSERT_EQUAL(cJSON_GetArraySize(json_get(result, "anomalies")), 2);
+    JSON_EACH (anomaly, json_get(result, "anomalies")) {
+        g_autofree char *witness = cJSON_PrintUnformatted(json_get(anomaly, "witness"));
+        ASSERT_TEXT(json_text(anomaly, "finding"), "lake/duplicate-commit/append/any/no-fault");
+        ASSERT_CONTAINS(witness, "append 3 ends ok; the log has it as version 2 and 3");
+    }
+}
+
+static void test_the_digest_follows_the_logical_history_not_its_times(void)
+{
+    g_autoptr(cJSON) first = notation_judge(LOADED RECOVERED);
+    g_autoptr(cJSON) again = notation_judge(LOADED RECOVERED);
+    g_autoptr(cJSON) other =
+        notation_judge("a: append 1 -> unknown @1; b: read -> 1 [1];" RECOVERED);
+    ASSERT_TEXT(json_text(again, "history_digest"), json_text(first, "history_digest"));
+    CU_ASSERT_FALSE(json_is(other, "history_digest", json_text(first, "history_digest")));
+}
+
+TESTING_MAIN(TEST(test_a_pass_must_be_earned), TEST(test_only_a_retained_version_needs_its_files),
+             TEST(test_the_table_must_work_after_healing),
+             TEST(test_what_never_broke_or_never_worked_cannot_fail_to_recover),
+             TEST(test_a_killed_case_is_judged_by_its_rows),
+             TEST(test_anomalies_with_one_cause_share_a_finding_and_have_a_witness),
+             TEST(test_the_digest_follows_the_logical_history_not_its_times))
