@@ -24,10 +24,11 @@ static void check_faults(const struct record *record, cJSON *doubts)
     }
 }
 
-/* A kind of operation that only ever breaks would pass vacuously, as all unknown. */
+/* A kind of operation that mostly breaks would pass vacuously, as all unknown. */
 static void check_operations(const struct record *record, cJSON *doubts)
 {
-    bool worked[OP_KINDS] = {0};
+    int64_t successes[OP_KINDS] = {0};
+    int64_t breakages[OP_KINDS] = {0};
     const struct operation *broken[OP_KINDS] = {0};
     bool wrote = false;
     bool read = false;
@@ -35,9 +36,11 @@ static void check_operations(const struct record *record, cJSON *doubts)
     POINTERS_EACH (struct operation, op, record->operations) {
         if (op->phase != PHASE_LOAD)
             continue;
-        worked[op->kind] |= op->outcome == OUTCOME_OK;
-        wrote |= worked[op->kind] && op_changes_rows(op->kind);
-        read |= worked[op->kind] && op_only_reads(op->kind);
+        bool ok = op->outcome == OUTCOME_OK;
+        successes[op->kind] += ok;
+        breakages[op->kind] += op->unexplained;
+        wrote |= ok && op_changes_rows(op->kind);
+        read |= ok && op_only_reads(op->kind);
         tried_reading |= op_only_reads(op->kind);
         if (op->unexplained)
             broken[op->kind] = op;
@@ -47,8 +50,8 @@ static void check_operations(const struct record *record, cJSON *doubts)
     if (!read && tried_reading)
         doubt(doubts, "no read of the load succeeded");
     for (int kind = 0; kind < OP_KINDS; kind++) {
-        if (broken[kind] && !worked[kind])
-            doubt(doubts, "no %s succeeded, and one failed with no fault active: %s",
+        if (broken[kind] && breakages[kind] > successes[kind])
+            doubt(doubts, "%s broke with no fault active more often than it succeeded: %s",
                   op_kind_names[kind], broken[kind]->error ? broken[kind]->error : "");
     }
 }

@@ -1,7 +1,7 @@
 /* Exactly once, as the log tells it: no operation commits twice, and none that was acknowledged
  * goes without a commit. What the rows tell is in timeline.c. */
 #include "base/each.h"
-#include "oracles/inquiry.h"
+#include "oracles/knowledge.h"
 
 static void check_repeats(struct inquiry *inquiry)
 {
@@ -25,7 +25,7 @@ static bool could_have_done_nothing(const struct inquiry *inquiry, const struct 
     if (op->kind != OP_UPDATE && op->kind != OP_DELETE)
         return false;
     int newest = timeline_newest_at(inquiry, op->end_us);
-    int oldest = CLAMP(record_position(inquiry->record, op->handle), 0, newest);
+    int oldest = MIN(knowledge_oldest_base(inquiry, op), newest);
     for (int base = newest; base >= oldest; base--) {
         g_autoptr(GPtrArray) matched = model_rows_at(inquiry->model, base, op->keys);
         if (matched->len == 0 || !inquiry_version(inquiry, base)->known)

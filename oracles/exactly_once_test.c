@@ -24,13 +24,17 @@ static void test_seen_write_must_stay(void)
 {
     ASSERT_ANOMALY("a: append 7 -> unknown; b: read -> 1 [7]; b: read -> 0 []",
                    "forked-history lost-write");
-    ASSERT_ANOMALY("a: append 7 -> unknown; b: read -> 1 [7]; c: append 8 -> ok @1; audit 1 [8]",
-                   "lost-write unrepeatable-read");
+    ASSERT_ANOMALY(
+        "a: append 7 -> unknown; b: read -> 1 [7]; c: append 8 on 0 -> ok @1; audit 1 [8]",
+        "lost-write unrepeatable-read");
 }
 
 static void test_acknowledged_write_needs_a_commit(void)
 {
     ASSERT_ANOMALY("a: append 7 -> ok", "lost-write");
+    ASSERT_ANOMALY("a: append 7 -> ok @1; a: delete 7 handleless -> ok", "lost-write");
+    ASSERT_ANOMALY("a: append 7 -> ok @1; a: delete 7 stale 0 -> ok", "stale-read");
+    ASSERT_LEGAL("unclaimed freshness; a: append 7 -> ok @1; a: delete 7 handleless -> ok");
     ASSERT_ANOMALY("a: append 7 -> ok @1; a: delete 7 -> ok", "lost-write");
     ASSERT_LEGAL("a: append 7 -> ok @1; a: delete 8 -> ok; a: update 9.1 -> ok");
     ASSERT_LEGAL("a: append 7 -> ok @1; b: delete 7 -> ok @2; a: update 7.1 on 1 -> ok");

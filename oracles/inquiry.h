@@ -22,6 +22,7 @@ struct inquiry {
     GArray *versions;      /* one for each commit */
     GHashTable *committed; /* operation -> 1 + the position of its first commit */
     GHashTable *excused;   /* operations that may be the author of a guessed commit */
+    GArray *knowledge;     /* see knowledge.h */
     bool has_gap;          /* some commits are missing from the log, or cannot be attributed */
     int *read_positions;   /* by index of the read: the version that it showed, or -1 */
     int64_t evidence[PROPERTY_COUNT]; /* how many checks each property was put to */

@@ -25,6 +25,16 @@ static const struct operation *suspect(const struct record *record, const struct
     return NULL;
 }
 
+static char *describe_damage(int64_t expected_bytes, int64_t actual_bytes)
+{
+    if (actual_bytes == ROW_NULL)
+        return g_strdup("is missing");
+    if (expected_bytes == ROW_NULL)
+        return g_strdup_printf("has %" PRId64 " bytes that cannot be parsed", actual_bytes);
+    return g_strdup_printf("has %" PRId64 " bytes instead of %" PRId64, actual_bytes,
+                           expected_bytes);
+}
+
 void integrity_check(struct inquiry *inquiry)
 {
     struct sql *sql = inquiry->record->sql;
@@ -33,10 +43,7 @@ void integrity_check(struct inquiry *inquiry)
     for (sqlite3_stmt *query = sql_query(sql, damage_query, ""); sql_next(sql, query);) {
         int newest = (int)sql_int(query, 3);
         const struct operation *writer = inquiry_version(inquiry, (int)sql_int(query, 4))->op;
-        g_autofree char *state = sql_int(query, 2) == ROW_NULL
-                                     ? g_strdup("is missing")
-                                     : g_strdup_printf("has %" PRId64 " bytes instead of %" PRId64,
-                                                       sql_int(query, 2), sql_int(query, 1));
+        g_autofree char *state = describe_damage(sql_int(query, 1), sql_int(query, 2));
         anomalies_add(inquiry->anomalies,
                       (struct anomaly){DANGLING_FILE, writer, suspect(inquiry->record, writer)},
                       "version %s%s names the file %s of %s, which %s",

@@ -1,6 +1,7 @@
 #include "oracles/judge.h"
 
 #include "oracles/doubts.h"
+#include "oracles/knowledge.h"
 #include "oracles/witness.h"
 
 #include <string.h>
@@ -43,6 +44,7 @@ struct judgement *judge(const struct record *record, struct error *error)
 {
     g_autoptr(judgement_t) judgement = g_new0(struct judgement, 1);
     g_autoptr(GArray) versions = g_array_new(FALSE, FALSE, sizeof(struct version));
+    g_autoptr(GArray) knowledge = g_array_new(FALSE, FALSE, sizeof(struct knowledge));
     g_autoptr(GHashTable) committed = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) excused = g_hash_table_new(NULL, NULL);
     judgement->anomalies = anomalies_new(record);
@@ -54,6 +56,7 @@ struct judgement *judge(const struct record *record, struct error *error)
         .versions = versions,
         .committed = committed,
         .excused = excused,
+        .knowledge = knowledge,
         .read_positions = g_new0(int, record->reads->len),
     };
     run_oracles(&inquiry);

@@ -20,6 +20,9 @@ static void test_a_pass_must_be_earned(void)
                    "no write of the load succeeded");
     assert_verdict("a: append 1 -> ok @1; b: read -> fail;" RECOVERED, "inconclusive",
                    "no read of the load succeeded");
+    assert_verdict(LOADED
+                   "a: append 3 -> unknown unexplained; a: append 4 -> fail unexplained;" RECOVERED,
+                   "inconclusive", "append broke with no fault active");
     assert_verdict(LOADED "fault 1", "inconclusive", "nothing put liveness to the test");
     assert_verdict(LOADED RECOVERED "; audit fail; audit fail", "inconclusive",
                    "could not read a retained version");

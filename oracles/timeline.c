@@ -6,7 +6,7 @@
 #include "base/each.h"
 #include "oracles/difference.h"
 #include "oracles/effect.h"
-#include "oracles/inquiry.h"
+#include "oracles/knowledge.h"
 
 #include <inttypes.h>
 
@@ -40,8 +40,7 @@ static void list_versions(struct inquiry *inquiry)
 static GPtrArray *candidates_at(const struct inquiry *inquiry, const struct operation *op,
                                 int position)
 {
-    int handle = MAX(record_position(inquiry->record, op->handle), 0);
-    return effect_candidates(inquiry->model, op, handle, position - 1);
+    return effect_candidates(inquiry->model, op, knowledge_oldest_base(inquiry, op), position - 1);
 }
 
 static bool may_be_author(const struct inquiry *inquiry, const struct operation *op, int position)
@@ -149,6 +148,7 @@ static void compare_with_audit(struct inquiry *inquiry, int position)
 void timeline_replay(struct inquiry *inquiry)
 {
     list_versions(inquiry);
+    knowledge_gather(inquiry);
     struct version before = {.known = true};
     for (int position = 0; position < (int)inquiry->versions->len; position++) {
         struct version *version = inquiry_version(inquiry, position);
@@ -162,6 +162,7 @@ void timeline_replay(struct inquiry *inquiry)
             version->earliest_us = MAX(before.earliest_us, version->op->begin_us);
         before = *version;
     }
+    knowledge_gather(inquiry);
 }
 
 int timeline_newest_at(const struct inquiry *inquiry, int64_t time_us)

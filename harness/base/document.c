@@ -67,15 +67,21 @@ char *document_name(const struct document_kind *kind, const char *path)
 }
 
 /* ${here} means the folder of the file that says it, so it cannot wait until files are merged. */
-static void expand_here(cJSON *value, const char *folder)
+static bool expand_here(cJSON *value, const char *folder, struct error *error)
 {
     if (cJSON_IsString(value) && strstr(value->valuestring, "${here}")) {
+        if (!g_utf8_validate(folder, -1, NULL) || strstr(folder, "${"))
+            return error_input(error,
+                               "${here} needs a folder whose path is UTF-8 and has no \"${\"");
         g_autoptr(GString) text = g_string_new(value->valuestring);
         g_string_replace(text, "${here}", folder, 0);
         cJSON_SetValuestring(value, text->str);
     }
-    JSON_EACH (item, value)
-        expand_here(item, folder);
+    JSON_EACH (item, value) {
+        if (!expand_here(item, folder, error))
+            return false;
+    }
+    return true;
 }
 
 static cJSON *load_named(const struct document_kind *kind, const char *reference,
@@ -146,8 +152,8 @@ static cJSON *load(const struct document_kind *kind, const char *path, int depth
         return NULL;
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    expand_here(document, absolute);
-    if (check_alone(kind, document, error) && inherit(kind, &document, folder, depth, error) &&
+    if (expand_here(document, absolute, error) && check_alone(kind, document, error) &&
+        inherit(kind, &document, folder, depth, error) &&
         load_references(document, kind->shape, folder, depth, error))
         return g_steal_pointer(&document);
     error_prefix(error, "%s", path);

@@ -58,6 +58,8 @@ static void test_an_error_names_the_file_that_has_it(void)
     ASSERT_REFUSED("{'extends': 'lib/parent.json'}", "extends: ./lib/parent.json: actors.writer:");
     testing_write("bad.json", "{'extends': 'bad.json'}");
     ASSERT_RUN("run bad.json", 2, "extend itself");
+    testing_write("${odd}/case.json", "{'about': '${here}'}");
+    ASSERT_RUN("run '${odd}/case.json'", 2, "${here} needs a folder");
     testing_write("stack.json", "{'extends': 'delta-rs', 'driver': {'command': ['${pakages}']}}");
     ASSERT_RUN(
         "run --stack stack.json", 2,
@@ -86,6 +88,7 @@ static void test_the_command_line_is_checked(void)
     ASSERT_RUN("run --pin pyicberg=1", 2, "did you mean \"pyiceberg\"?");
     ASSERT_RUN("run --pin 'pyiceberg=1 --index-url x'", 2, "is not a version");
     ASSERT_RUN("run --set actors.writer=2", 2, "did you mean \"writers\"?");
+    ASSERT_RUN("run --set extends=smoke", 2, "only a file can extend");
     ASSERT_RUN("doctor --require netwrk", 2, "did you mean \"network\"?");
     ASSERT_RUN("check nowhere", 2, "not a run folder");
     CU_ASSERT_NOT_EQUAL(access("lakequake-runs", F_OK), 0);

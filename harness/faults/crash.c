@@ -28,4 +28,5 @@ static bool heal(struct fault *fault, struct error *error)
     return true;
 }
 
-const struct fault_family crash_family = {.name = "crash", .start = start, .heal = heal};
+const struct fault_family crash_family = {
+    .name = "crash", .sudden = true, .start = start, .heal = heal};

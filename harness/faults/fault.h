@@ -44,7 +44,8 @@ enum handling {
 /* Only `name` and `start` are required. */
 struct fault_family {
     const char *name;
-    bool aimed; /* it affects only the senders that it hits, not everyone while it lasts */
+    bool aimed;  /* it affects only the senders that it hits, not everyone while it lasts */
+    bool sudden; /* all its hits come at its start, so there are none to wait for */
     bool (*start)(struct fault *fault, struct error *error);
     bool (*count)(struct fault *fault, struct error *error); /* brings `hits` up to date */
     bool (*heal)(struct fault *fault, struct error *error);

@@ -99,7 +99,7 @@ static bool heal_if_due(struct fault *fault, struct frontier frontier, struct er
         return true;
     if (fault->family->count && !fault->family->count(fault, error))
         return false;
-    if (!window_over && fault->hits == 0)
+    if (!window_over && fault->hits == 0 && !fault->family->sudden)
         return true;
     history_fault_hits(fault->site->history, fault->plan->id, fault->hits);
     enter(fault, FAULT_HEALING);
@@ -132,7 +132,9 @@ static bool advance(struct fault *fault, struct frontier frontier, struct error 
 {
     if (fault->state == FAULT_WAITING && frontier.first_unbegun >= fault->plan->from)
         enter(fault, FAULT_DUE);
-    if (fault->state == FAULT_DUE && has_lasted(fault, "delay_ms") && !start(fault, error))
+    bool last_chance = frontier.first_unbegun > fault->plan->to;
+    if (fault->state == FAULT_DUE && (last_chance || has_lasted(fault, "delay_ms")) &&
+        !start(fault, error))
         return false;
     if (fault->state == FAULT_ACTIVE && !fault->family->aimed)
         site_disturb(fault->site, NULL);

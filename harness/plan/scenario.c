@@ -163,6 +163,8 @@ bool scenario_add_setting(cJSON *patch, const char *assignment, struct error *er
     if (g_strv_length(sides) != 2 || !*sides[0] || !g_utf8_validate(assignment, -1, NULL))
         return error_input(error, "expected KEY=VALUE, such as workload.operations=500");
     g_auto(GStrv) keys = g_strsplit(sides[0], ".", -1);
+    if (strcmp(keys[0], "extends") == 0)
+        return error_input(error, "only a file can extend another");
     bool is_text = strcmp(keys[0], "settings") == 0;
     cJSON *value = is_text ? NULL : cJSON_ParseWithOpts(sides[1], NULL, true);
     g_autoptr(cJSON) change = value ? value : cJSON_CreateString(sides[1]);

@@ -84,11 +84,12 @@ static bool set_up(struct runner *runner, struct error *error)
     struct actor *first = runner->actors->pdata[0];
     runner_enter(runner, PHASE_SETUP);
     POINTERS_EACH (struct node, node, runner->site.nodes)
-        node->wanted = node->role != NODE_OBSERVER;
+        node->wanted = node != runner->auditor->node;
     if (!runner_await_nodes(runner, error))
         return false;
     history_versions(runner->site.history, json_get(first->node->hello, "versions"));
-    return check_capabilities(first->node, error) && create_table(runner, first, error) &&
+    return require_role(site_node(&runner->site, "inspector"), "inspector", error) &&
+           check_capabilities(first->node, error) && create_table(runner, first, error) &&
            perform_extra(runner, first, OP_READ, NULL, error) &&
            (!first->error || refuse(first->node, "read the new table", first->error, error));
 }
@@ -110,11 +111,14 @@ static bool load(struct runner *runner, struct error *error)
     return true;
 }
 
-static bool some_fault_hit(const struct runner *runner)
+/* Only a fault on a service or on a client that writes can leave something broken behind. */
+static bool may_be_wedged(const struct runner *runner)
 {
     ARRAY_EACH (struct fault, fault, runner->faults->all) {
-        if (fault->hits > 0)
-            return true;
+        JSON_EACH (target, fault->hits > 0 ? fault->plan->targets : NULL) {
+            if (!g_str_has_prefix(target->valuestring, "reader-"))
+                return runner->writes[OUTCOME_OK] > 0;
+        }
     }
     return false;
 }
@@ -141,9 +145,9 @@ static bool recover(struct runner *runner, struct error *error)
     int64_t bound_ms = plan_limit_ms(runner->site.plan, "recovery_ms");
     progress_note("all faults have healed; a fresh client writes and reads");
     runner_enter(runner, PHASE_RECOVERY);
-    auditor->wanted = site_node(&runner->site, "inspector")->wanted = true;
+    auditor->wanted = true;
     /* A stack that a fault has wedged makes a sound driver hang. That is for the oracle. */
-    auditor->may_time_out = some_fault_hit(runner) && runner->writes[OUTCOME_OK] > 0;
+    auditor->may_time_out = may_be_wedged(runner);
     if (!runner_await_nodes(runner, error) ||
         !insist(runner, OP_APPEND, clock_after_ms(bound_ms), error) ||
         !insist(runner, OP_READ, clock_after_ms(bound_ms), error))
@@ -157,13 +161,17 @@ static bool recover(struct runner *runner, struct error *error)
 static bool inspect(struct runner *runner, GPtrArray *retained, struct error *error)
 {
     struct node *inspector = site_node(&runner->site, "inspector");
-    if (!require_role(inspector, "inspector", error))
-        return false;
-    g_autoptr(reply_t) reply = runner_call(runner, inspector, driver_new_call("inspect"),
-                                           runner->auditor->call_ms * INSPECT_CALLS, error);
+    /* Where a client could not read either, the stack is at fault, and is judged with no log. */
+    bool is_wedged = runner->auditor->outcome != OUTCOME_OK && may_be_wedged(runner);
+    inspector->may_time_out = is_wedged;
+    g_autoptr(reply_t) reply =
+        runner_call(runner, inspector, driver_new_call("inspect"),
+                    runner->auditor->call_ms * (is_wedged ? 1 : INSPECT_CALLS), error);
     if (!reply)
         return false;
     g_autofree char *complaint = reply_error(reply);
+    if (complaint && is_wedged)
+        return true;
     if (complaint || reply->lines->len == 0)
         return refuse(inspector, "read the log", complaint ? complaint : "it is empty", error);
     for (guint position = 0; position < reply->lines->len; position++) {
@@ -202,7 +210,8 @@ static bool audit(struct runner *runner, struct error *error)
 void phases_save_table(struct runner *runner, const char *folder)
 {
     struct node *inspector = site_node(&runner->site, "inspector");
-    if (!json_lists(json_get(inspector->hello, "capabilities"), "save"))
+    if (inspector->state != NODE_READY ||
+        !json_lists(json_get(inspector->hello, "capabilities"), "save"))
         return;
     struct error error;
     cJSON *call = driver_new_call("save");

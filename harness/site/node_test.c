@@ -9,16 +9,28 @@
     "[\"append\", \"read\"]}';"
 #define CREATE "read call; echo '{\"id\": 2}';"
 
+/* Answers every call after the handshake with what `answer` prints for $id and $call. */
+#define ANSWER_EACH(answer) \
+    "id=1; while read -r call; do case $call in {*) id=$((id + 1));" answer ";; esac; done"
+#define SUCCEED "echo '{\"id\": '$id'}'"
+#define BREAK "echo '{\"id\": '$id', \"error\": {\"type\": \"Broken\", \"message\": \"\"}}'"
+
+static const char inspector[] =
+    "read call; echo '{\"id\": 1, \"protocol\": 1, \"role\": \"inspector\"}';" ANSWER_EACH(BREAK);
+
 static void write_stack(const char *services, const char *driver)
 {
     struct error error;
     g_autofree char *script = g_strconcat("echo last words >&2;", driver, NULL);
-    g_autofree char *stack = g_strdup_printf(
-        "{'services': {%s}, 'claims': {}, 'table_format': {'inspector': {'command': ['true']}},"
-        " 'driver': {'command': ['sh', '${here}/driver.sh'], 'start_ms': 3000}}",
-        services);
+    g_autofree char *stack =
+        g_strdup_printf("{'services': {%s}, 'claims': {}, 'table_format': {'inspector': "
+                        "{'command': ['sh', '${here}/inspector.sh']}},"
+                        " 'driver': {'command': ['sh', '${here}/driver.sh'], 'start_ms': 3000}}",
+                        services);
     testing_write("stack.json", stack);
-    REQUIRE(files_write("driver.sh", script, &error), &error);
+    REQUIRE(files_write("driver.sh", script, &error) &&
+                files_write("inspector.sh", inspector, &error),
+            &error);
     testing_write("case.json", "{'workload': {'name': 'append', 'time_travel_percent': 0},"
                                " 'limits': {'call_ms': 1000}}");
     files_remove_tree("out");
@@ -73,6 +85,34 @@ static void test_a_driver_with_a_newer_protocol(void)
                  "driver protocol 2 is newer than this lakequake");
 }
 
+static void write_case(const char *faults)
+{
+    g_autofree char *text = g_strdup_printf("{'workload': {'name': 'append', 'operations': 30, "
+                                            "'time_travel_percent': 0}, 'faults': [%s],"
+                                            " 'limits': {'call_ms': 1000, 'recovery_ms': 300}}",
+                                            faults);
+    testing_write("case.json", text);
+}
+
+#define IF_AUDITOR(action) "case $HOME in */auditor) " action ";; *) " SUCCEED ";; esac"
+#define CRASH(name, target) \
+    "{'family': 'crash', 'name': '" name "', 'target': '" target "', 'from': 5, 'for_ms': 50}"
+
+static void test_a_stack_that_stays_broken_after_overlapping_crashes_does_not_recover(void)
+{
+    write_stack("", HELLO ANSWER_EACH(IF_AUDITOR(BREAK)));
+    write_case(
+        CRASH("kill", "writer") "," CRASH("kill", "writer-1") "," CRASH("pause", "writer-1"));
+    ASSERT_RUN("run case.json --stack stack.json", 1, "no-recovery: no write succeeded");
+}
+
+static void test_a_killed_reader_excuses_no_later_hang(void)
+{
+    write_stack("", HELLO ANSWER_EACH(IF_AUDITOR("sleep 100")));
+    write_case(CRASH("kill", "reader"));
+    ASSERT_RUN("run case.json --stack stack.json", 4, "auditor: it did not answer");
+}
+
 static void test_what_the_stack_lacks_is_unsupported(void)
 {
     write_stack("", HELLO "sleep 100");
@@ -84,4 +124,6 @@ static void test_what_the_stack_lacks_is_unsupported(void)
 TESTING_MAIN(TEST(test_a_service_that_will_not_start), TEST(test_a_driver_that_prints_garbage),
              TEST(test_a_driver_that_hangs_or_dies_with_no_fault_active),
              TEST(test_a_driver_with_a_newer_protocol),
+             TEST(test_a_stack_that_stays_broken_after_overlapping_crashes_does_not_recover),
+             TEST(test_a_killed_reader_excuses_no_later_hang),
              TEST(test_what_the_stack_lacks_is_unsupported))

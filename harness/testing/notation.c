@@ -18,6 +18,7 @@ struct author {
     int newest;
     int64_t op;
     int64_t late_op;
+    GString *backdating; /* SQL that starts each concurrent write when its handle was new */
     bool has_log;
 };
 
@@ -95,16 +96,26 @@ static void add_write(struct author *author, const char *actor, enum op_kind kin
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(int64_t));
     g_autoptr(GPtrArray) lines = names_new();
     int handle = author->newest;
+    bool is_concurrent = false;
     for (; !g_str_equal(*words, "->"); words++) {
-        if (g_str_equal(*words, "on"))
+        is_concurrent |= g_str_equal(*words, "on");
+        if (g_str_equal(*words, "on") || g_str_equal(*words, "stale"))
             handle = number(*++words);
+        else if (g_str_equal(*words, "handleless"))
+            handle = -1;
         else
             add_argument(kind, *words, keys, lines);
     }
     invoke(author, actor, kind, keys);
     g_autofree char *handle_text = g_strdup_printf("%d", handle);
     g_autofree char *id = g_strdup_printf("%" PRId64, author->op);
-    history_write(author->history, author->op, handle_text, lines);
+    history_write(author->history, author->op, handle < 0 ? NULL : handle_text, lines);
+    if (is_concurrent)
+        g_string_append_printf(
+            author->backdating,
+            "UPDATE operations SET begin_us = coalesce((SELECT begin_us FROM operations, commits"
+            " WHERE operation = id AND position = %d), 0) WHERE id = %s;",
+            handle, id);
     bool tagged = !g_strv_contains((const char *const *)words, "untagged");
     for (char **word = words; *word; word++) {
         if (**word == '@')
@@ -114,7 +125,9 @@ static void add_write(struct author *author, const char *actor, enum op_kind kin
         author->late_op = author->op;
     else
         history_complete(author->history, author->op,
-                         &(struct op_ending){names_find(outcome_names, words[1])});
+                         &(struct op_ending){names_find(outcome_names, words[1]),
+                                             .unexplained = g_strv_contains(
+                                                 (const char *const *)words, "unexplained")});
 }
 
 static void amend_log(struct author *author, char **words)
@@ -183,7 +196,9 @@ cJSON *notation_judge(const char *text)
         " {'exactly-once': '', 'snapshot-isolation': '', 'freshness': ''}}}");
     files_remove_tree("notation");
     REQUIRE(files_make_folder("notation", &error) && history_create(path, plan, &error), &error);
-    struct author author = {history_open(path, &error), plan, .has_log = true};
+    g_autoptr(GString) backdating = g_string_new(NULL);
+    struct author author = {history_open(path, &error), plan, .backdating = backdating,
+                            .has_log = true};
     json_set_text(log_entry(&author, 0), "parent", NULL);
     g_auto(GStrv) statements = g_strsplit(text, ";", -1);
     for (char **statement = statements; *statement; statement++) {
@@ -194,6 +209,10 @@ cJSON *notation_judge(const char *text)
     finish(&author);
     REQUIRE(history_flush(author.history, &error), &error);
     history_close(author.history);
+    struct sql *sql = sql_open(path, SQLITE_OPEN_READWRITE, &error);
+    sql_script(sql, backdating->str);
+    REQUIRE(sql_check(sql, &error), &error);
+    sql_close(sql);
     REQUIRE(!author.has_log || history_seal(path, &(struct error){0}, &error), &error);
     cJSON *result = result_of_case("notation", &error);
     REQUIRE(result, &error);

@@ -1,7 +1,8 @@
 /* Histories in a compact notation. Statements are separated by ';' and happen in order.
  *
  *   a: append 7 8 -> ok @1       actor a appended keys 7 and 8; the log has it as version 1
- *   a: update 7.1 on 1 -> ok @3  key 7's next row (write id 701), from a handle at version 1
+ *   a: update 7.1 on 1 -> ok @3  key 7's next row (write id 701), begun when version 1 was new
+ *   a: delete 7 stale 1          begun now, yet with a handle at 1; or `handleless`, with none
  *   a: transfer 1.1<0 2.1<0      rows that name the generation which they replace
  *   a: delete 7 -> fail          with no @, there is no commit; with two, there are two
  *   a: overwrite 1..3 2.1        replaces keys 1 to 3 with one row
@@ -9,10 +10,10 @@
  *   b: time-travel -> 1 [7]      without the number, the engine named no version
  *   audit 1 [7]                  the audit's read of version 1
  *
- * After a write's outcome, `untagged` leaves its id out of the log, and `late` lets it end last.
- * The actor `fresh` runs in the recovery phase. Further statements: `nolog` (killed before the
- * audit), `fault N` (a fault with N hits), `unclaimed PROPERTY`, `part NAME of V`, `damaged V`,
- * `expired V`, `empty V` and `parent P of V`. */
+ * After a write's outcome, `untagged` leaves its id out of the log, `unexplained` blames no fault,
+ * and `late` lets it end last. The actor `fresh` runs in the recovery phase. Further statements:
+ * `nolog` (killed before the audit), `fault N` (a fault with N hits), `unclaimed PROPERTY`, `part
+ * NAME of V`, `damaged V`, `expired V`, `empty V` and `parent P of V`. */
 #pragma once
 
 #include "base/json.h"
