@@ -124,10 +124,9 @@ static void fill_defaults(cJSON *object, const struct shape *members)
         cJSON *value = json_get(object, member->name);
         if (!value && member->fallback)
             value = json_set(object, member->name, cJSON_Parse(member->fallback));
-        if (member->type == SHAPE_TEXTS && cJSON_IsString(value)) {
-            const char *text = value->valuestring;
+        const char *text = cJSON_GetStringValue(value);
+        if (member->type == SHAPE_TEXTS && text)
             json_set(object, member->name, cJSON_CreateStringArray(&text, 1));
-        }
     }
 }
 

@@ -40,6 +40,7 @@ static int bind_any_port(int *port)
     struct sockaddr_in address = link_address("127.0.0.1", 0);
     socklen_t length = sizeof address;
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    g_assert(fd >= 0);
     CU_ASSERT_EQUAL(bind(fd, (struct sockaddr *)&address, length), 0);
     getsockname(fd, (struct sockaddr *)&address, &length);
     *port = ntohs(address.sin_port);
@@ -69,6 +70,7 @@ static void open_bench(bool watch_commits)
     TURN_UNTIL(proxy_is_settled(bench.proxy))
     struct sockaddr_in address = link_address("127.0.0.1", route.listen_port);
     bench.client = socket(AF_INET, SOCK_STREAM, 0);
+    g_assert(bench.client >= 0);
     CU_ASSERT_EQUAL(connect(bench.client, (struct sockaddr *)&address, sizeof address), 0);
 }
 

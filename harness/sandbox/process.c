@@ -40,7 +40,10 @@ static bool become(const struct process_spec *spec, int log_fd, struct error *er
     process_reset_signals();
     dup2(log_fd, STDERR_FILENO);
     dup2(spec->stdout_fd >= 0 ? spec->stdout_fd : log_fd, STDOUT_FILENO);
-    dup2(spec->stdin_fd >= 0 ? spec->stdin_fd : open("/dev/null", O_RDONLY), STDIN_FILENO);
+    int stdin_fd = spec->stdin_fd >= 0 ? spec->stdin_fd : open("/dev/null", O_RDONLY);
+    if (stdin_fd < 0)
+        return error_errno(error, "cannot open /dev/null");
+    dup2(stdin_fd, STDIN_FILENO);
     if (spec->network_fd >= 0 && setns(spec->network_fd, CLONE_NEWNET) != 0)
         return error_errno(error, "cannot enter its network namespace");
     if (spec->folder && chdir(spec->folder) != 0)

@@ -57,6 +57,7 @@ static int send_datagrams(int receiver, const struct host *host)
 {
     struct sockaddr_in address = link_address(host->address, 7);
     int sender = socket(AF_INET, SOCK_DGRAM, 0);
+    g_assert(sender >= 0);
     int arrived = 0;
     char byte = 0;
     for (int i = 0; i < 100; i++)

@@ -1,0 +1,61 @@
+/* Stored runs: fixtures/histories/FORMAT/NAME holds real ones, with the result that they got. */
+#include "base/names.h"
+#include "history/sql.h"
+#include "plan/plan.h"
+#include "reports/result.h"
+#include "testing/program.h"
+#include "testing/testing.h"
+
+#define STORED LAKEQUAKE_SOURCE_DIR "/fixtures/histories/1/delta-resent-commit"
+
+static void test_a_stored_run_is_judged_as_it_was(void)
+{
+    struct error error;
+    g_autoptr(cJSON) stored = program_result(STORED);
+    g_autoptr(cJSON) judged = result_of_case(STORED, &error);
+    REQUIRE(judged, &error);
+    for (const char *const *key = NAMES("verdict", "history_digest", "counts", "faults"); *key;
+         key++)
+        CU_ASSERT_TRUE(cJSON_Compare(json_get(judged, *key), json_get(stored, *key), true));
+    const cJSON *anomaly = json_first(json_get(judged, "anomalies"));
+    JSON_EACH (expected, json_get(stored, "anomalies")) {
+        ASSERT_TEXT(json_text(anomaly, "finding"), json_text(expected, "finding"));
+        anomaly = anomaly ? anomaly->next : NULL;
+    }
+    CU_ASSERT_PTR_NULL(anomaly);
+    g_autoptr(plan_t) plan = plan_read(STORED "/plan.json", &error);
+    REQUIRE(plan, &error);
+}
+
+static void copy_and_change(const char *statements)
+{
+    struct error error;
+    ASSERT_SHELL("rm -rf copy && cp -r '" STORED "' copy && chmod -R u+w copy", 0);
+    struct sql *sql = sql_open("copy/history.sqlite", SQLITE_OPEN_READWRITE, &error);
+    REQUIRE(sql, &error);
+    sql_script(sql, statements);
+    REQUIRE(sql_check(sql, &error), &error);
+    sql_close(sql);
+}
+
+static void test_the_verdict_comes_from_the_rows(void)
+{
+    copy_and_change("UPDATE read_changes SET payload = payload || '1' WHERE write_id = 5000000");
+    ASSERT_RUN("check copy", 1, "corrupt-row");
+}
+
+static void test_a_newer_or_damaged_history_is_refused_by_name(void)
+{
+    copy_and_change("PRAGMA user_version = 2");
+    ASSERT_RUN("check copy", 2, "history format 2 is newer than this lakequake");
+    copy_and_change("DELETE FROM operations WHERE id = 5");
+    ASSERT_RUN("check copy", 2, "the history is damaged");
+    copy_and_change("DROP TABLE commits");
+    ASSERT_RUN("check copy", 2, "copy/history.sqlite: no such table: commits");
+    testing_write("copy/history.sqlite", "These are not the bytes of a database.");
+    ASSERT_RUN("check copy", 2, "copy/history.sqlite: file is not a database");
+}
+
+TESTING_MAIN(TEST(test_a_stored_run_is_judged_as_it_was),
+             TEST(test_the_verdict_comes_from_the_rows),
+             TEST(test_a_newer_or_damaged_history_is_refused_by_name))
