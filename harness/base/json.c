@@ -153,7 +153,10 @@ cJSON *json_parse(const char *text, size_t length, struct error *error)
         return value;
     g_autofree char *rest = g_utf8_make_valid(end, (gssize)MIN(strcspn(end, "\r\n"), 24));
     g_autofree char *cause = g_strdup_printf("broken JSON near '%s'", rest);
-    refuse_at(text, end, *end ? cause : "broken JSON: the text ends too early", error);
+    refuse_at(text, end,
+              *rest ? cause
+                    : "broken JSON: the text ends too early, or has a stray comma just before here",
+              error);
     return NULL;
 }
 

@@ -118,6 +118,7 @@ static bool check_members(struct walk *walk, cJSON *object, const struct shape *
     return true;
 }
 
+/* Also moves the keys into the order of the shape, so that equal input prints alike. */
 static void fill_defaults(cJSON *object, const struct shape *members)
 {
     for (const struct shape *member = members; member->type != SHAPE_END; member++) {
@@ -126,7 +127,9 @@ static void fill_defaults(cJSON *object, const struct shape *members)
             value = json_set(object, member->name, cJSON_Parse(member->fallback));
         const char *text = cJSON_GetStringValue(value);
         if (member->type == SHAPE_TEXTS && text)
-            json_set(object, member->name, cJSON_CreateStringArray(&text, 1));
+            value = json_set(object, member->name, cJSON_CreateStringArray(&text, 1));
+        if (value)
+            cJSON_AddItemToArray(object, cJSON_DetachItemViaPointer(object, value));
     }
 }
 

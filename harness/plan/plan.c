@@ -34,11 +34,11 @@ static bool check_shape(cJSON *json, struct error *error)
         {"stack_name", SHAPE_TEXT, .required = true},
         {"scenario", SHAPE_OBJECT, .required = true, .members = scenario_shape.members},
         {"stack", SHAPE_OBJECT, .required = true, .members = stack_shape.members},
-        {"loaded", SHAPE_ANY},
         {"unsupported", SHAPE_TEXT},
         {"faults", SHAPE_LIST, .required = true, .members = &scenario_fault_shape},
         {"operations", SHAPE_LIST, .required = true,
          .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = op_members)},
+        {"loaded", SHAPE_ANY},
         {0},
     };
     struct shape shape = {.type = SHAPE_OBJECT, .members = members};
@@ -95,7 +95,8 @@ static bool read_parts(struct plan *plan, struct error *error)
         if (!read_op(plan, op, error))
             return error_prefix(error, "operation %" PRId64, json_int(op, "id"));
     }
-    if (!plan_resolve_faults(plan, error))
+    /* The second check puts the keys that resolving added where a stored plan has them. */
+    if (!plan_resolve_faults(plan, error) || !check_shape(json, error))
         return false;
     plan->unsupported = json_text(json, "unsupported");
     JSON_EACH (fault, json_get(json, "faults"))

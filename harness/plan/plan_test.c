@@ -27,6 +27,15 @@ static void test_one_seed_gives_one_plan(void)
     CU_ASSERT_PTR_NULL(strstr(first, LAKEQUAKE_SOURCE_DIR "/fixtures"));
 }
 
+static void test_how_a_file_was_saved_does_not_change_the_plan(void)
+{
+    g_autofree char *clean =
+        print_plan("{'about': 'a', 'actors': {'writers': 3, 'readers': 2}}", 1, NULL);
+    g_autofree char *saved = print_plan(
+        "\xef\xbb\xbf{'actors': {'readers': 2.0, 'writers': 3},\r\n\t'about': 'a'}\r\n", 1, NULL);
+    ASSERT_TEXT(saved, clean);
+}
+
 static void test_faults_and_length_do_not_move_operations(void)
 {
     g_autofree char *plain = print_plan("{}", 7, "operations");
@@ -43,7 +52,9 @@ static void test_a_stored_plan_reads_back_unchanged(void)
     REQUIRE(json_write("plan.json", plan->json, &error), &error);
     g_autoptr(plan_t) stored = plan_read("plan.json", &error);
     REQUIRE(stored, &error);
-    CU_ASSERT_TRUE(cJSON_Compare(stored->json, plan->json, true));
+    g_autofree char *before = cJSON_Print(plan->json);
+    g_autofree char *after = cJSON_Print(stored->json);
+    ASSERT_TEXT(after, before);
 }
 
 static void test_faults_take_turns_with_gaps_between(void)
@@ -94,6 +105,7 @@ static void test_a_transfer_builds_on_the_rows_that_it_saw(void)
 }
 
 TESTING_MAIN(TEST(test_one_seed_gives_one_plan),
+             TEST(test_how_a_file_was_saved_does_not_change_the_plan),
              TEST(test_faults_and_length_do_not_move_operations),
              TEST(test_a_stored_plan_reads_back_unchanged),
              TEST(test_faults_take_turns_with_gaps_between),
