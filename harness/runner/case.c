@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/progress.h"
 #include "oracles/judge.h"
+#include "runner/audit.h"
 #include "runner/phases.h"
 #include "sandbox/sandbox.h"
 #include "stack/cache.h"
@@ -23,7 +24,7 @@ static void keep_evidence(struct runner *runner, const struct work *work)
     g_autoptr(judgement_t) judgement = record ? judge(record, &ignored) : NULL;
     g_autofree char *table = g_build_filename(work->folder, "table", NULL);
     if (judgement && judgement->verdict == VERDICT_VIOLATION)
-        phases_save_table(runner, table);
+        audit_save_table(runner, table);
 }
 
 static bool be_worker(void *context, struct error *error)

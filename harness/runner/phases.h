@@ -5,6 +5,3 @@
 #include "runner/runner.h"
 
 bool phases_run(struct runner *runner, struct error *error);
-
-/* After a complete run: has the inspector copy the table's files into `folder`, if it can. */
-void phases_save_table(struct runner *runner, const char *folder);

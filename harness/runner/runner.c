@@ -147,6 +147,16 @@ bool runner_perform(struct runner *runner, struct actor *actor, const struct pla
     return true;
 }
 
+bool runner_perform_extra(struct runner *runner, struct actor *actor, enum op_kind kind,
+                          const char *version, struct error *error)
+{
+    g_autoptr(cJSON) json = cJSON_CreateObject();
+    json_set_int(json, "rows", 1);
+    json_set_text(json, "version", version);
+    struct plan_op op = {runner->next_id++, actor->node->name, kind, json};
+    return runner_perform(runner, actor, &op, error);
+}
+
 struct reply *runner_call(struct runner *runner, struct node *node, cJSON *call, int64_t timeout_ms,
                           struct error *error)
 {

@@ -39,6 +39,11 @@ bool runner_await_nodes(struct runner *runner, struct error *error);
 bool runner_perform(struct runner *runner, struct actor *actor, const struct plan_op *op,
                     struct error *error);
 
+/* The same for one that is not in the plan: a read, a time travel to `version`, or an append of one
+ * row. */
+bool runner_perform_extra(struct runner *runner, struct actor *actor, enum op_kind kind,
+                          const char *version, struct error *error);
+
 /* One call about the table to a ready node, outside any operation. Takes `call`. NULL only if the
  * case cannot go on. */
 struct reply *runner_call(struct runner *runner, struct node *node, cJSON *call, int64_t timeout_ms,

@@ -109,6 +109,13 @@ static bool fail(const struct node *node, struct error *error)
     return files_quote_log(node->log_path, error);
 }
 
+bool node_blame(const struct node *node, const char *action, const char *complaint,
+                struct error *error)
+{
+    error_harness(error, "it could not %s: %s", action, complaint);
+    return fail(node, error);
+}
+
 static bool start(struct node *node, struct error *error)
 {
     int64_t start_ms = json_int(node->program, "start_ms");

@@ -72,5 +72,9 @@ struct reply *node_take_reply(struct node *node); /* NULL until there is one */
 bool node_stop(struct node *node, int signal_number);
 bool node_signal(struct node *node, int signal_number);
 
+/* Fills `error` with what the node could not do, why, and the end of its log. Returns false. */
+bool node_blame(const struct node *node, const char *action, const char *complaint,
+                struct error *error);
+
 /* Whether a fault could have affected it at any time since `since_us`. */
 bool node_was_disturbed(const struct node *node, int64_t since_us);
