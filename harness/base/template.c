@@ -1,5 +1,7 @@
 #include "base/template.h"
 
+#include "base/document.h"
+#include "base/files.h"
 #include "base/names.h"
 
 #include <string.h>
@@ -56,4 +58,16 @@ cJSON *template_expand(const cJSON *value, const cJSON *variables, struct error 
 {
     g_autoptr(cJSON) copy = cJSON_Duplicate(value, true);
     return expand(copy, variables, error) ? g_steal_pointer(&copy) : NULL;
+}
+
+char *template_expand_file(const char *path, const cJSON *variables, struct error *error)
+{
+    g_autofree char *content = files_read(path, DOCUMENT_LIMIT_BYTES, NULL, error);
+    if (!content)
+        return NULL;
+    g_autoptr(cJSON) text = cJSON_CreateString(content);
+    if (expand_text(text, variables, error))
+        return g_strdup(text->valuestring);
+    error_prefix(error, "%s", path);
+    return NULL;
 }

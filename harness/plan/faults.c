@@ -11,7 +11,7 @@
 enum { FAULT_LIMIT = 1000, CRASH_DELAY_LIMIT_MS = 250, DEFAULT_LOSS_PERCENT = 10 };
 
 /* A stack may lack one of these. Any other unknown name is a mistake. */
-static const char *const service_roles[] = {"store", "catalog", NULL};
+static const char *const service_roles[] = {"store", "catalog", "broker", "coordinator", "worker", "committer", NULL};
 
 static void mark_unsupported(struct plan *plan, const char *noun, const char *name)
 {
@@ -37,11 +37,11 @@ static bool refuse_selector(const struct plan *plan, const char *selector, struc
 static bool select_nodes(struct plan *plan, const char *selector, GPtrArray *nodes,
                          struct error *error)
 {
-    const char *service = stack_service_for(plan->stack, selector);
-    if (service || names_find(service_roles, selector) >= 0) {
-        if (!service)
-            mark_unsupported(plan, "role", selector);
-        names_add(nodes, service ? service : selector);
+    if (stack_add_services(plan->stack, selector, nodes))
+        return true;
+    if (names_find(service_roles, selector) >= 0) {
+        mark_unsupported(plan, "role", selector);
+        names_add(nodes, selector);
         return true;
     }
     bool found = false;
@@ -96,7 +96,8 @@ static bool check_step(struct plan *plan, const cJSON *fault, struct error *erro
 {
     const char *step = json_text(fault, "step");
     g_autoptr(GPtrArray) steps = names_new();
-    JSON_EACH (rule, json_get(json_get(plan->stack, "table_format"), "steps"))
+    g_autoptr(cJSON) rules = stack_steps(plan->stack);
+    JSON_EACH (rule, rules)
         names_add(steps, json_text(rule, "step"));
     if (steps->len == 0)
         mark_unsupported(plan, "step", step);

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/files.h"
 #include "base/interrupt.h"
+#include "base/names.h"
 #include "base/progress.h"
 #include "base/template.h"
 #include "sandbox/process.h"
@@ -46,6 +47,10 @@ static bool hash_packages(const cJSON *packages, uint64_t *hash, struct error *e
     g_autofree char *install = json_join(json_get(expanded, "install"));
     g_autofree char *lock = json_join(json_get(expanded, "lock"));
     g_string_append_printf(content, "\n%s\n%s\n", install, lock);
+    for (const char *const *key = NAMES("exclude", "apart"); *key; key++) {
+        g_autofree char *text = cJSON_PrintUnformatted(json_get(expanded, *key));
+        g_string_append(content, text ? text : "");
+    }
     JSON_EACH (source, json_get(expanded, "sources")) {
         g_autofree char *text = files_read(source->valuestring, DOCUMENT_LIMIT_BYTES, NULL, error);
         if (!text)

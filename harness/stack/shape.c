@@ -11,6 +11,8 @@ static const struct shape packages_members[] = {
     {"versions", SHAPE_MAP, .fallback = "{}", .members = TEXT},
     {"install", SHAPE_LIST, .required = true, .min = 1, .members = TEXT},
     {"lock", SHAPE_LIST, .fallback = "[]", .members = TEXT},
+    {"exclude", SHAPE_LIST, .members = TEXT},
+    {"apart", SHAPE_MAP, .members = SHAPE_OF(.type = SHAPE_LIST, .min = 1, .members = TEXT)},
     {"sources", SHAPE_LIST, .fallback = "[]", .members = TEXT},
     {"pinned", SHAPE_BOOL},
     {0},
@@ -24,18 +26,28 @@ static const struct document_kind packages_kind = {
     {"packages", SHAPE_OBJECT, .members = packages_members, .document = &packages_kind}, \
     {"command", SHAPE_LIST, .required = true, .min = 1, .members = TEXT}, \
     {"env", SHAPE_MAP, .fallback = "{}", .members = TEXT}, \
+    {"files", SHAPE_MAP, .members = TEXT}, \
     {"start_ms", SHAPE_INT, .fallback = "60000", .min = 100, .max = 3600000}
 /* clang-format on */
 
 static const struct shape driver_members[] = {
+    {"format", SHAPE_INT, .min = 1, .max = DOCUMENT_FORMAT},
+    {"extends", SHAPE_TEXT},
+    {"about", SHAPE_TEXT},
     PROGRAM_MEMBERS,
     {"config", SHAPE_MAP, .fallback = "{}", .members = SHAPE_OF(.type = SHAPE_ANY)},
     {0},
 };
 
+static const struct document_kind program_kind = {
+    "program", "fixtures/programs", SHAPE_OF(.type = SHAPE_OBJECT, .members = driver_members)};
+
+#define DRIVER .type = SHAPE_OBJECT, .members = driver_members, .document = &program_kind
+
 static const struct shape request_members[] = {
     {"method", SHAPE_TEXT, .fallback = "\"GET\"", .choices = NAMES("GET", "PUT", "POST")},
-    {"path", SHAPE_TEXT, .required = true},
+    {"path", SHAPE_TEXT},
+    {"log", SHAPE_TEXT},
     {"headers", SHAPE_LIST, .members = TEXT},
     {"body", SHAPE_TEXT},
     {"status", SHAPE_INT, .min = 200, .max = 599},
@@ -49,6 +61,9 @@ static const struct shape request_members[] = {
 static const struct shape service_members[] = {
     DOCUMENT_MEMBERS,
     PROGRAM_MEMBERS,
+    {"listener", SHAPE_TEXT, .fallback = "\"http\"", .choices = NAMES("http", "tcp", "direct")},
+    {"ports", SHAPE_TEXTS},
+    {"after", SHAPE_TEXTS},
     {"data_paths", SHAPE_LIST, .fallback = "[\"${data}\"]", .members = TEXT},
     {"prepare", SHAPE_LIST, .fallback = "[]", .members = REQUEST},
     {"ready", SHAPE_LIST, .required = true, .min = 1, .members = REQUEST},
@@ -61,18 +76,19 @@ static const struct document_kind service_kind = {
 static const struct shape step_members[] = {
     {"service", SHAPE_TEXT, .required = true},
     {"method", SHAPE_TEXTS, .required = true, .min = 1,
-     .choices = NAMES("GET", "HEAD", "PUT", "POST", "DELETE")},
+     .choices = NAMES("GET", "HEAD", "PUT", "POST", "DELETE", "TCP")},
     {"pattern", SHAPE_TEXT, .fallback = "\"\""},
     {"step", SHAPE_TEXT, .required = true},
     {"mutable", SHAPE_BOOL, .fallback = "false"},
     {0},
 };
 
+#define STEP SHAPE_OF(.type = SHAPE_OBJECT, .members = step_members)
+
 static const struct shape table_format_members[] = {
     DOCUMENT_MEMBERS,
-    {"steps", SHAPE_LIST, .fallback = "[]",
-     .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = step_members)},
-    {"inspector", SHAPE_OBJECT, .required = true, .members = driver_members},
+    {"steps", SHAPE_LIST, .fallback = "[]", .members = STEP},
+    {"inspector", DRIVER, .required = true},
     {0},
 };
 
@@ -93,12 +109,17 @@ static const struct shape stack_members[] = {
     {"services", SHAPE_MAP, .fallback = "{}",
      .members =
          SHAPE_OF(.type = SHAPE_OBJECT, .members = service_members, .document = &service_kind)},
-    {"roles", SHAPE_MAP, .fallback = "{}", .members = TEXT},
+    {"roles", SHAPE_MAP, .fallback = "{}", .members = SHAPE_OF(.type = SHAPE_TEXTS, .min = 1)},
+    {"steps", SHAPE_LIST, .members = STEP},
     {"table_format", SHAPE_OBJECT, .required = true, .members = table_format_members,
      .document = &table_format_kind},
-    {"driver", SHAPE_OBJECT, .required = true, .members = driver_members},
+    {"driver", DRIVER, .required = true},
+    {"source", DRIVER},
+    {"job", DRIVER},
+    {"sinks", SHAPE_TEXTS, .min = 1},
+    {"readers", SHAPE_MAP, .members = SHAPE_OF(DRIVER)},
     {"claims", SHAPE_MAP, .required = true, .members = TEXT,
-     .choices = NAMES("exactly-once", "snapshot-isolation", "freshness")},
+     .choices = NAMES("exactly-once", "snapshot-isolation", "freshness", "prefix-consistency")},
     {"definite_errors", SHAPE_LIST, .fallback = "[]",
      .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = definite_error_members)},
     {0},

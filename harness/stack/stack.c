@@ -3,23 +3,34 @@
 #include "base/each.h"
 #include "base/files.h"
 #include "base/names.h"
-#include "base/template.h"
-
-enum { SERVICE_LIMIT = 32 };
-
-/* Service and package names become file names, and may not pass for a client's name. */
-static const char name_pattern[] = "^[a-z][a-z0-9-]{0,30}\\z";
-static const char client_pattern[] =
-    "^(writer|reader|maintainer|client|auditor|inspector)(-\\d+)?$";
 
 GPtrArray *stack_programs(const cJSON *stack)
 {
     GPtrArray *programs = g_ptr_array_new();
     JSON_EACH (service, json_get(stack, "services"))
         g_ptr_array_add(programs, service);
-    g_ptr_array_add(programs, json_get(stack, "driver"));
+    JSON_EACH (reader, json_get(stack, "readers"))
+        g_ptr_array_add(programs, reader);
+    for (const char *const *key = NAMES("source", "job", "driver"); *key; key++) {
+        if (json_get(stack, *key))
+            g_ptr_array_add(programs, json_get(stack, *key));
+    }
     g_ptr_array_add(programs, json_get(json_get(stack, "table_format"), "inspector"));
     return programs;
+}
+
+void stack_set_variable(cJSON *variables, const char *owner, const char *name, const char *value)
+{
+    g_autofree char *key = owner ? g_strconcat(owner, ".", name, NULL) : g_strdup(name);
+    json_set_text(variables, key, value);
+}
+
+static void add_port_variables(cJSON *variables, const cJSON *service, const char *owner)
+{
+    JSON_EACH (port, json_get(service, "ports")) {
+        g_autofree char *name = g_strconcat("ports.", port->valuestring, NULL);
+        stack_set_variable(variables, owner, name, "");
+    }
 }
 
 cJSON *stack_variables(const cJSON *stack)
@@ -27,92 +38,36 @@ cJSON *stack_variables(const cJSON *stack)
     cJSON *variables = cJSON_CreateObject();
     g_autofree char *fixtures = files_bundled("fixtures");
     json_set_text(variables, "fixtures", fixtures);
-    for (const char *const *name = NAMES("packages", "data", "host", "port"); *name; name++)
+    for (const char *const *name = NAMES("packages", "name", "folder", "data", "host", "port");
+         *name; name++)
         json_set_text(variables, *name, "");
-    JSON_EACH (setting, json_get(stack, "settings")) {
-        g_autofree char *name = g_strconcat("settings.", setting->string, NULL);
-        json_set_text(variables, name, setting->valuestring);
-    }
+    JSON_EACH (setting, json_get(stack, "settings"))
+        stack_set_variable(variables, "settings", setting->string, setting->valuestring);
     JSON_EACH (service, json_get(stack, "services")) {
-        g_autofree char *name = g_strconcat(service->string, ".url", NULL);
-        json_set_text(variables, name, "");
+        for (const char *const *name = NAMES("url", "address", "advertised", "host"); *name; name++)
+            stack_set_variable(variables, service->string, *name, "");
+        add_port_variables(variables, service, service->string);
     }
     return variables;
 }
 
-static bool check_pattern(const char *pattern, struct error *error)
+cJSON *stack_variables_of(const cJSON *stack, const cJSON *program)
 {
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, &failure);
-    return regex || error_input(error, "%s", failure->message);
+    cJSON *variables = stack_variables(stack);
+    json_merge(variables, json_get(json_get(program, "packages"), "versions"));
+    add_port_variables(variables, program, NULL);
+    return variables;
 }
 
-static bool check_service_name(const cJSON *stack, const char *name, struct error *error)
+cJSON *stack_steps(const cJSON *stack)
 {
-    g_autoptr(GPtrArray) names = names_new();
-    json_add_keys(json_get(stack, "services"), names);
-    return names_find(names_of(names), name) >= 0 ||
-           names_refuse(names_of(names), "service", name, error);
-}
-
-static bool check_services(const cJSON *stack, struct error *error)
-{
-    if (cJSON_GetArraySize(json_get(stack, "services")) > SERVICE_LIMIT)
-        return error_input(error, "services: more than the limit of %d", SERVICE_LIMIT);
-    JSON_EACH (service, json_get(stack, "services")) {
-        if (!g_regex_match_simple(name_pattern, service->string, 0, 0) ||
-            g_regex_match_simple(client_pattern, service->string, 0, 0))
-            return error_input(error,
-                               "services.%s: a service's name is lower-case letters, digits and "
-                               "hyphens, and not that of a client",
-                               service->string);
+    cJSON *steps = cJSON_CreateArray();
+    const cJSON *owners[] = {stack, json_get(stack, "table_format")};
+    for (size_t i = 0; i < G_N_ELEMENTS(owners); i++) {
+        JSON_EACH (rule, json_get(owners[i], "steps"))
+            cJSON_AddItemToArray(steps, cJSON_Duplicate(rule, true));
     }
-    JSON_EACH (role, json_get(stack, "roles")) {
-        if (!check_service_name(stack, role->valuestring, error))
-            return error_prefix(error, "roles.%s", role->string);
-    }
-    return true;
-}
-
-static bool check_rules(const cJSON *stack, struct error *error)
-{
-    int index = 0;
-    JSON_EACH (rule, json_get(json_get(stack, "table_format"), "steps")) {
-        if (!check_service_name(stack, json_text(rule, "service"), error) ||
-            !check_pattern(json_text(rule, "pattern"), error))
-            return error_prefix(error, "table_format.steps[%d]", index);
-        index++;
-    }
-    index = 0;
-    JSON_EACH (rule, json_get(stack, "definite_errors")) {
-        if (!check_pattern(json_text(rule, "message"), error))
-            return error_prefix(error, "definite_errors[%d].message", index);
-        index++;
-    }
-    return true;
-}
-
-static bool check_program(const cJSON *stack, const cJSON *program, struct error *error)
-{
-    const cJSON *packages = json_get(program, "packages");
-    if (packages && !g_regex_match_simple(name_pattern, json_text(packages, "name"), 0, 0))
-        return error_input(error, "packages.name: use lower-case letters, digits and hyphens");
-    g_autoptr(cJSON) variables = stack_variables(stack);
-    json_merge(variables, json_get(packages, "versions"));
-    g_autoptr(cJSON) expanded = template_expand(program, variables, error);
-    return expanded != NULL;
-}
-
-bool stack_check(const cJSON *stack, struct error *error)
-{
-    if (!check_services(stack, error) || !check_rules(stack, error))
-        return false;
-    g_autoptr(GPtrArray) programs = stack_programs(stack);
-    POINTERS_EACH (cJSON, program, programs) {
-        if (!check_program(stack, program, error))
-            return error_prefix(error, "%s", program->string);
-    }
-    return true;
+    return steps;
 }
 
 cJSON *stack_load(const char *reference, char **name, struct error *error)
@@ -161,10 +116,18 @@ bool stack_pin(cJSON *stack, const char *package, const char *version, struct er
     return true;
 }
 
-const char *stack_service_for(const cJSON *stack, const char *role)
+bool stack_add_services(const cJSON *stack, const char *role, GPtrArray *names)
 {
-    const cJSON *service = json_get(json_get(stack, "services"), role);
-    return service ? service->string : json_text(json_get(stack, "roles"), role);
+    const cJSON *players = json_get(json_get(stack, "roles"), role);
+    if (json_get(json_get(stack, "services"), role)) {
+        names_add(names, role);
+        return true;
+    }
+    if (cJSON_IsString(players))
+        names_add(names, players->valuestring);
+    JSON_EACH (player, players)
+        names_add(names, player->valuestring);
+    return players != NULL;
 }
 
 bool stack_error_is_definite(const cJSON *stack, const char *type, const char *message)

@@ -15,7 +15,7 @@ cJSON *stack_load(const char *reference, char **name, struct error *error);
 /* What the shape cannot say: role names, patterns and ${variables}. */
 bool stack_check(const cJSON *stack, struct error *error);
 
-/* Everything that runs as a process, borrowed: the services, the driver, then the inspector. */
+/* Everything that runs as a process, borrowed: the services first, the inspector last. */
 GPtrArray *stack_programs(const cJSON *stack);
 
 /* Sets `package` to `version` wherever it is used, if anywhere. The inspector is never pinned. */
@@ -24,8 +24,11 @@ bool stack_pin(cJSON *stack, const char *package, const char *version, struct er
 /* The version of each package that can be pinned, as an object. */
 cJSON *stack_versions(const cJSON *stack);
 
-/* The service that plays `role`, or NULL. */
-const char *stack_service_for(const cJSON *stack, const char *role);
+/* Adds the services that play `role` to a list from names_new(). False if there are none. */
+bool stack_add_services(const cJSON *stack, const char *role, GPtrArray *names);
+
+/* The rules that name steps: the stack's own, then its format's. The caller frees them. */
+cJSON *stack_steps(const cJSON *stack);
 
 /* Whether the stack promises that a write with this error did not happen. */
 bool stack_error_is_definite(const cJSON *stack, const char *type, const char *message);
@@ -33,3 +36,9 @@ bool stack_error_is_definite(const cJSON *stack, const char *type, const char *m
 /* The ${variables} that a program's templates may use: the settings and ${fixtures} with their
  * values, and the rest, which depend on where it runs, empty. */
 cJSON *stack_variables(const cJSON *stack);
+
+/* The same, with those that only `program` has: its versions and its ports. */
+cJSON *stack_variables_of(const cJSON *stack, const cJSON *program);
+
+/* Sets "owner.name", or "name" if `owner` is NULL. */
+void stack_set_variable(cJSON *variables, const char *owner, const char *name, const char *value);
