@@ -14,7 +14,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   glib-2.0>=2.74 sqlite3 libcjson libcurl libfiu libevent_core libnftables libnl-route-3.0
-  libseccomp libxxhash popt)
+  libnftnl libmnl libnetfilter_queue libseccomp libxxhash popt)
 find_library(HTTP_PARSER http_parser REQUIRED)
 
 # Callbacks have fixed signatures, and tables of structs leave their later members zero.
@@ -23,6 +23,11 @@ add_compile_options(-Wall -Wextra -Werror -Wshadow -Wformat=2 -Wstrict-prototype
   -Wno-format-nonliteral)
 add_compile_definitions(_GNU_SOURCE FIU_ENABLE LAKEQUAKE_VERSION="${PROJECT_VERSION}"
   LAKEQUAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Nodes load this, so it comes before the sanitizers' options.
+add_library(lakequake-clock MODULE harness/clock/preload.c)
+target_include_directories(lakequake-clock PRIVATE harness)
+
 if(LAKEQUAKE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
     -fno-omit-frame-pointer)
@@ -34,7 +39,8 @@ set(tests ${sources})
 set(test_support ${sources})
 list(FILTER tests INCLUDE REGEX "_test\\.c$")
 list(FILTER test_support INCLUDE REGEX "/harness/testing/[^/]*$")
-list(REMOVE_ITEM sources ${tests} ${test_support} ${PROJECT_SOURCE_DIR}/harness/cli/main.c)
+list(REMOVE_ITEM sources ${tests} ${test_support} ${PROJECT_SOURCE_DIR}/harness/cli/main.c
+  ${PROJECT_SOURCE_DIR}/harness/clock/preload.c)
 
 add_library(core STATIC ${sources})
 target_include_directories(core PUBLIC harness ${PROJECT_SOURCE_DIR})
@@ -42,6 +48,7 @@ target_link_libraries(core PUBLIC PkgConfig::LIBRARIES ${HTTP_PARSER} m)
 
 add_executable(lakequake harness/cli/main.c)
 target_link_libraries(lakequake PRIVATE core)
+add_dependencies(lakequake lakequake-clock)
 
 if(BUILD_TESTING)
   enable_testing()

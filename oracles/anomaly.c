@@ -1,12 +1,14 @@
 #include "oracles/anomaly.h"
 
+#include "history/flow_record.h"
+
 #include <inttypes.h>
 
 enum { LISTED_PER_KIND = 20 };
 
 const char *const property_names[] = {
     "exactly-once", "snapshot-isolation", "freshness", "honest-outcomes",
-    "integrity",    "liveness",           NULL,
+    "integrity",    "agreement",          "liveness",  NULL,
 };
 
 const char *const anomaly_kind_names[] = {
@@ -16,6 +18,7 @@ const char *const anomaly_kind_names[] = {
     [RESURRECTED_ROW] = "resurrected-row",
     [PHANTOM_ROW] = "phantom-row",
     [CORRUPT_ROW] = "corrupt-row",
+    [REORDERED_WRITE] = "reordered-write",
     [DIRTY_READ] = "dirty-read",
     [TORN_READ] = "torn-read",
     [UNREPEATABLE_READ] = "unrepeatable-read",
@@ -25,20 +28,26 @@ const char *const anomaly_kind_names[] = {
     [FAILED_WRITE_APPLIED] = "failed-write-applied",
     [DANGLING_FILE] = "dangling-file",
     [MAINTENANCE_CHANGED_DATA] = "maintenance-changed-data",
-    [NO_RECOVERY] = "no-recovery",
+    [ENGINES_DISAGREE] = "engines-disagree",
+    [NOT_RECOVERED] = "no-recovery",
     [ANOMALY_KINDS] = NULL,
 };
 
 enum property anomaly_property(enum anomaly_kind kind)
 {
     static const enum anomaly_kind last_kinds[PROPERTY_COUNT] = {
-        CORRUPT_ROW,          FORKED_HISTORY,           STALE_READ,
-        FAILED_WRITE_APPLIED, MAINTENANCE_CHANGED_DATA, NO_RECOVERY,
+        REORDERED_WRITE,          FORKED_HISTORY,   STALE_READ,    FAILED_WRITE_APPLIED,
+        MAINTENANCE_CHANGED_DATA, ENGINES_DISAGREE, NOT_RECOVERED,
     };
     enum property property = 0;
     while (property < PROPERTY_LIVENESS && kind > last_kinds[property])
         property++;
     return property;
+}
+
+bool property_applies(const struct record *record, enum property property)
+{
+    return property != (flow_record_stream(record) ? PROPERTY_HONEST_OUTCOMES : PROPERTY_AGREEMENT);
 }
 
 bool property_is_claimed(const struct record *record, enum property property)

@@ -9,6 +9,7 @@ enum property {
     PROPERTY_FRESHNESS,
     PROPERTY_HONEST_OUTCOMES,
     PROPERTY_INTEGRITY,
+    PROPERTY_AGREEMENT,
     PROPERTY_LIVENESS,
     PROPERTY_COUNT,
 };
@@ -20,6 +21,7 @@ enum anomaly_kind {
     RESURRECTED_ROW,
     PHANTOM_ROW,
     CORRUPT_ROW,
+    REORDERED_WRITE,
     DIRTY_READ,
     TORN_READ,
     UNREPEATABLE_READ,
@@ -29,7 +31,8 @@ enum anomaly_kind {
     FAILED_WRITE_APPLIED,
     DANGLING_FILE,
     MAINTENANCE_CHANGED_DATA,
-    NO_RECOVERY,
+    ENGINES_DISAGREE,
+    NOT_RECOVERED,
     ANOMALY_KINDS,
 };
 
@@ -38,6 +41,8 @@ extern const char *const anomaly_kind_names[];
 
 enum property anomaly_property(enum anomaly_kind kind);
 
+/* A stream has no outcomes of table writes to be honest about; a table case has one engine. */
+bool property_applies(const struct record *record, enum property property);
 /* The first three properties hold only where the stack claims them; the rest always. */
 bool property_is_claimed(const struct record *record, enum property property);
 

@@ -1,8 +1,9 @@
 #include "oracles/doubts.h"
 
 #include "base/each.h"
+#include "oracles/stream/checks.h"
 
-static void G_GNUC_PRINTF(2, 3) doubt(cJSON *doubts, const char *format, ...)
+void doubts_add(cJSON *doubts, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -17,10 +18,11 @@ static void check_faults(const struct record *record, cJSON *doubts)
     ARRAY_EACH (struct recorded_fault, fault, record->faults) {
         const char *family = json_text(fault->planned, "family");
         if (fault->skipped)
-            doubt(doubts, "%s faults could not be injected (%s); see \"lakequake doctor\"", family,
-                  fault->skipped);
+            doubts_add(doubts, "%s faults could not be injected (%s); see \"lakequake doctor\"",
+                       family, fault->skipped);
         else if (fault->hits == 0)
-            doubt(doubts, "the %s fault %s never hit", family, json_text(fault->planned, "name"));
+            doubts_add(doubts, "the %s fault %s never hit", family,
+                       json_text(fault->planned, "name"));
     }
 }
 
@@ -46,13 +48,13 @@ static void check_operations(const struct record *record, cJSON *doubts)
             broken[op->kind] = op;
     }
     if (!wrote)
-        doubt(doubts, "no write of the load succeeded");
+        doubts_add(doubts, "no write of the load succeeded");
     if (!read && tried_reading)
-        doubt(doubts, "no read of the load succeeded");
+        doubts_add(doubts, "no read of the load succeeded");
     for (int kind = 0; kind < OP_KINDS; kind++) {
         if (broken[kind] && breakages[kind] > successes[kind])
-            doubt(doubts, "%s broke with no fault active more often than it succeeded: %s",
-                  op_kind_names[kind], broken[kind]->error ? broken[kind]->error : "");
+            doubts_add(doubts, "%s broke with no fault active more often than it succeeded: %s",
+                       op_kind_names[kind], broken[kind]->error ? broken[kind]->error : "");
     }
 }
 
@@ -62,15 +64,16 @@ static void check_versions(const struct inquiry *inquiry, cJSON *doubts)
     ARRAY_EACH (struct version, version, inquiry->versions)
         unverified += !version->known;
     if (unverified || inquiry->has_gap)
-        doubt(doubts, "part of the table's history is unverified: its log has a gap, or a commit "
-                      "has no known effect and could not be read");
+        doubts_add(doubts,
+                   "part of the table's history is unverified: its log has a gap, or a commit "
+                   "has no known effect and could not be read");
     POINTERS_EACH (struct operation, op, inquiry->record->operations) {
         /* The audit tries each version twice, so the second failure in a row is final. */
         const struct operation *before = record_operation(inquiry->record, op->id - 1);
         if (op->phase == PHASE_AUDIT && op->outcome != OUTCOME_OK && before &&
             before->phase == PHASE_AUDIT && before->outcome != OUTCOME_OK) {
-            doubt(doubts, "the audit could not read a retained version: %s",
-                  op->error ? op->error : "");
+            doubts_add(doubts, "the audit could not read a retained version: %s",
+                       op->error ? op->error : "");
             return;
         }
     }
@@ -79,14 +82,15 @@ static void check_versions(const struct inquiry *inquiry, cJSON *doubts)
 void doubts_collect(const struct inquiry *inquiry, cJSON *doubts)
 {
     if (!json_is(inquiry->record->facts, "ending", "complete")) {
-        doubt(doubts, "the case was stopped before it ended");
+        doubts_add(doubts, "the case was stopped before it ended");
         return;
     }
     check_faults(inquiry->record, doubts);
     check_operations(inquiry->record, doubts);
-    check_versions(inquiry, doubts);
+    (inquiry->flow ? stream_doubts : check_versions)(inquiry, doubts);
     for (int property = 0; property < PROPERTY_COUNT; property++) {
-        if (property_is_claimed(inquiry->record, property) && inquiry->evidence[property] == 0)
-            doubt(doubts, "nothing put %s to the test", property_names[property]);
+        if (property_applies(inquiry->record, property) &&
+            property_is_claimed(inquiry->record, property) && inquiry->evidence[property] == 0)
+            doubts_add(doubts, "nothing put %s to the test", property_names[property]);
     }
 }

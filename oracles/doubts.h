@@ -5,3 +5,5 @@
 
 /* Adds one sentence a reason to the JSON array `doubts`. */
 void doubts_collect(const struct inquiry *inquiry, cJSON *doubts);
+void doubts_add(cJSON *doubts, const char *format, ...)
+    G_GNUC_PRINTF(2, 3); /* unless it is there */

@@ -1,6 +1,7 @@
 /* What the oracles share while they judge one record, and the oracles themselves, one a file. */
 #pragma once
 
+#include "history/flow_record.h"
 #include "oracles/anomaly.h"
 #include "oracles/model.h"
 
@@ -17,6 +18,7 @@ struct version {
 
 struct inquiry {
     const struct record *record;
+    const struct flow_record *flow; /* NULL for a table case */
     struct anomalies *anomalies;
     struct model *model;
     GArray *versions;      /* one for each commit */
@@ -42,6 +44,8 @@ static inline int inquiry_commit_of(const struct inquiry *inquiry, const struct 
 /* Replays the log into the model, and compares each version with its audit. Runs first. */
 void timeline_replay(struct inquiry *inquiry);
 
+/* Reports a fork. False where commits are missing before this one. */
+bool timeline_follows_on(struct inquiry *inquiry, int position);
 /* The newest position that can have existed at `time_us`. */
 int timeline_newest_at(const struct inquiry *inquiry, int64_t time_us);
 
@@ -54,3 +58,6 @@ void liveness_check(struct inquiry *inquiry);
 
 /* What the rows alone can show, for a case that ended before its log was read. */
 void unlogged_check(struct inquiry *inquiry);
+
+/* Takes the place of all of these for a stream case. */
+void stream_check(struct inquiry *inquiry);

@@ -11,6 +11,10 @@ const char *const verdict_names[] = {"unsupported", "pass",      "inconclusive",
 
 static void run_oracles(struct inquiry *inquiry)
 {
+    if (inquiry->flow) {
+        stream_check(inquiry);
+        return;
+    }
     if (inquiry->record->commits->len == 0) {
         unlogged_check(inquiry);
         snapshot_check(inquiry);
@@ -49,8 +53,11 @@ struct judgement *judge(const struct record *record, struct error *error)
     g_autoptr(GHashTable) excused = g_hash_table_new(NULL, NULL);
     judgement->anomalies = anomalies_new(record);
     judgement->reasons = cJSON_CreateArray();
+    if (flow_record_stream(record) && !(judgement->flow = flow_record_open(record, error)))
+        return NULL;
     struct inquiry inquiry = {
         .record = record,
+        .flow = judgement->flow,
         .anomalies = judgement->anomalies,
         .model = model_new(),
         .versions = versions,
@@ -73,6 +80,7 @@ void judgement_free(struct judgement *judgement)
     if (!judgement)
         return;
     anomalies_free(judgement->anomalies);
+    flow_record_close(judgement->flow);
     cJSON_Delete(judgement->reasons);
     g_free(judgement);
 }

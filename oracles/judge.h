@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "history/flow_record.h"
 #include "oracles/anomaly.h"
 
 /* In rising rank: over several cases, the highest wins. */
@@ -19,6 +20,7 @@ struct judgement {
     enum verdict verdict;
     cJSON *reasons; /* sentences: why it is inconclusive, an error or unsupported */
     struct anomalies *anomalies;
+    struct flow_record *flow; /* NULL for a table case */
     int64_t evidence[PROPERTY_COUNT];
 };
 

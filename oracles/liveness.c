@@ -31,7 +31,7 @@ static bool recovered(struct inquiry *inquiry, bool reading)
     int64_t bound_ms =
         json_int(json_get(json_get(record->plan, "scenario"), "limits"), "recovery_ms");
     if (had_something_to_recover(record, reading))
-        anomalies_add(inquiry->anomalies, (struct anomaly){NO_RECOVERY, last},
+        anomalies_add(inquiry->anomalies, (struct anomaly){NOT_RECOVERED, last},
                       "no %s succeeded within %" PRId64 " ms of healing; the last error was: %s",
                       reading ? "read" : "write", bound_ms, last->error ? last->error : "none");
     return false;

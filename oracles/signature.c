@@ -1,6 +1,7 @@
 #include "oracles/signature.h"
 
 #include "base/each.h"
+#include "oracles/stream/impact.h"
 
 bool signature_fault_surrounds(const struct recorded_fault *fault, const struct operation *op)
 {
@@ -8,9 +9,19 @@ bool signature_fault_surrounds(const struct recorded_fault *fault, const struct 
            fault->begin_us <= op->end_us && fault->end_us >= op->begin_us;
 }
 
+static char *name_stream_cause(const struct record *record, const struct operation *op)
+{
+    const struct recorded_fault *fault = op->kind == OP_PRODUCE ? impact_suspect(record, op) : NULL;
+    const char *step = fault ? json_text(fault->planned, "step") : NULL;
+    return g_strdup_printf("%s/%s", step ? step : "any",
+                           fault ? json_text(fault->planned, "name") : "no-fault");
+}
+
 /* "step/fault" for the first fault that hit the operation, or else one at work during it. */
 static char *name_cause(const struct record *record, const struct operation *op)
 {
+    if (flow_record_stream(record))
+        return name_stream_cause(record, op);
     sqlite3_stmt *query =
         sql_query(record->sql,
                   "SELECT fault, coalesce(step, 'any') FROM fault_hits"
@@ -29,26 +40,45 @@ static char *name_cause(const struct record *record, const struct operation *op)
     return g_strdup("any/no-fault");
 }
 
-/* A table that cannot be read because a file is gone has one problem, not two. */
-static const struct anomaly *first_with_same_cause(const struct anomalies *anomalies,
-                                                   const struct anomaly *anomaly)
+/* In a stream, the sink that carried a batch or the engine that read says more than the kind. */
+static const char *name_operation(const struct inquiry *inquiry, const struct operation *op)
 {
-    POINTERS_EACH (struct anomaly, earlier, anomalies->listed) {
-        if ((earlier->op && earlier->op == anomaly->op) ||
-            (anomaly->kind == NO_RECOVERY && earlier->kind == DANGLING_FILE))
-            return earlier;
-    }
-    return anomaly;
+    if (!op || !inquiry->flow)
+        return op ? op_kind_names[op->kind] : "any";
+    const struct sent_batch *batch = g_hash_table_lookup(inquiry->flow->by_id, &op->id);
+    if (!batch)
+        return op->actor;
+    const cJSON *jobs = json_get(inquiry->record->plan, "jobs");
+    int64_t topic = batch->lane / json_int(flow_record_stream(inquiry->record), "partitions");
+    const char *sink =
+        json_text(cJSON_GetArrayItem(jobs, (int)topic % MAX(cJSON_GetArraySize(jobs), 1)), "sink");
+    return sink ? sink : op_kind_names[op->kind];
 }
 
-char *signature_make(const struct anomalies *anomalies, const struct anomaly *anomaly)
+/* A table that cannot be read because a file is gone has one problem, not two. One fault can wrong
+ * many batches of a stream. */
+static bool have_one_cause(const struct record *record, const struct anomaly *earlier,
+                           const struct anomaly *anomaly)
 {
-    const struct anomaly *first = first_with_same_cause(anomalies, anomaly);
-    if (first->finding)
-        return g_strdup(first->finding);
-    const struct record *record = anomalies->record;
-    g_autofree char *cause = first->op ? name_cause(record, first->op) : g_strdup("any/no-fault");
+    if (anomaly->kind == NOT_RECOVERED && earlier->kind == DANGLING_FILE)
+        return true;
+    if (!earlier->op || !anomaly->op)
+        return false;
+    return earlier->op == anomaly->op ||
+           (earlier->op->kind == OP_PRODUCE && anomaly->op->kind == OP_PRODUCE &&
+            impact_suspect(record, earlier->op) == impact_suspect(record, anomaly->op));
+}
+
+char *signature_make(const struct inquiry *inquiry, const struct anomaly *anomaly)
+{
+    const struct record *record = inquiry->record;
+    POINTERS_EACH (struct anomaly, earlier, inquiry->anomalies->listed) {
+        if (earlier->finding && have_one_cause(record, earlier, anomaly))
+            return g_strdup(earlier->finding);
+    }
+    g_autofree char *cause =
+        anomaly->op ? name_cause(record, anomaly->op) : g_strdup("any/no-fault");
     return g_strdup_printf("%s/%s/%s/%s", json_text(record->plan, "stack_name"),
-                           anomaly_kind_names[first->kind],
-                           first->op ? op_kind_names[first->op->kind] : "any", cause);
+                           anomaly_kind_names[anomaly->kind], name_operation(inquiry, anomaly->op),
+                           cause);
 }

@@ -2,10 +2,10 @@
  * same bug has the same signature in another run. */
 #pragma once
 
-#include "oracles/anomaly.h"
+#include "oracles/inquiry.h"
 
 /* Anomalies with one cause get the signature of the first of them. The caller frees it. */
-char *signature_make(const struct anomalies *anomalies, const struct anomaly *anomaly);
+char *signature_make(const struct inquiry *inquiry, const struct anomaly *anomaly);
 
 /* Whether a fault that is not aimed at requests was at work during the operation. */
 bool signature_fault_surrounds(const struct recorded_fault *fault, const struct operation *op);

@@ -103,8 +103,7 @@ static void apply_operation(struct inquiry *inquiry, int position)
     effect_apply(effect, inquiry->model, version->op, position);
 }
 
-/* False where commits are missing before this one. */
-static bool follows_on(struct inquiry *inquiry, int position)
+bool timeline_follows_on(struct inquiry *inquiry, int position)
 {
     const struct version *version = inquiry_version(inquiry, position);
     int parent = record_position(inquiry->record, version->commit->parent);
@@ -120,7 +119,8 @@ static void replay_commit(struct inquiry *inquiry, int position)
 {
     struct version *version = inquiry_version(inquiry, position);
     bool untagged = !version->op && !version->commit->empty && position > 0;
-    if (!follows_on(inquiry, position) || (untagged && !(version->sampled && version->known))) {
+    if (!timeline_follows_on(inquiry, position) ||
+        (untagged && !(version->sampled && version->known))) {
         inquiry->has_gap = true;
         version->known = false;
     } else if (untagged) {

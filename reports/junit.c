@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-struct tally {
+struct totals {
     int tests, failures, errors, skipped;
 };
 
@@ -30,7 +30,7 @@ static void append_trouble(GString *xml, const char *element, const char *outcom
                            lines[0] ? lines[0] : "", body, element);
 }
 
-static void append_case(GString *xml, struct tally *tally, const cJSON *result, const cJSON *entry)
+static void append_case(GString *xml, struct totals *tally, const cJSON *result, const cJSON *entry)
 {
     bool alone = entry == result;
     const char *outcome = json_text(entry, alone ? "verdict" : "outcome");
@@ -61,7 +61,7 @@ static void append_case(GString *xml, struct tally *tally, const cJSON *result, 
 
 char *junit_render(const cJSON *result)
 {
-    struct tally tally = {0};
+    struct totals tally = {0};
     g_autoptr(GString) cases = g_string_new(NULL);
     if (!json_get(result, "results"))
         append_case(cases, &tally, result, result);

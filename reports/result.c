@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "reports/stream.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -130,6 +131,8 @@ static void add_properties(cJSON *result, const struct record *record,
     for (int kind = 0; kind < ANOMALY_KINDS; kind++)
         broken[anomaly_property(kind)] += judgement->anomalies->counts[kind];
     for (int property = 0; property < PROPERTY_COUNT; property++) {
+        if (!property_applies(record, property))
+            continue;
         cJSON *entry = cJSON_AddObjectToObject(properties, property_names[property]);
         const char *status = judgement->evidence[property] ? "held" : "untested";
         if (broken[property])
@@ -183,6 +186,8 @@ cJSON *result_of_case(const char *folder, struct error *error)
     json_set_int(result, "duration_ms", duration_ms(record));
     add_counts(result, record);
     add_faults(result, record);
+    if (judgement->flow)
+        stream_add_to_result(result, judgement->flow);
     add_properties(result, record, judgement);
     add_anomalies(result, judgement);
     return sql_check(record->sql, error) ? g_steal_pointer(&result) : NULL;

@@ -99,7 +99,8 @@ static cJSON *add_entry(cJSON *summary, const cJSON *listed, const cJSON *result
     cJSON *entry = json_push_object(json_get(summary, "results"));
     json_merge(entry, listed);
     if (result) {
-        for (const char *const *key = NAMES("verdict", "reasons", "duration_ms", "history_digest");
+        for (const char *const *key =
+                 NAMES("verdict", "reasons", "duration_ms", "history_digest", "stream");
              *key; key++)
             json_set_copy(entry, *key, json_get(result, *key));
     } else {

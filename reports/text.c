@@ -38,18 +38,52 @@ static void append_header(GString *out, const cJSON *result)
                            json_int(counts, "reads_failed"));
 }
 
-static void append_successes(GString *out, const cJSON *counts)
+static void append_stream(GString *out, const cJSON *stream)
 {
-    g_string_append_printf(out, " %9" PRId64 " %8" PRId64 "\n", json_int(counts, "writes_ok"),
-                           json_int(counts, "reads_ok"));
+    const cJSON *lag = json_get(stream, "lag_ms");
+    g_autofree char *sinks = json_join(json_get(stream, "sinks"));
+    g_autofree char *engines = json_join(json_get(stream, "engines"));
+    g_string_append_printf(out, "  records   %" PRId64 "%s%s\n", json_int(stream, "records"),
+                           *sinks ? " through " : "", sinks);
+    if (lag)
+        g_string_append_printf(
+            out, "  lag       p50 %" PRId64 " ms, p99 %" PRId64 " ms, max %" PRId64 " ms\n",
+            json_int(lag, "p50"), json_int(lag, "p99"), json_int(lag, "max"));
+    g_string_append_printf(out, "  engines   %s\n", *engines ? engines : "none");
+    JSON_EACH (refusal, json_get(stream, "unsupported"))
+        g_string_append_printf(out, "            %s refused: %.100s\n", refusal->string,
+                               refusal->valuestring);
+}
+
+/* Each column is a key of the fault's entry and its heading. */
+static const char *const table_columns[] = {"hits",     "hits",     "writes_ok", "writes ok",
+                                            "reads_ok", "reads ok", NULL};
+static const char *const stream_columns[] = {
+    "hits",    "hits",        "failovers",   "failovers", "aborted_checkpoints",
+    "aborted", "recovery_ms", "recovery ms", NULL};
+
+/* With no `entry`, the headings. */
+static void append_row(GString *out, const char *name, const cJSON *entry,
+                       const char *const *columns)
+{
+    g_string_append_printf(out, "  %-52s", name);
+    for (; *columns; columns += 2) {
+        int width = (int)MAX(strlen(columns[1]), 6);
+        if (json_get(entry, columns[0]))
+            g_string_append_printf(out, " %*" PRId64, width, json_int(entry, columns[0]));
+        else
+            g_string_append_printf(out, " %*s", width, entry ? "" : columns[1]);
+    }
+    g_string_append_c(out, '\n');
 }
 
 static void append_faults(GString *out, const cJSON *result)
 {
     if (!json_first(json_get(result, "faults")))
         return;
-    g_string_append_printf(out, "\n  %-52s %6s %9s %8s\n", "fault", "hits", "writes ok",
-                           "reads ok");
+    const char *const *columns = json_get(result, "stream") ? stream_columns : table_columns;
+    g_string_append_c(out, '\n');
+    append_row(out, "fault", NULL, columns);
     JSON_EACH (fault, json_get(result, "faults")) {
         const cJSON *targets = json_get(fault, "target");
         const char *step = json_text(fault, "step");
@@ -57,17 +91,15 @@ static void append_faults(GString *out, const cJSON *result)
         g_autofree char *where =
             count > 1 ? g_strdup_printf("%d nodes", count) : json_join(targets);
         g_autofree char *name =
-            g_strdup_printf("%-8s%s%s%s on %s", json_text(fault, "family"),
-                            json_text(fault, "name"), step ? " at " : "", step ? step : "", where);
-        if (json_get(fault, "skipped")) {
+            g_strdup_printf("%-8s%s%s%s%s%s", json_text(fault, "family"), json_text(fault, "name"),
+                            step ? " at " : "", step ? step : "", count ? " on " : "", where);
+        if (json_get(fault, "skipped"))
             g_string_append_printf(out, "  %-52s not injected\n", name);
-            continue;
-        }
-        g_string_append_printf(out, "  %-52s %6" PRId64, name, json_int(fault, "hits"));
-        append_successes(out, fault);
+        else
+            append_row(out, name, fault, columns);
     }
-    g_string_append_printf(out, "  %-52s %6s", "between faults", "");
-    append_successes(out, json_get(result, "between_faults"));
+    if (columns == table_columns)
+        append_row(out, "between faults", json_get(result, "between_faults"), columns);
 }
 
 static void append_properties(GString *out, const cJSON *result)
@@ -154,6 +186,8 @@ char *text_case(const cJSON *result, const char *folder)
     g_autoptr(GString) out = g_string_new(NULL);
     append_header(out, result);
     if (!json_is(result, "verdict", "error") && !json_is(result, "verdict", "unsupported")) {
+        if (json_get(result, "stream"))
+            append_stream(out, json_get(result, "stream"));
         append_faults(out, result);
         append_properties(out, result);
         append_findings(out, result, folder, ".");

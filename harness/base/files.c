@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,6 +49,23 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 void files_remove_tree(const char *path)
 {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+bool files_move_on(const char *old, const char *new, struct error *error)
+{
+    if (rename(old, new) != 0)
+        return error_errno(error, "cannot move %s", old);
+    int from = open(new, O_RDWR | O_CLOEXEC);
+    int to = open(old, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    ssize_t copied = from < 0 || to < 0 ? -1 : 1;
+    while (copied > 0)
+        copied = sendfile(to, from, NULL, INT32_MAX);
+    bool ok = (copied == 0 && ftruncate(from, 0) == 0) || error_errno(error, "cannot copy %s", new);
+    if (from >= 0)
+        close(from);
+    if (to >= 0)
+        close(to);
+    return ok;
 }
 
 static const char *last_lines(const char *text)

@@ -14,6 +14,10 @@ bool files_write(const char *path, const char *text, struct error *error);
 bool files_make_folder(const char *path, struct error *error); /* with its parents */
 void files_remove_tree(const char *path);                      /* follows no link */
 
+/* Makes the file at `old`, which a process appends to, an empty one at `new`, and leaves its
+ * content so far at `old`. */
+bool files_move_on(const char *old, const char *new, struct error *error);
+
 /* Adds the end of the log at `path` to the message of `error`. Returns false. */
 bool files_quote_log(const char *path, struct error *error);
 

@@ -86,6 +86,12 @@ void json_set_int(cJSON *object, const char *key, int64_t value)
     json_set(object, key, cJSON_CreateNumber((double)value));
 }
 
+void json_set_long(cJSON *object, const char *key, int64_t value)
+{
+    g_autofree char *text = g_strdup_printf("%" PRId64, value);
+    json_set_text(object, key, text);
+}
+
 void json_set_bool(cJSON *object, const char *key, bool value)
 {
     json_set(object, key, cJSON_CreateBool(value));

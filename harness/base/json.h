@@ -30,6 +30,7 @@ char *json_join(const cJSON *array);
 cJSON *json_set(cJSON *object, const char *key, cJSON *value);
 void json_set_text(cJSON *object, const char *key, const char *text);
 void json_set_int(cJSON *object, const char *key, int64_t value);
+void json_set_long(cJSON *object, const char *key, int64_t value); /* as text, which is exact */
 void json_set_bool(cJSON *object, const char *key, bool value);
 void json_set_copy(cJSON *object, const char *key, const cJSON *value); /* NULL sets nothing */
 

@@ -11,6 +11,7 @@ enum op_kind {
     OP_OVERWRITE,
     OP_TRANSFER,
     OP_LIST_APPEND,
+    OP_PRODUCE, /* records to a source, which a job then brings into the table */
     OP_COMPACT,
     OP_VACUUM,
     OP_READ,
@@ -29,7 +30,7 @@ extern const char *const outcome_names[];
 
 static inline bool op_changes_rows(enum op_kind kind)
 {
-    return kind <= OP_LIST_APPEND;
+    return kind <= OP_PRODUCE;
 }
 
 /* The harness reads these operations' keys first, and computes the new rows from what it saw. */

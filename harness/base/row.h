@@ -7,6 +7,8 @@
 
 #define ROW_NULL INT64_MIN /* spelled \N */
 
+enum { ROW_IDS_PER_OPERATION = 1000000 }; /* row i of operation n has the id n * this + i */
+
 struct row {
     int64_t key;
     int64_t write_id;

@@ -6,7 +6,7 @@
 #include "cli/folder.h"
 #include "reports/summary.h"
 #include "reports/text.h"
-#include "runner/case.h"
+#include "worker/case.h"
 
 #include <inttypes.h>
 
@@ -47,7 +47,7 @@ void batch_add(struct batch *batch, struct plan *plan, const cJSON *expect)
     json_set_copy(listed, "expect", expect);
 }
 
-static cJSON *run_case(struct plan *plan, const struct machine *machine, const char *folder,
+static cJSON *run_case(struct plan *plan, struct worker *worker, const char *folder,
                        struct error *error)
 {
     g_autofree char *line = g_strdup_printf("%s on %s, seed %" PRIu64 ", into %s", plan->name,
@@ -55,7 +55,7 @@ static cJSON *run_case(struct plan *plan, const struct machine *machine, const c
     g_autofree char *printable = text_printable(line);
     progress_restart_clock();
     progress_note("%s", printable);
-    if (!case_run(plan, machine, folder, error))
+    if (!case_run(plan, worker, folder, error))
         return NULL;
     g_autoptr(cJSON) result = result_of_case(folder, error);
     if (result && folder_write_reports(folder, result, error))
@@ -64,8 +64,8 @@ static cJSON *run_case(struct plan *plan, const struct machine *machine, const c
     return NULL;
 }
 
-static cJSON *run_suite(const struct batch *batch, const struct machine *machine,
-                        const char *folder, bool stop_on_first, struct error *error)
+static cJSON *run_suite(const struct batch *batch, struct worker *worker, const char *folder,
+                        bool stop_on_first, struct error *error)
 {
     g_autofree char *path = g_build_filename(folder, "suite.json", NULL);
     if (!json_write(path, batch->suite, error))
@@ -80,7 +80,7 @@ static cJSON *run_suite(const struct batch *batch, const struct machine *machine
             continue;
         }
         g_autofree char *case_folder = g_build_filename(folder, json_text(listed, "case"), NULL);
-        g_autoptr(cJSON) result = run_case(plan, machine, case_folder, error);
+        g_autoptr(cJSON) result = run_case(plan, worker, case_folder, error);
         g_autofree char *line =
             text_entry(summary_add(summary, listed, result, error->message), result);
         fputs(line, stdout);
@@ -110,10 +110,11 @@ bool batch_run(struct batch *batch, const struct arguments *arguments, enum stat
         return false;
     if (machine.sandbox.kind != ERROR_NONE)
         progress_note("running on loopback, with no sandbox: %s", machine.sandbox.message);
+    struct worker worker = {&machine};
     bool stop_on_first = command_value(arguments, OPTION_STOP_ON_FIRST) != NULL;
-    g_autoptr(cJSON) result = batch->suite
-                                  ? run_suite(batch, &machine, folder, stop_on_first, error)
-                                  : run_case(first, &machine, folder, error);
+    g_autoptr(cJSON) result = batch->suite ? run_suite(batch, &worker, folder, stop_on_first, error)
+                                           : run_case(first, &worker, folder, error);
+    worker_stop(&worker);
     if (!result)
         return false;
     g_autofree char *text = batch->suite ? text_summary(result, folder) : text_case(result, folder);

@@ -64,8 +64,8 @@ static bool check_tools(void)
         NAMES("python3", "-c", "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))"),
         "3.11 or later, with venv (Debian: python3-venv)");
     ok &= check_tool("javac", NAMES("javac", "--release", "17", "-version"),
-                     "17 or later, for the Iceberg catalog (Debian: default-jdk-headless)");
-    ok &= check_tool("mvn", NAMES("mvn", "--version"), "for the Iceberg catalog (Debian: maven)");
+                     "17 or later, for the Java components (Debian: default-jdk-headless)");
+    ok &= check_tool("mvn", NAMES("mvn", "--version"), "for the Java components (Debian: maven)");
     ok &= check_cache();
     return ok;
 }
@@ -76,7 +76,7 @@ static void print_faults(const struct machine *machine)
     print_row("sandbox", machine->sandbox.kind == ERROR_NONE,
               machine->sandbox.kind == ERROR_NONE ? "" : machine->sandbox.message);
     for (const char *const *family = fault_family_names; *family; family++) {
-        const char *obstacle = machine_obstacle(machine, *family);
+        const char *obstacle = machine_obstacle(machine, *family, NULL);
         print_row(*family, !obstacle, obstacle ? obstacle : "");
     }
     if (machine->sandbox.kind != ERROR_NONE) {
@@ -85,6 +85,10 @@ static void print_faults(const struct machine *machine)
     }
     if (machine->network.kind != ERROR_NONE)
         puts("\nNetwork faults need nftables in the kernel: sudo modprobe -a nf_tables nft_numgen");
+    else if (machine->delay.kind != ERROR_NONE)
+        printf("\nPacket delay is missing (%s): sudo modprobe -a nft_compat xt_NFQUEUE "
+               "nfnetlink_queue\n",
+               machine->delay.message);
     if (machine->disk.kind != ERROR_NONE)
         puts("\nDisk faults need Linux 5.19 or later, and no seccomp supervisor above lakequake.");
 }
@@ -114,7 +118,7 @@ static bool doctor(const struct arguments *arguments, enum status *status, struc
     print_faults(&machine);
     g_autoptr(cJSON) missing = cJSON_CreateArray();
     POINTERS_EACH (char, family, required) {
-        if (machine_obstacle(&machine, family))
+        if (machine_obstacle(&machine, family, NULL))
             json_push_text(missing, family);
     }
     g_autofree char *names = json_join(missing);

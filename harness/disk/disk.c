@@ -110,6 +110,11 @@ bool disk_is_settled(const struct disk *disk)
     return disk->unsettled == 0;
 }
 
+void disk_forget_hits(struct disk *disk)
+{
+    g_array_set_size(disk->hits, 0);
+}
+
 int64_t disk_hits(const struct disk *disk, int group)
 {
     return (guint)group < disk->hits->len ? g_array_index(disk->hits, int64_t, group) : 0;

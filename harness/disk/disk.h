@@ -33,4 +33,5 @@ void disk_disable(struct disk *disk, int group);
 /* Takes in what the supervisor has said. False if it died. */
 bool disk_poll(struct disk *disk, struct error *error);
 bool disk_is_settled(const struct disk *disk); /* every change has taken effect */
+void disk_forget_hits(struct disk *disk);
 int64_t disk_hits(const struct disk *disk, int group);

@@ -16,6 +16,8 @@ struct driver {
     int64_t last_id;
     char *call;          /* the name of the call that awaits its reply, or NULL */
     struct reply *reply; /* whose lines are still arriving */
+    int64_t lines_due;   /* in its current part */
+    struct driver_sink sink;
 };
 
 static struct reply *reply_new(cJSON *header)
@@ -89,12 +91,20 @@ void driver_send(struct driver *driver, cJSON *call, const GPtrArray *lines)
         channel_send_line(driver->channel, lines->pdata[i]);
 }
 
+void driver_divert(struct driver *driver, struct driver_sink sink)
+{
+    driver->sink = sink;
+}
+
 static bool accept_header(struct driver *driver, const char *line, struct error *error)
 {
     if (!driver->call)
         return error_harness(error, "it printed a line that nobody asked for");
-    driver->reply = reply_new(json_parse(line, strlen(line), error));
-    const cJSON *header = driver->reply->header;
+    if (!driver->reply)
+        driver->reply = reply_new(NULL);
+    cJSON_Delete(driver->reply->header);
+    const cJSON *header = driver->reply->header = json_parse(line, strlen(line), error);
+    driver->lines_due = json_int(header, "lines");
     if (!cJSON_IsObject(header))
         return error_harness(error, "its reply to \"%s\" is not a JSON object", driver->call);
     if (!messages_check_reply(driver->call, driver->reply->header, error))
@@ -116,21 +126,36 @@ static bool check_row(const struct driver *driver, const char *line, struct erro
            error_harness(error, "a row does not begin with three integers");
 }
 
+static bool check_line(const struct driver *driver, const char *line, struct error *error)
+{
+    if (strcmp(driver->call, "inspect") == 0)
+        return messages_check_log_entry(line, error);
+    if (strcmp(driver->call, "fetch") != 0)
+        return check_row(driver, line, error);
+    if (*line != '+' && *line != '-')
+        return error_harness(error, "a record does not begin with + or -");
+    return check_row(driver, line + 1, error);
+}
+
 static bool accept_line(struct driver *driver, const char *line, size_t length, struct error *error)
 {
     if (!g_utf8_validate_len(line, length, NULL))
         return error_harness(error, "it printed bytes that are not UTF-8 text");
-    if (!driver->reply)
+    if (driver->lines_due == 0)
         return accept_header(driver, line, error);
-    g_ptr_array_add(driver->reply->lines, g_strdup(line));
-    if (strcmp(driver->call, "inspect") == 0)
-        return messages_check_log_entry(line, error);
-    return check_row(driver, line, error);
+    if (!check_line(driver, line, error))
+        return false;
+    driver->lines_due--;
+    if (driver->sink.take)
+        driver->sink.take(driver->sink.context, line, length);
+    else
+        g_ptr_array_add(driver->reply->lines, g_strdup(line));
+    return true;
 }
 
 static bool has_whole_reply(const struct driver *driver)
 {
-    return driver->reply && driver->reply->lines->len == json_int(driver->reply->header, "lines");
+    return driver->reply && driver->lines_due == 0 && !json_bool(driver->reply->header, "more");
 }
 
 enum driver_state driver_poll(struct driver *driver, struct reply **reply, struct error *error)
@@ -151,5 +176,6 @@ enum driver_state driver_poll(struct driver *driver, struct reply **reply, struc
     }
     *reply = g_steal_pointer(&driver->reply);
     g_clear_pointer(&driver->call, g_free);
+    driver->sink = (struct driver_sink){0};
     return DRIVER_REPLIED;
 }

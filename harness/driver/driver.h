@@ -20,6 +20,12 @@ enum driver_state {
     DRIVER_BROKEN, /* it broke the protocol; the error shows the line */
 };
 
+/* Takes each row or record of a reply as it arrives, so that none need be kept. */
+struct driver_sink {
+    void (*take)(void *context, const char *line, size_t length);
+    void *context;
+};
+
 struct driver;
 
 /* Takes both descriptors. A row that the driver sends must have `columns` fields. */
@@ -30,6 +36,9 @@ cJSON *driver_new_call(const char *name);
 
 /* Takes `call`, and borrows `lines`, which may be NULL. The previous call must have its reply. */
 void driver_send(struct driver *driver, cJSON *call, const GPtrArray *lines);
+
+/* Has the lines of the awaited reply go to `sink` instead of into the reply. */
+void driver_divert(struct driver *driver, struct driver_sink sink);
 
 /* On DRIVER_REPLIED, `reply` is set to one that the caller frees. */
 enum driver_state driver_poll(struct driver *driver, struct reply **reply, struct error *error);

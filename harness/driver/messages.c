@@ -24,13 +24,30 @@ static const struct shape error_members[] = {
 static const struct shape hello_members[] = {
     REPLY_MEMBERS,
     {"protocol", SHAPE_INT, .required = true, .min = 1, .max = DRIVER_PROTOCOL},
-    {"role", SHAPE_TEXT, .required = true, .choices = NAMES("table", "inspector")},
+    {"role", SHAPE_TEXT, .required = true, .choices = NAMES("table", "inspector", "source", "job")},
     {"capabilities", SHAPE_LIST, .members = TEXT},
     {"versions", SHAPE_MAP, .members = TEXT},
     {0},
 };
 
-static const struct shape reply_members[] = {REPLY_MEMBERS, {"version", SHAPE_TEXT}, {0}};
+static const struct shape status_members[] = {
+    {"state", SHAPE_TEXT, .required = true,
+     .choices = NAMES("starting", "running", "failed", "stopped")},
+    {"attempt", SHAPE_TEXT},
+    {"aborted", SHAPE_INT, .min = 0, .max = INT32_MAX},
+    {"exception", SHAPE_TEXT},
+    {0},
+};
+
+static const struct shape reply_members[] = {
+    REPLY_MEMBERS,
+    {"more", SHAPE_BOOL},
+    {"version", SHAPE_TEXT},
+    {"values", SHAPE_LIST, .members = TEXT},
+    {"status", SHAPE_OBJECT, .members = status_members},
+    {"savepoint", SHAPE_TEXT},
+    {0},
+};
 
 static const struct shape damaged_members[] = {
     {"path", SHAPE_TEXT, .required = true},

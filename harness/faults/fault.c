@@ -27,3 +27,29 @@ struct node *fault_node(const struct fault *fault, const cJSON *name)
     g_assert(node);
     return node;
 }
+
+void fault_watch_steps(struct fault *fault)
+{
+    fault->counts = cJSON_CreateObject();
+    fault->filter = cJSON_CreateObject();
+    json_set_copy(fault->filter, "clients", fault->plan->targets);
+    cJSON *steps = cJSON_AddArrayToObject(fault->filter, "steps");
+    json_push_text(steps, json_text(fault->plan->json, "step"));
+    if (json_text(fault->plan->json, "after"))
+        json_push_text(steps, json_text(fault->plan->json, "after"));
+}
+
+bool fault_is_due(struct fault *fault, const struct node *sender)
+{
+    int64_t count = json_int(fault->counts, sender->name) + 1;
+    int64_t past = count - fault_option(fault, "nth");
+    int64_t every = fault_option(fault, "every");
+    json_set_int(fault->counts, sender->name, count);
+    return past >= 0 && past % every == 0 && past / every < fault_option(fault, "times");
+}
+
+bool parked_was_rejected(const struct parked *parked)
+{
+    int64_t status = json_int_or(parked->event, "status", PROXY_TCP_STATUS);
+    return status != PROXY_TCP_STATUS && status / 100 != 2;
+}

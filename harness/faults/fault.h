@@ -21,6 +21,7 @@ struct fault {
     cJSON *filter;        /* of the requests that it intercepts, or NULL; set by `start` */
     cJSON *counts;        /* request: how many each sender has made */
     GPtrArray *firewalls; /* network: those that hold its rules */
+    void *own;            /* whatever else its family keeps; freed with g_free */
 };
 
 /* A request that waits in the proxy, on its way through the faults that want to see it. */
@@ -47,15 +48,17 @@ struct fault_family {
     bool aimed;  /* it affects only the senders that it hits, not everyone while it lasts */
     bool sudden; /* all its hits come at its start, so there are none to wait for */
     bool (*start)(struct fault *fault, struct error *error);
+    bool (*is_busy)(struct fault *fault);                    /* it may not heal yet */
     bool (*count)(struct fault *fault, struct error *error); /* brings `hits` up to date */
     bool (*heal)(struct fault *fault, struct error *error);
     enum handling (*intercept)(struct fault *fault, struct parked *parked);
     /* Must not hold on once the fault has stopped being active. */
     enum handling (*release)(struct fault *fault, struct parked *parked);
+    void (*done)(struct fault *fault, int64_t request); /* any request is over */
 };
 
-extern const struct fault_family request_family, crash_family, outage_family, disk_family,
-    network_family;
+extern const struct fault_family request_family, late_family, crash_family, outage_family,
+    disk_family, network_family, load_family, clock_family, job_family;
 
 /* Counts and records a hit on `node`, with the request that took it, if any. */
 void fault_hit(struct fault *fault, struct node *node, const struct parked *parked);
@@ -63,3 +66,11 @@ void fault_hit(struct fault *fault, struct node *node, const struct parked *park
 bool fault_is(const struct fault *fault, const char *name);
 int64_t fault_option(const struct fault *fault, const char *key);
 struct node *fault_node(const struct fault *fault, const cJSON *name);
+
+/* For request faults. Sets the filter to its targets' requests of its `step` and `after`. */
+void fault_watch_steps(struct fault *fault);
+
+/* Counts one more request by `sender`, and says whether `nth`, `every` and `times` choose it. */
+bool fault_is_due(struct fault *fault, const struct node *sender);
+
+bool parked_was_rejected(const struct parked *parked);

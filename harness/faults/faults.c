@@ -8,13 +8,16 @@
 #include <string.h>
 
 static const struct fault_family *const families[] = {
-    &request_family, &crash_family, &outage_family, &disk_family, &network_family,
+    &request_family, &crash_family, &outage_family, &disk_family,
+    &network_family, &load_family,  &clock_family,  &job_family,
 };
 
-static const struct fault_family *find_family(const char *name)
+static const struct fault_family *find_family(const struct plan_fault *planned)
 {
+    if (strcmp(planned->name, "kill-then-deliver") == 0)
+        return &late_family;
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
-        if (strcmp(families[i]->name, name) == 0)
+        if (strcmp(families[i]->name, planned->family) == 0)
             return families[i];
     }
     g_assert_not_reached();
@@ -24,8 +27,8 @@ static char *describe(const struct fault *fault)
 {
     const char *step = json_text(fault->plan->json, "step");
     g_autofree char *targets = json_join(fault->plan->targets);
-    return g_strdup_printf("%s %s%s%s on %s", fault->plan->family, fault->plan->name,
-                           step ? " at " : "", step ? step : "", targets);
+    return g_strdup_printf("%s %s%s%s%s%s", fault->plan->family, fault->plan->name,
+                           step ? " at " : "", step ? step : "", *targets ? " on " : "", targets);
 }
 
 static void clear_fault(void *pointer)
@@ -33,6 +36,7 @@ static void clear_fault(void *pointer)
     struct fault *fault = pointer;
     cJSON_Delete(fault->filter);
     cJSON_Delete(fault->counts);
+    g_free(fault->own);
     g_clear_pointer(&fault->firewalls, g_ptr_array_unref);
 }
 
@@ -43,9 +47,8 @@ struct faults *faults_new(struct site *site, const struct machine *machine)
     faults->all = g_array_new(FALSE, FALSE, sizeof(struct fault));
     g_array_set_clear_func(faults->all, clear_fault);
     ARRAY_EACH (struct plan_fault, planned, site->plan->faults) {
-        struct fault fault = {
-            .plan = planned, .family = find_family(planned->family), .site = site};
-        const char *obstacle = machine_obstacle(machine, planned->family);
+        struct fault fault = {.plan = planned, .family = find_family(planned), .site = site};
+        const char *obstacle = machine_obstacle(machine, planned->family, planned->name);
         if (obstacle) {
             g_autofree char *text = describe(&fault);
             progress_note("cannot inject %s: %s", text, obstacle);
@@ -93,9 +96,10 @@ static bool start(struct fault *fault, struct error *error)
 
 static bool heal_if_due(struct fault *fault, struct frontier frontier, struct error *error)
 {
-    bool window_over = frontier.first_unended > fault->plan->to;
+    bool window_over = frontier.abandoned || frontier.first_unended > fault->plan->to;
     bool time_over = json_get(fault->plan->json, "for_ms") && has_lasted(fault, "for_ms");
-    if (!window_over && !time_over)
+    bool is_busy = !frontier.abandoned && fault->family->is_busy && fault->family->is_busy(fault);
+    if (is_busy || (!window_over && !time_over))
         return true;
     if (fault->family->count && !fault->family->count(fault, error))
         return false;
@@ -128,9 +132,23 @@ static void finish(struct fault *fault)
     enter(fault, FAULT_DONE);
 }
 
+/* Where operations lie between it and the fault before, the stack must have taken one. */
+static bool follows_recovery(const struct fault *fault, struct frontier frontier)
+{
+    int64_t before = 0;
+    ARRAY_EACH (struct plan_fault, other, fault->site->plan->faults) {
+        if (other->to < fault->plan->from)
+            before = MAX(before, other->to);
+    }
+    return frontier.proven > before || before + 1 == fault->plan->from;
+}
+
 static bool advance(struct fault *fault, struct frontier frontier, struct error *error)
 {
-    if (fault->state == FAULT_WAITING && frontier.first_unbegun >= fault->plan->from)
+    if (fault->state < FAULT_ACTIVE && frontier.abandoned)
+        fault->state = FAULT_DONE;
+    if (fault->state == FAULT_WAITING && frontier.first_unbegun >= fault->plan->from &&
+        follows_recovery(fault, frontier))
         enter(fault, FAULT_DUE);
     bool last_chance = frontier.first_unbegun > fault->plan->to;
     if (fault->state == FAULT_DUE && (last_chance || has_lasted(fault, "delay_ms")) &&
@@ -147,7 +165,7 @@ static bool advance(struct fault *fault, struct frontier frontier, struct error 
         if (!fault->family->aimed && node->role == NODE_ACTOR && node->state == NODE_READY)
             site_disturb(fault->site, node);
     }
-    if (targets_are_back(fault))
+    if (frontier.abandoned || targets_are_back(fault))
         finish(fault);
     return true;
 }
@@ -176,6 +194,27 @@ int64_t faults_horizon(const struct faults *faults)
 bool faults_are_over(const struct faults *faults)
 {
     return faults_horizon(faults) == INT64_MAX;
+}
+
+int64_t faults_last_activity_us(const struct faults *faults)
+{
+    int64_t last_us = 0;
+    ARRAY_EACH (struct fault, fault, faults->all) {
+        const char *wait = fault->state == FAULT_DUE ? "delay_ms" : "for_ms";
+        bool waits = fault->state == FAULT_DUE || fault->state == FAULT_ACTIVE;
+        last_us = MAX(last_us, fault->since_us + (waits ? fault_option(fault, wait) * 1000 : 0));
+    }
+    return last_us;
+}
+
+int64_t faults_last_healed(const struct faults *faults)
+{
+    int64_t last = 0;
+    ARRAY_EACH (struct fault, fault, faults->all) {
+        if (fault->state >= FAULT_HEALING && fault->hits > 0)
+            last = MAX(last, fault->plan->to);
+    }
+    return last;
 }
 
 char *faults_describe_active(const struct faults *faults)

@@ -15,10 +15,13 @@ struct faults {
     struct traffic *traffic;
 };
 
-/* How far the load has come. INT64_MAX where no such operation is left. */
+/* How far the load has come. INT64_MAX where no such operation is left. A batch of a stream ends
+ * only when the table shows it. */
 struct frontier {
     int64_t first_unbegun;
     int64_t first_unended;
+    int64_t proven; /* the stack works, and has taken this operation or a later one */
+    bool abandoned; /* the load is stuck: heal at once, and start nothing more */
 };
 
 /* Faults that the machine cannot inject are recorded as skipped. */
@@ -31,6 +34,12 @@ bool faults_step(struct faults *faults, struct frontier frontier, struct error *
 int64_t faults_horizon(const struct faults *faults);
 
 bool faults_are_over(const struct faults *faults);
+
+/* When a fault last became due, began or healed, or would still be allowed to last. */
+int64_t faults_last_activity_us(const struct faults *faults);
+
+/* The end of the last window that has healed, or 0. */
+int64_t faults_last_healed(const struct faults *faults);
 
 /* The active faults in words, or "". The caller frees it. */
 char *faults_describe_active(const struct faults *faults);

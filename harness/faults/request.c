@@ -9,20 +9,8 @@
 
 static bool start(struct fault *fault, struct error *error)
 {
-    fault->counts = cJSON_CreateObject();
-    fault->filter = cJSON_CreateObject();
-    json_set_copy(fault->filter, "clients", fault->plan->targets);
-    json_set_copy(fault->filter, "step", json_get(fault->plan->json, "step"));
+    fault_watch_steps(fault);
     return true;
-}
-
-static bool is_its_turn(struct fault *fault, const struct node *sender)
-{
-    int64_t count = json_int(fault->counts, sender->name) + 1;
-    int64_t past = count - fault_option(fault, "nth");
-    int64_t every = fault_option(fault, "every");
-    json_set_int(fault->counts, sender->name, count);
-    return past >= 0 && past % every == 0 && past / every < fault_option(fault, "times");
 }
 
 static bool acts_on_reply(const struct fault *fault)
@@ -66,8 +54,7 @@ static enum handling intercept(struct fault *fault, struct parked *parked)
         parked->park_reply |= acts_on_reply(fault);
         return HANDLING_PASS;
     }
-    bool rejected = parked->has_reply && json_int(parked->event, "status") / 100 != 2;
-    if (rejected || !is_its_turn(fault, parked->sender))
+    if (parked_was_rejected(parked) || !fault_is_due(fault, parked->sender))
         return HANDLING_PASS;
     if (fault_is(fault, "hold"))
         return HANDLING_HOLD;

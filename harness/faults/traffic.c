@@ -37,7 +37,9 @@ static struct fault *holder_of(const struct traffic *traffic, const struct parke
 /* Continues with the faults that have not seen it. True if one of them holds it. */
 static bool lead_on(struct traffic *traffic, struct parked *parked)
 {
-    while (parked->sender && (guint)parked->next_fault < traffic->faults->len) {
+    /* An observer crosses the proxy only because a service sent it there. */
+    bool is_fair_game = parked->sender && parked->sender->role != NODE_OBSERVER;
+    while (is_fair_game && (guint)parked->next_fault < traffic->faults->len) {
         struct fault *fault = &g_array_index(traffic->faults, struct fault, parked->next_fault++);
         if (fault->state != FAULT_ACTIVE || !fault->filter ||
             !proxy_filter_matches(fault->filter, parked->event))
@@ -66,6 +68,10 @@ static void admit(struct traffic *traffic, const cJSON *event)
 static void record_done(struct traffic *traffic, const cJSON *event)
 {
     history_request(traffic->site->history, event);
+    ARRAY_EACH (struct fault, fault, traffic->faults) {
+        if (fault->state == FAULT_ACTIVE && fault->family->done)
+            fault->family->done(fault, json_int(event, "id"));
+    }
     POINTERS_EACH (struct parked, parked, traffic->held) {
         if (parked->id == json_int(event, "id")) {
             g_ptr_array_remove(traffic->held, parked);

@@ -14,7 +14,7 @@ struct history {
     int64_t read_count;
 };
 
-static struct sql *writing(struct history *history)
+struct sql *history_writing(struct history *history)
 {
     if (!history->in_transaction)
         sql_script(history->sql, "BEGIN");
@@ -22,7 +22,7 @@ static struct sql *writing(struct history *history)
     return history->sql;
 }
 
-static int64_t now_us(const struct history *history)
+int64_t history_now_us(const struct history *history)
 {
     return clock_now_us() - history->origin_us;
 }
@@ -73,8 +73,10 @@ bool history_create(const char *path, const cJSON *plan, struct error *error)
     g_autofree char *text = cJSON_PrintUnformatted(plan);
     g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                              HISTORY_APPLICATION_ID, HISTORY_FORMAT);
-    sql_script(writing(history), stamp);
-    sql_script(writing(history), history_schema);
+    sql_script(history_writing(history), stamp);
+    sql_script(history_writing(history), history_schema);
+    if (json_get(json_get(plan, "scenario"), "stream"))
+        sql_script(history_writing(history), history_stream_schema);
     history_fact(history, "plan", text);
     history_fact(history, "lakequake", LAKEQUAKE_VERSION);
     bool ok = history_flush(history, error);
@@ -104,28 +106,28 @@ bool history_seal(const char *path, const struct error *ending, struct error *er
 
 void history_fact(struct history *history, const char *name, const char *value)
 {
-    sql_run(writing(history), "REPLACE INTO facts VALUES (?, ?)", "tt", name, value);
+    sql_run(history_writing(history), "REPLACE INTO facts VALUES (?, ?)", "tt", name, value);
 }
 
 void history_versions(struct history *history, const cJSON *versions)
 {
     JSON_EACH (entry, versions)
-        sql_run(writing(history), "REPLACE INTO versions VALUES (?, ?)", "tt", entry->string,
-                entry->valuestring);
+        sql_run(history_writing(history), "REPLACE INTO versions VALUES (?, ?)", "tt",
+                entry->string, entry->valuestring);
 }
 
 void history_event(struct history *history, const char *node, const char *what)
 {
-    sql_run(writing(history), "INSERT INTO events VALUES (?, ?, ?)", "itt", now_us(history), node,
-            what);
+    sql_run(history_writing(history), "INSERT INTO events VALUES (?, ?, ?)", "itt",
+            history_now_us(history), node, what);
 }
 
 void history_invoke(struct history *history, int64_t op, const char *actor, enum op_kind kind,
                     enum phase phase, const GArray *keys)
 {
-    sql_run(writing(history),
+    sql_run(history_writing(history),
             "INSERT INTO operations (id, actor, kind, phase, begin_us) VALUES (?, ?, ?, ?, ?)",
-            "ittti", op, actor, op_kind_names[kind], phase_names[phase], now_us(history));
+            "ittti", op, actor, op_kind_names[kind], phase_names[phase], history_now_us(history));
     ARRAY_EACH (int64_t, key, keys)
         sql_run(history->sql, "INSERT INTO operation_keys VALUES (?, ?)", "ii", op, *key);
 }
@@ -140,7 +142,8 @@ static struct row parse_checked(const char *line)
 
 void history_write(struct history *history, int64_t op, const char *handle, const GPtrArray *lines)
 {
-    sql_run(writing(history), "UPDATE operations SET handle = ? WHERE id = ?", "ti", handle, op);
+    sql_run(history_writing(history), "UPDATE operations SET handle = ? WHERE id = ?", "ti", handle,
+            op);
     POINTERS_EACH (char, line, lines) {
         struct row row = parse_checked(line);
         sql_run(history->sql, "INSERT INTO operation_rows VALUES (?, ?, ?, ?, ?)", "iiiit",
@@ -181,8 +184,9 @@ static void record_changes(struct history *history, GHashTable *before, GHashTab
 void history_read(struct history *history, int64_t op, const char *actor, enum read_scope scope,
                   const char *version, const GPtrArray *lines)
 {
-    sql_run(writing(history), "INSERT INTO reads VALUES (?, ?, ?, ?, ?, ?)", "iittti",
-            ++history->read_count, op, actor, read_scope_names[scope], version, now_us(history));
+    sql_run(history_writing(history), "INSERT INTO reads VALUES (?, ?, ?, ?, ?, ?)", "iittti",
+            ++history->read_count, op, actor, read_scope_names[scope], version,
+            history_now_us(history));
     GHashTable *rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     POINTERS_EACH (char, line, lines)
         g_hash_table_insert(rows, g_strdup(line), GINT_TO_POINTER(copies_of(rows, line) + 1));
@@ -192,10 +196,10 @@ void history_read(struct history *history, int64_t op, const char *actor, enum r
 
 void history_complete(struct history *history, int64_t op, const struct op_ending *ending)
 {
-    sql_run(writing(history),
+    sql_run(history_writing(history),
             "UPDATE operations SET end_us = ?, outcome = ?, version = ?, error = ?,"
             " unexplained = ? WHERE id = ?",
-            "itttii", now_us(history), outcome_names[ending->outcome], ending->version,
+            "itttii", history_now_us(history), outcome_names[ending->outcome], ending->version,
             ending->error, (int64_t)ending->unexplained, op);
 }
 
@@ -212,8 +216,8 @@ void history_commit(struct history *history, int64_t position, const cJSON *entr
     gint64 op = ROW_NULL;
     if (json_text(entry, "operation"))
         g_ascii_string_to_signed(json_text(entry, "operation"), 10, 0, INT64_MAX, &op, NULL);
-    sql_run(writing(history), "INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?)", "ittiii", position,
-            json_text(entry, "version"), json_text(entry, "parent"), (int64_t)op,
+    sql_run(history_writing(history), "INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?)", "ittiii",
+            position, json_text(entry, "version"), json_text(entry, "parent"), (int64_t)op,
             (int64_t)json_bool(entry, "retained"), (int64_t)is_empty(entry));
     JSON_EACH (part, json_get(entry, "parts"))
         sql_run(history->sql, "INSERT INTO commit_parts VALUES (?, ?)", "it", position,
@@ -231,7 +235,7 @@ void history_commit(struct history *history, int64_t position, const cJSON *entr
 
 void history_request(struct history *history, const cJSON *request)
 {
-    sql_run(writing(history), "INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    sql_run(history_writing(history), "INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             "itttttiiit", json_int(request, "id"), json_text(request, "client"),
             json_text(request, "service"), json_text(request, "step"), json_text(request, "method"),
             json_text(request, "target"), json_int(request, "begin_us") - history->origin_us,
@@ -241,31 +245,31 @@ void history_request(struct history *history, const cJSON *request)
 
 void history_fault_skipped(struct history *history, int fault, const char *reason)
 {
-    sql_run(writing(history), "INSERT INTO faults (id, skipped) VALUES (?, ?)", "it",
+    sql_run(history_writing(history), "INSERT INTO faults (id, skipped) VALUES (?, ?)", "it",
             (int64_t)fault, reason);
 }
 
 void history_fault_began(struct history *history, int fault)
 {
-    sql_run(writing(history), "INSERT INTO faults (id, begin_us) VALUES (?, ?)", "ii",
-            (int64_t)fault, now_us(history));
+    sql_run(history_writing(history), "INSERT INTO faults (id, begin_us) VALUES (?, ?)", "ii",
+            (int64_t)fault, history_now_us(history));
 }
 
 void history_fault_hits(struct history *history, int fault, int64_t hits)
 {
-    sql_run(writing(history), "UPDATE faults SET hits = ? WHERE id = ?", "ii", hits,
+    sql_run(history_writing(history), "UPDATE faults SET hits = ? WHERE id = ?", "ii", hits,
             (int64_t)fault);
 }
 
 void history_fault_ended(struct history *history, int fault)
 {
-    sql_run(writing(history), "UPDATE faults SET end_us = ? WHERE id = ?", "ii", now_us(history),
-            (int64_t)fault);
+    sql_run(history_writing(history), "UPDATE faults SET end_us = ? WHERE id = ?", "ii",
+            history_now_us(history), (int64_t)fault);
 }
 
 void history_hit(struct history *history, int fault, const char *node, const char *step,
                  int64_t request)
 {
-    sql_run(writing(history), "INSERT INTO fault_hits VALUES (?, ?, ?, ?, ?)", "iitti",
-            (int64_t)fault, now_us(history), node, step, step ? request : ROW_NULL);
+    sql_run(history_writing(history), "INSERT INTO fault_hits VALUES (?, ?, ?, ?, ?)", "iitti",
+            (int64_t)fault, history_now_us(history), node, step, step ? request : ROW_NULL);
 }

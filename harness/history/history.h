@@ -22,6 +22,11 @@ void history_close(struct history *history); /* accepts NULL; flush first */
  * the file, which can then be copied alone. */
 bool history_seal(const char *path, const struct error *ending, struct error *error);
 
+/* For history/flow.c: the connection inside a transaction, and the time as the history counts it.
+ */
+struct sql *history_writing(struct history *history);
+int64_t history_now_us(const struct history *history);
+
 void history_fact(struct history *history, const char *name, const char *value);
 void history_versions(struct history *history, const cJSON *versions);
 void history_event(struct history *history, const char *node, const char *what);

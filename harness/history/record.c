@@ -33,19 +33,19 @@ static struct trace trace_from(sqlite3_stmt *query)
                           payload ? XXH3_64bits(payload, strlen(payload)) : 0};
 }
 
-static const char *keep(struct record *record, sqlite3_stmt *query, int column)
+const char *record_keep(const struct record *record, sqlite3_stmt *query, int column)
 {
     const char *text = sql_text(query, column);
     return text ? g_string_chunk_insert_const(record->strings, text) : NULL;
 }
 
-static int64_t time_or_never(sqlite3_stmt *query, int column)
+int64_t record_time(sqlite3_stmt *query, int column)
 {
     int64_t value = sql_int(query, column);
     return value == ROW_NULL ? NEVER_US : value;
 }
 
-static bool damaged(struct error *error, const char *table)
+bool record_damaged(struct error *error, const char *table)
 {
     return error_input(error, "the history is damaged: its table \"%s\" has a bad row", table);
 }
@@ -70,7 +70,7 @@ static bool load_plan(struct record *record, struct error *error)
     if (!json_check_version("plan format", json_int(plan, "format"), PLAN_FORMAT, error))
         return false;
     return (json_text(plan, "name") && json_text(plan, "seed") && json_text(plan, "stack_name")) ||
-           damaged(error, "facts");
+           record_damaged(error, "facts");
 }
 
 static void free_operation(void *pointer)
@@ -93,19 +93,19 @@ static bool load_operations(struct record *record, struct error *error)
         int phase = names_find(phase_names, sql_text(query, 3));
         int outcome = names_find(outcome_names, sql_text(query, 6));
         if (kind < 0 || phase < 0 || outcome < 0 || !sql_text(query, 1))
-            return damaged(error, "operations");
+            return record_damaged(error, "operations");
         struct operation *op = g_new(struct operation, 1);
         *op = (struct operation){
             .id = sql_int(query, 0),
-            .actor = keep(record, query, 1),
+            .actor = record_keep(record, query, 1),
             .kind = kind,
             .phase = phase,
             .begin_us = sql_int(query, 4),
-            .end_us = time_or_never(query, 5),
+            .end_us = record_time(query, 5),
             .outcome = outcome,
-            .handle = keep(record, query, 7),
-            .version = keep(record, query, 8),
-            .error = keep(record, query, 9),
+            .handle = record_keep(record, query, 7),
+            .version = record_keep(record, query, 8),
+            .error = record_keep(record, query, 9),
             .unexplained = sql_int(query, 10) == 1,
             .keys = g_array_new(FALSE, FALSE, sizeof(int64_t)),
             .rows = g_array_new(FALSE, FALSE, sizeof(struct trace)),
@@ -123,7 +123,7 @@ static bool load_writes(struct record *record, struct error *error)
         const struct operation *op = record_operation(record, sql_int(query, 0));
         int64_t key = sql_int(query, 1);
         if (!op)
-            return damaged(error, "operation_keys");
+            return record_damaged(error, "operation_keys");
         g_array_append_val(op->keys, key);
     }
     query = sql_query(record->sql,
@@ -134,7 +134,7 @@ static bool load_writes(struct record *record, struct error *error)
         const struct operation *op = record_operation(record, sql_int(query, 4));
         struct trace row = trace_from(query);
         if (!op)
-            return damaged(error, "operation_rows");
+            return record_damaged(error, "operation_rows");
         g_array_append_val(op->rows, row);
     }
     POINTERS_EACH (struct operation, op, record->operations) {
@@ -154,13 +154,13 @@ static bool load_reads(struct record *record, struct error *error)
         const struct operation *op = record_operation(record, sql_int(query, 1));
         int scope = names_find(read_scope_names, sql_text(query, 2));
         if (!op || scope < 0 || sql_int(query, 0) != record->reads->len + 1)
-            return damaged(error, "reads");
+            return record_damaged(error, "reads");
         const struct read *before = g_hash_table_lookup(previous, op->actor);
         struct read *read = g_new(struct read, 1);
         *read = (struct read){sql_int(query, 0),
                               op,
                               scope,
-                              keep(record, query, 3),
+                              record_keep(record, query, 3),
                               sql_int(query, 4),
                               before ? before->digest : (struct digest){0}};
         sqlite3_stmt *changes = sql_query(
@@ -184,10 +184,10 @@ static bool load_log(struct record *record, struct error *error)
                                     " FROM commits ORDER BY position",
                                     "");
     while (sql_next(record->sql, query)) {
-        struct commit commit = {keep(record, query, 0), keep(record, query, 1), sql_int(query, 2),
-                                sql_int(query, 3) == 1, sql_int(query, 4) == 1};
+        struct commit commit = {record_keep(record, query, 0), record_keep(record, query, 1),
+                                sql_int(query, 2), sql_int(query, 3) == 1, sql_int(query, 4) == 1};
         if (!commit.version || sql_int(query, 5) != record->commits->len)
-            return damaged(error, "commits");
+            return record_damaged(error, "commits");
         g_array_append_val(record->commits, commit);
         g_hash_table_insert(record->positions, (char *)commit.version,
                             GINT_TO_POINTER(record->commits->len));
@@ -196,8 +196,8 @@ static bool load_log(struct record *record, struct error *error)
     while (sql_next(record->sql, query)) {
         int64_t position = sql_int(query, 1);
         if (!sql_text(query, 0) || position < 0 || position >= record->commits->len)
-            return damaged(error, "commit_parts");
-        g_hash_table_insert(record->parts, (char *)keep(record, query, 0),
+            return record_damaged(error, "commit_parts");
+        g_hash_table_insert(record->parts, (char *)record_keep(record, query, 0),
                             GINT_TO_POINTER(position + 1));
     }
     return true;
@@ -208,14 +208,13 @@ static bool load_faults(struct record *record, struct error *error)
     JSON_EACH (planned, json_get(record->plan, "faults")) {
         struct recorded_fault fault = {planned, NEVER_US, NEVER_US};
         if (!json_text(planned, "family") || !json_text(planned, "name"))
-            return damaged(error, "facts");
+            return record_damaged(error, "facts");
         sqlite3_stmt *query = sql_query(
             record->sql, "SELECT begin_us, end_us, hits, skipped FROM faults WHERE id = ?", "i",
             (int64_t)record->faults->len);
         if (sql_next(record->sql, query))
-            fault =
-                (struct recorded_fault){planned, time_or_never(query, 0), time_or_never(query, 1),
-                                        sql_int(query, 2), keep(record, query, 3)};
+            fault = (struct recorded_fault){planned, record_time(query, 0), record_time(query, 1),
+                                            sql_int(query, 2), record_keep(record, query, 3)};
         g_array_append_val(record->faults, fault);
     }
     return true;

@@ -101,3 +101,9 @@ int record_part_position(const struct record *record, const char *version);
 /* These return arrays of struct sighting, sorted by write id, for the caller to free. */
 GArray *record_rows_of(const struct record *record, const struct read *read);
 GArray *record_rows_ever_seen(const struct record *record);
+
+/* For loaders: a column's text, which the record then owns; a time that may be null; an input error
+ * that names a table. */
+const char *record_keep(const struct record *record, sqlite3_stmt *query, int column);
+int64_t record_time(sqlite3_stmt *query, int column);
+bool record_damaged(struct error *error, const char *table);

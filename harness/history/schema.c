@@ -5,6 +5,8 @@
 const char *const read_scope_names[] = {"head", "version", "keys", NULL};
 const char *const phase_names[] = {"setup", "load", "recovery", "audit", NULL};
 
+const char *const query_shape_names[] = {"scan", "filter", "count", "extremes", NULL};
+
 const char history_schema[] =
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);\n"
     "CREATE TABLE versions (package TEXT PRIMARY KEY, version TEXT NOT NULL);\n"
@@ -33,3 +35,17 @@ const char history_schema[] =
     "  hits INT NOT NULL DEFAULT 0, skipped TEXT);\n"
     "CREATE TABLE fault_hits (fault INT NOT NULL, at_us INT NOT NULL, node TEXT NOT NULL,\n"
     "  step TEXT, request INT);\n";
+
+const char history_stream_schema[] =
+    "CREATE TABLE batches (operation INTEGER PRIMARY KEY, lane INT NOT NULL, count INT NOT NULL);\n"
+    "CREATE TABLE records (write_id INTEGER PRIMARY KEY, key INT NOT NULL, deletes INT NOT NULL);\n"
+    "CREATE TABLE source_runs (lane INT NOT NULL, first INT NOT NULL, count INT NOT NULL);\n"
+    "CREATE TABLE sightings (operation INTEGER PRIMARY KEY, at_us INT NOT NULL,\n"
+    "  version TEXT NOT NULL);\n"
+    "CREATE TABLE queries (operation INTEGER PRIMARY KEY, shape TEXT NOT NULL, first INT,\n"
+    "  last INT, answer TEXT NOT NULL, strays INT NOT NULL, stray_hash INT);\n"
+    "CREATE TABLE query_runs (operation INT NOT NULL, first INT NOT NULL, count INT NOT NULL,\n"
+    "  copies INT NOT NULL, PRIMARY KEY (operation, first)) WITHOUT ROWID;\n"
+    "CREATE TABLE query_strays (operation INT NOT NULL, seen TEXT NOT NULL, written TEXT);\n"
+    "CREATE TABLE job_states (at_us INT NOT NULL, job INT NOT NULL, state TEXT NOT NULL,\n"
+    "  attempt TEXT, aborted INT NOT NULL, exception TEXT);\n";

@@ -7,6 +7,11 @@ enum {
 };
 
 extern const char history_schema[];
+extern const char history_stream_schema[]; /* what a stream case has besides */
+
+enum query_shape { QUERY_SCAN, QUERY_FILTER, QUERY_COUNT, QUERY_EXTREMES };
+
+extern const char *const query_shape_names[];
 
 /* What a read was asked for. */
 enum read_scope {

@@ -8,16 +8,25 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { FAULT_LIMIT = 1000, CRASH_DELAY_LIMIT_MS = 250, DEFAULT_LOSS_PERCENT = 10 };
+enum {
+    FAULT_LIMIT = 1000,
+    CRASH_DELAY_LIMIT_MS = 250,
+    DEFAULT_LOSS_PERCENT = 10,
+    DEFAULT_DELAY_MS = 50,
+    DEFAULT_BURNERS = 2,
+};
 
 /* A stack may lack one of these. Any other unknown name is a mistake. */
-static const char *const service_roles[] = {"store", "catalog", "broker", "coordinator", "worker", "committer", NULL};
+static const char *const service_roles[] = {"store",  "catalog",   "broker", "coordinator",
+                                            "worker", "committer", NULL};
+static const char *const stream_steps[] = {"checkpoint", "produce", "fetch", NULL};
 
-static void mark_unsupported(struct plan *plan, const char *noun, const char *name)
+void plan_mark_unsupported(struct plan *plan, const char *noun, const char *name)
 {
     g_autofree char *reason =
         g_strdup_printf("the stack %s has no %s \"%s\"", plan->stack_name, noun, name);
-    json_set_text(plan->json, "unsupported", reason);
+    if (!json_get(plan->json, "unsupported"))
+        json_set_text(plan->json, "unsupported", reason);
 }
 
 static bool refuse_selector(const struct plan *plan, const char *selector, struct error *error)
@@ -39,8 +48,11 @@ static bool select_nodes(struct plan *plan, const char *selector, GPtrArray *nod
 {
     if (stack_add_services(plan->stack, selector, nodes))
         return true;
-    if (names_find(service_roles, selector) >= 0) {
-        mark_unsupported(plan, "role", selector);
+    /* A stream case has readers only if its stack has. */
+    if (names_find(service_roles, selector) >= 0 ||
+        (plan->stream && g_str_equal(selector, "reader") &&
+         !json_first(json_get(plan->stack, "readers")))) {
+        plan_mark_unsupported(plan, "role", selector);
         names_add(nodes, selector);
         return true;
     }
@@ -92,36 +104,90 @@ static bool tie_option(const cJSON *fault, const char *name, const char *key, st
     return !json_get(fault, key) || error_input(error, "%s: only \"%s\" takes it", key, name);
 }
 
-static bool check_step(struct plan *plan, const cJSON *fault, struct error *error)
+/* The same, for an option that has a default. */
+static bool tie_number(cJSON *fault, const char *name, const char *key, int64_t fallback,
+                       struct error *error)
 {
-    const char *step = json_text(fault, "step");
+    if (json_is(fault, "name", name) && !json_get(fault, key))
+        json_set_int(fault, key, fallback);
+    return tie_option(fault, name, key, error);
+}
+
+static bool check_step(struct plan *plan, const cJSON *fault, const char *key, struct error *error)
+{
+    const char *step = json_text(fault, key);
     g_autoptr(GPtrArray) steps = names_new();
     g_autoptr(cJSON) rules = stack_steps(plan->stack);
     JSON_EACH (rule, rules)
         names_add(steps, json_text(rule, "step"));
-    if (steps->len == 0)
-        mark_unsupported(plan, "step", step);
-    else if (names_find(names_of(steps), step) < 0)
-        return names_refuse(names_of(steps), "step", step, error) || error_prefix(error, "step");
+    if (!step || names_find(names_of(steps), step) >= 0)
+        return true;
+    if (steps->len > 0 && names_find(stream_steps, step) < 0)
+        return names_refuse(names_of(steps), "step", step, error) || error_prefix(error, "%s", key);
+    plan_mark_unsupported(plan, "step", step);
     return true;
+}
+
+static const char *listener_of(const struct plan *plan, const char *service)
+{
+    return json_text(json_get(json_get(plan->stack, "services"), service), "listener");
+}
+
+/* Only HTTP has statuses and headers. */
+static bool needs_http(const cJSON *fault)
+{
+    return g_regex_match_simple("\\d$|header", json_text(fault, "name"), 0, 0);
+}
+
+static bool complete_request(struct plan *plan, cJSON *fault, struct error *error)
+{
+    g_autoptr(cJSON) rules = stack_steps(plan->stack);
+    JSON_EACH (rule, needs_http(fault) ? rules : NULL) {
+        if (json_is(rule, "step", json_text(fault, "step")) &&
+            g_strcmp0(listener_of(plan, json_text(rule, "service")), "http") != 0)
+            plan_mark_unsupported(plan, "HTTP step", json_text(fault, "step"));
+    }
+    if (json_is(fault, "name", "kill-then-deliver") && !json_get(fault, "after"))
+        json_set_text(fault, "after", "load");
+    return check_step(plan, fault, "step", error) && check_step(plan, fault, "after", error) &&
+           tie_option(fault, "hold", "rival", error) &&
+           tie_option(fault, "strip-header", "header", error) &&
+           tie_option(fault, "kill-then-deliver", "after", error) &&
+           tie_number(fault, "kill-then-deliver", "after_nth", 1, error);
+}
+
+static void check_outage(struct plan *plan, const cJSON *fault)
+{
+    JSON_EACH (target, json_get(fault, "target")) {
+        const char *listener = listener_of(plan, target->valuestring);
+        if (g_strcmp0(listener, "direct") == 0)
+            plan_mark_unsupported(plan, "proxy before", target->valuestring);
+        else if (g_strcmp0(listener, "tcp") == 0 && needs_http(fault))
+            plan_mark_unsupported(plan, "HTTP service", target->valuestring);
+    }
 }
 
 static bool complete_options(struct plan *plan, cJSON *fault, struct stream *stream,
                              struct error *error)
 {
+    if (!plan->stream && (json_get(fault, "effect") || json_is(fault, "family", "job")))
+        return error_input(error, "only a scenario with \"stream\" has a job for this to act on");
     if (json_is(fault, "family", "request"))
-        return check_step(plan, fault, error) && tie_option(fault, "hold", "rival", error) &&
-               tie_option(fault, "strip-header", "header", error);
-    if (json_is(fault, "family", "network")) {
-        if (json_is(fault, "name", "loss") && !json_get(fault, "percent"))
-            json_set_int(fault, "percent", DEFAULT_LOSS_PERCENT);
-        return tie_option(fault, "loss", "percent", error) &&
+        return complete_request(plan, fault, error);
+    if (json_is(fault, "family", "network"))
+        return tie_number(fault, "loss", "percent", DEFAULT_LOSS_PERCENT, error) &&
+               tie_number(fault, "delay", "slow_ms", DEFAULT_DELAY_MS, error) &&
                require_services(plan, fault, "peer", error);
-    }
-    if (!json_is(fault, "family", "crash"))
+    if (json_is(fault, "family", "load"))
+        return tie_number(fault, "busy", "per_cpu", DEFAULT_BURNERS, error);
+    if (json_is(fault, "family", "outage"))
+        check_outage(plan, fault);
+    if (json_is(fault, "family", "outage") || json_is(fault, "family", "disk"))
         return require_services(plan, fault, "target", error);
-    if (!json_get(fault, "delay_ms"))
-        json_set_int(fault, "delay_ms", stream_below(stream, CRASH_DELAY_LIMIT_MS));
+    /* Under a job, a crash should be able to meet any moment of a checkpoint. */
+    int64_t limit_ms = json_int_or(plan->stream, "checkpoint_ms", CRASH_DELAY_LIMIT_MS);
+    if (json_is(fault, "family", "crash") && !json_get(fault, "delay_ms"))
+        json_set_int(fault, "delay_ms", stream_below(stream, limit_ms));
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "plan/faults.h"
+#include "plan/lanes.h"
 #include "plan/scenario.h"
 #include "plan/workload.h"
 #include "stack/stack.h"
@@ -21,6 +22,7 @@ static const struct shape op_members[] = {
     {"first", SHAPE_INT, KEY_RANGE},
     {"last", SHAPE_INT, KEY_RANGE},
     {"amount", SHAPE_INT, .min = 0, .max = 1000000},
+    {"lane", SHAPE_INT, .min = 0, .max = (int64_t)SCENARIO_TOPIC_LIMIT * SCENARIO_PARTITION_LIMIT},
     {"back", SHAPE_INT, .min = 0, .max = SCENARIO_OPERATION_LIMIT},
     {0},
 };
@@ -35,6 +37,8 @@ static bool check_shape(cJSON *json, struct error *error)
         {"scenario", SHAPE_OBJECT, .required = true, .members = scenario_shape.members},
         {"stack", SHAPE_OBJECT, .required = true, .members = stack_shape.members},
         {"unsupported", SHAPE_TEXT},
+        {"jobs", SHAPE_LIST,
+         .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = SHAPE_MEMBERS({"sink", SHAPE_TEXT}))},
         {"faults", SHAPE_LIST, .required = true, .members = &scenario_fault_shape},
         {"operations", SHAPE_LIST, .required = true,
          .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = op_members)},
@@ -60,7 +64,7 @@ static bool read_op(struct plan *plan, const cJSON *json, struct error *error)
     if (names_find(names_of(plan->actors), op.actor) < 0)
         return names_refuse(names_of(plan->actors), "actor", op.actor, error);
     g_array_append_val(plan->ops, op);
-    return workload_check_op(&op, error);
+    return lanes_check_op(plan, &op, error) && workload_check_op(&op, error);
 }
 
 static void read_fault(struct plan *plan, const cJSON *json)
@@ -77,6 +81,19 @@ static void read_fault(struct plan *plan, const cJSON *json)
     g_array_append_val(plan->faults, fault);
 }
 
+static bool read_stream(struct plan *plan, struct error *error)
+{
+    plan->stream = json_get(plan->scenario, "stream");
+    if (!plan->stream)
+        return true;
+    plan->upserts = json_is(json_get(plan->scenario, "workload"), "name", "upsert");
+    if (!json_get(plan->stack, "job"))
+        plan_mark_unsupported(plan, "role", "job");
+    if (cJSON_GetArraySize(json_get(plan->json, "jobs")) != json_int(plan->stream, "jobs"))
+        return error_input(error, "jobs: not as many as stream.jobs says");
+    return lanes_check_scenario(plan->scenario, error);
+}
+
 static bool read_parts(struct plan *plan, struct error *error)
 {
     cJSON *json = plan->json;
@@ -86,7 +103,10 @@ static bool read_parts(struct plan *plan, struct error *error)
     plan->stack_name = json_text(json, "stack_name");
     plan->stack = json_get(json, "stack");
     plan->scenario = json_get(json, "scenario");
-    plan->actors = workload_actors(plan->scenario);
+    plan->actors = json_get(plan->scenario, "stream") ? lanes_actors(plan->scenario, plan->stack)
+                                                      : workload_actors(plan->scenario);
+    if (!read_stream(plan, error))
+        return false;
     if (!g_ascii_string_to_unsigned(json_text(json, "seed"), 10, 0, UINT64_MAX, &plan->seed, NULL))
         return error_input(error, "seed: expected a whole number");
     if (!stack_check(plan->stack, error))
@@ -144,7 +164,10 @@ struct plan *plan_make(const struct plan_request *request, struct error *error)
     json_set_copy(json, "stack", request->stack);
     cJSON_DeleteItemFromObjectCaseSensitive(json_get(json, "scenario"), "stack");
     json_set_copy(json, "faults", json_get(request->scenario, "faults"));
-    json_set(json, "operations", workload_generate(request->scenario, request->seed));
+    if (!json_get(request->scenario, "stream"))
+        json_set(json, "operations", workload_generate(request->scenario, request->seed));
+    else if (!lanes_generate(json, request->seed, error))
+        return NULL;
     if (!apply_settings(json_get(json, "stack"), request->scenario, error))
         return NULL;
     return plan_from_json(g_steal_pointer(&json), error);

@@ -32,6 +32,8 @@ struct plan {
     const char *stack_name;
     cJSON *stack;
     const cJSON *scenario;
+    const cJSON *stream;     /* the scenario's; NULL unless a job ingests the writes */
+    bool upserts;            /* that job replaces and deletes rows by key */
     const char *unsupported; /* why the stack cannot run it, or NULL */
     GPtrArray *actors;       /* names; writers first */
     GArray *ops;             /* struct plan_op, by rising id */

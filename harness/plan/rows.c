@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { IDS_PER_OPERATION = 1000000, OPENING_BALANCE = 1000, PARTITIONS_PER_CASE = 3 };
+enum { OPENING_BALANCE = 1000, PARTITIONS_PER_CASE = 3 };
 
 static const char *const columns[][2] = {
     {"key", "long"},           {"write_id", "long"}, {"prev", "long"},
@@ -46,10 +46,10 @@ struct state {
     const char *items;
 };
 
-cJSON *rows_table(const struct plan *plan)
+cJSON *rows_table(const struct plan *plan, const char *name)
 {
     cJSON *table = cJSON_CreateObject();
-    json_set_text(table, "name", "quake");
+    json_set_text(table, "name", name);
     cJSON *list = cJSON_AddArrayToObject(table, "columns");
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
         cJSON *column = json_push_object(list);
@@ -59,6 +59,10 @@ cJSON *rows_table(const struct plan *plan)
     cJSON *partition_by = cJSON_AddArrayToObject(table, "partition_by");
     if (plan_is_partitioned(plan))
         json_push_text(partition_by, "part");
+    if (plan->stream) {
+        json_set_text(table, "file_format", json_text(plan->stream, "file_format"));
+        json_set_bool(table, "upsert", plan->upserts);
+    }
     return table;
 }
 
@@ -97,7 +101,7 @@ static const char *partition_of(uint64_t seed, int64_t key)
 {
     struct stream stream = stream_open(seed, "partitions", 0);
     int64_t first = stream_below(&stream, G_N_ELEMENTS(partitions));
-    int64_t offset = (key / IDS_PER_OPERATION + key) % PARTITIONS_PER_CASE;
+    int64_t offset = (key / ROW_IDS_PER_OPERATION + key) % PARTITIONS_PER_CASE;
     return partitions[(first + offset) % (int64_t)G_N_ELEMENTS(partitions)];
 }
 
@@ -109,6 +113,11 @@ static char *make_line(uint64_t seed, int64_t key, int64_t write_id, const struc
                     partition_of(seed, key));
     append_values(payload, &stream);
     return row_format(&(struct row){key, write_id, state->prev, payload->str});
+}
+
+char *rows_fresh_line(uint64_t seed, int64_t key, int64_t write_id)
+{
+    return make_line(seed, key, write_id, &(struct state){ROW_NULL, OPENING_BALANCE, ""});
 }
 
 static bool find_only_row(const GPtrArray *lines, int64_t key, struct row *found)
@@ -138,21 +147,20 @@ static char *make_successor(uint64_t seed, const struct plan_op *op, int64_t ind
     if (op->kind == OP_LIST_APPEND)
         g_string_append_printf(items, "%s%" PRId64, items->len ? " " : "", op->id);
     struct state state = {old->write_id, balance + (index ? amount : -amount), items->str};
-    return make_line(seed, old->key, op->id * IDS_PER_OPERATION + index, &state);
+    return make_line(seed, old->key, op->id * ROW_IDS_PER_OPERATION + index, &state);
 }
 
 GPtrArray *rows_written(const struct plan *plan, const struct plan_op *op, const GPtrArray *saw)
 {
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    const struct state fresh = {ROW_NULL, OPENING_BALANCE, ""};
-    int64_t first_id = op->id * IDS_PER_OPERATION;
+    int64_t first_id = op->id * ROW_IDS_PER_OPERATION;
     for (int64_t id = first_id; id < first_id + json_int(op->json, "rows"); id++)
-        g_ptr_array_add(lines, make_line(plan->seed, id, id, &fresh));
+        g_ptr_array_add(lines, rows_fresh_line(plan->seed, id, id));
     JSON_EACH (key, op->kind == OP_DELETE ? NULL : json_get(op->json, "keys")) {
         struct row old;
         char *line = NULL;
         if (!op_reads_first(op->kind))
-            line = make_line(plan->seed, key->valueint, first_id + lines->len, &fresh);
+            line = rows_fresh_line(plan->seed, key->valueint, first_id + lines->len);
         else if (find_only_row(saw, key->valueint, &old))
             line = make_successor(plan->seed, op, lines->len, &old);
         if (!line)

@@ -7,7 +7,10 @@
 #include "plan/plan.h"
 
 /* The "table" of a driver call: its name, columns and partitioning. */
-cJSON *rows_table(const struct plan *plan);
+cJSON *rows_table(const struct plan *plan, const char *name);
+
+/* A row that derives from no other. The caller frees it. */
+char *rows_fresh_line(uint64_t seed, int64_t key, int64_t write_id);
 
 int rows_column_count(void);
 

@@ -7,16 +7,23 @@
 
 #define HOUR_MS 3600000
 
-const char *const fault_family_names[] = {"request", "crash", "outage", "disk", "network", NULL};
+const char *const fault_family_names[] = {"request", "crash", "outage", "disk", "network",
+                                          "load",    "clock", "job",    NULL};
 
 /* clang-format off */
-#define FAULT_MEMBERS(...) \
+#define UNAIMED_MEMBERS(...) \
     {"family", SHAPE_TEXT, .required = true}, \
     {"name", SHAPE_TEXT, .required = true, .choices = NAMES(__VA_ARGS__)}, \
-    {"target", SHAPE_TEXTS, .required = true, .min = 1}, \
-    {"count", SHAPE_INT, .min = 1, .max = 64}, \
     {"from", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT}, \
-    {"to", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT}
+    {"to", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT}, \
+    {"effect", SHAPE_TEXT, .choices = NAMES("failover", "aborted-checkpoint")}
+
+#define FAULT_MEMBERS(...) \
+    UNAIMED_MEMBERS(__VA_ARGS__), \
+    {"target", SHAPE_TEXTS, .required = true, .min = 1}, \
+    {"count", SHAPE_INT, .min = 1, .max = 64}
+
+#define PARALLELISM .min = 1, .max = 64
 
 #define FOR_MS(default_ms) \
     {"for_ms", SHAPE_INT, .fallback = #default_ms, .min = 0, .max = HOUR_MS}
@@ -26,7 +33,8 @@ static const struct shape request_members[] = {
     FAULT_MEMBERS("refuse-500", "refuse-502", "refuse-503", "refuse-504", "refuse-close",
                   "refuse-reset", "refuse-hang", "apply-then-500", "apply-then-502",
                   "apply-then-503", "apply-then-504", "apply-then-close", "apply-then-reset",
-                  "apply-then-hang", "kill-before", "kill-after", "hold", "strip-header"),
+                  "apply-then-hang", "kill-before", "kill-after", "kill-then-deliver", "hold",
+                  "strip-header"),
     {"step", SHAPE_TEXT, .required = true},
     {"nth", SHAPE_INT, .fallback = "1", .min = 1, .max = 1000000},
     {"every", SHAPE_INT, .fallback = "1", .min = 1, .max = 1000000},
@@ -34,6 +42,8 @@ static const struct shape request_members[] = {
     {"hold_ms", SHAPE_INT, .fallback = "3000", .min = 1, .max = HOUR_MS},
     {"rival", SHAPE_TEXTS, .min = 1},
     {"header", SHAPE_TEXT},
+    {"after", SHAPE_TEXT},
+    {"after_nth", SHAPE_INT, .min = 1, .max = 1000000},
     {0},
 };
 
@@ -62,11 +72,32 @@ static const struct shape disk_members[] = {
 };
 
 static const struct shape network_members[] = {
-    FAULT_MEMBERS("loss", "partition"),
+    FAULT_MEMBERS("loss", "partition", "delay"),
     FOR_MS(3000),
     {"percent", SHAPE_INT, .min = 1, .max = 100},
+    {"slow_ms", SHAPE_INT, .min = 1, .max = 60000},
     {"peer", SHAPE_TEXTS, .min = 1},
     {"direction", SHAPE_TEXT, .fallback = "\"both\"", .choices = NAMES("both", "in", "out")},
+    {0},
+};
+
+static const struct shape load_members[] = {
+    UNAIMED_MEMBERS("cpu", "busy"),
+    FOR_MS(3000),
+    {"per_cpu", SHAPE_INT, .min = 1, .max = 16},
+    {0},
+};
+
+static const struct shape clock_members[] = {
+    FAULT_MEMBERS("forward", "back"),
+    FOR_MS(3000),
+    {"by_ms", SHAPE_INT, .fallback = "30000", .min = 1, .max = (int64_t)24 * HOUR_MS},
+    {0},
+};
+
+static const struct shape job_members[] = {
+    UNAIMED_MEMBERS("savepoint", "forget-state"),
+    {"parallelism", SHAPE_INT, PARALLELISM},
     {0},
 };
 
@@ -77,7 +108,10 @@ const struct shape scenario_fault_shape = {
                              {"crash", SHAPE_OBJECT, .members = crash_members},
                              {"outage", SHAPE_OBJECT, .members = outage_members},
                              {"disk", SHAPE_OBJECT, .members = disk_members},
-                             {"network", SHAPE_OBJECT, .members = network_members}),
+                             {"network", SHAPE_OBJECT, .members = network_members},
+                             {"load", SHAPE_OBJECT, .members = load_members},
+                             {"clock", SHAPE_OBJECT, .members = clock_members},
+                             {"job", SHAPE_OBJECT, .members = job_members}),
 };
 
 static const struct shape workload_members[] = {
@@ -89,6 +123,26 @@ static const struct shape workload_members[] = {
     {"time_travel_percent", SHAPE_INT, .fallback = "25", .min = 0, .max = 100},
     {"maintenance", SHAPE_TEXTS, .fallback = "[\"compact\"]", .min = 1,
      .choices = NAMES("compact", "vacuum")},
+    {0},
+};
+
+static const struct shape stream_members[] = {
+    {"topics", SHAPE_INT, .fallback = "1", .min = 1, .max = SCENARIO_TOPIC_LIMIT},
+    {"partitions", SHAPE_INT, .fallback = "2", .min = 1, .max = SCENARIO_PARTITION_LIMIT},
+    {"jobs", SHAPE_INT, .fallback = "1", .min = 1, .max = SCENARIO_TOPIC_LIMIT},
+    {"preload", SHAPE_INT, .fallback = "0", .min = 0, .max = SCENARIO_ROW_LIMIT},
+    {"interval_ms", SHAPE_INT, .fallback = "100", .min = 0, .max = 60000},
+    {"reads", SHAPE_INT, .fallback = "1", .min = 0, .max = 1000},
+    {"audits", SHAPE_INT, .fallback = "8", .min = 1, .max = 100000},
+    {"file_format", SHAPE_TEXT, .fallback = "\"parquet\"",
+     .choices = NAMES("parquet", "orc", "avro")},
+    {"sink", SHAPE_TEXT},
+    {"parallelism", SHAPE_INT, .fallback = "3", PARALLELISM},
+    {"checkpoint_ms", SHAPE_INT, .fallback = "1000", .min = 100, .max = HOUR_MS},
+    {"checkpoint_timeout_ms", SHAPE_INT, .fallback = "20000", .min = 100, .max = HOUR_MS},
+    {"restarts", SHAPE_BOOL, .fallback = "true"},
+    {"guarantee", SHAPE_TEXT, .fallback = "\"exactly-once\"",
+     .choices = NAMES("exactly-once", "at-least-once")},
     {0},
 };
 
@@ -119,6 +173,7 @@ const struct shape scenario_shape = {
         DOCUMENT_MEMBERS, {"stack", SHAPE_TEXT},
         {"schedule", SHAPE_TEXT, .fallback = "\"free\"", .choices = NAMES("free")},
         {"workload", SHAPE_OBJECT, .fallback = "{}", .members = workload_members},
+        {"stream", SHAPE_OBJECT, .members = stream_members},
         {"actors", SHAPE_OBJECT, .fallback = "{}", .members = actors_members},
         {"application", SHAPE_OBJECT, .fallback = "{}", .members = application_members},
         {"limits", SHAPE_OBJECT, .fallback = "{}", .members = limits_members},

@@ -7,6 +7,8 @@ enum {
     SCENARIO_OPERATION_LIMIT = 100000,
     SCENARIO_ROW_LIMIT = 100000, /* in one operation */
     SCENARIO_KEY_LIMIT = 100000,
+    SCENARIO_TOPIC_LIMIT = 4,
+    SCENARIO_PARTITION_LIMIT = 8,
 };
 
 extern const struct shape scenario_shape;

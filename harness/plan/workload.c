@@ -6,7 +6,8 @@
 
 enum { ROUNDS_PER_MAINTENANCE = 3, TIME_TRAVEL_REACH = 12, AMOUNT_LIMIT = 50 };
 
-const char *const workload_names[] = {"append", "keyed", "transfer", "list-append", "mixed", NULL};
+const char *const workload_names[] = {"append", "keyed",  "transfer", "list-append",
+                                      "mixed",  "upsert", NULL};
 
 /* Weights of the kinds of write, in the order of workload_names. */
 static const int mixes[][OP_KINDS] = {
@@ -21,6 +22,7 @@ static const int mixes[][OP_KINDS] = {
      [OP_OVERWRITE] = 2,
      [OP_TRANSFER] = 2,
      [OP_LIST_APPEND] = 2},
+    {[OP_DELETE] = 1, [OP_MERGE] = 5},
 };
 
 struct generator {
@@ -145,7 +147,7 @@ static cJSON *push_op(cJSON *ops, int64_t id, const char *actor, enum op_kind ki
 static void push_preload(const struct generator *generator, cJSON *ops)
 {
     const int *mix = generator->mix;
-    bool used[] = {mix[OP_UPDATE] > 0, mix[OP_TRANSFER] > 0, mix[OP_LIST_APPEND] > 0};
+    bool used[] = {mix[OP_MERGE] > 0, mix[OP_TRANSFER] > 0, mix[OP_LIST_APPEND] > 0};
     if (!used[0] && !used[1] && !used[2])
         return;
     cJSON *keys = cJSON_AddArrayToObject(push_op(ops, 0, "writer-1", OP_APPEND), "keys");
@@ -197,7 +199,7 @@ bool workload_check_op(const struct plan_op *op, struct error *error)
 {
     int keys = cJSON_GetArraySize(json_get(op->json, "keys"));
     bool complete = !op_changes_rows(op->kind) || keys > 0;
-    if (op->kind == OP_APPEND)
+    if (op->kind == OP_APPEND || op->kind == OP_PRODUCE)
         complete = (keys > 0) != (json_get(op->json, "rows") != NULL);
     else if (op->kind == OP_UPDATE || op->kind == OP_LIST_APPEND)
         complete = keys == 1;

@@ -1,45 +1,12 @@
-/* A link carries one exchange at a time:
- *
- *   IDLE -> (PARKED_REQUEST) -> FORWARDED -> (PARKED_REPLY) -> REPLYING -> IDLE
- *
- * A request parks before the server has seen a byte of it, and a reply before the client has.
- * Bodies stream, with a bound on what is buffered. Every event ends in pump(), which takes all the
- * steps that have become possible, and is the only place that frees a link. */
 #include "proxy/link.h"
 
 #include "base/clock.h"
 #include "base/names.h"
-#include "proxy/framer.h"
 
 #include <arpa/inet.h>
-#include <event2/bufferevent.h>
 #include <netinet/tcp.h>
 
 enum { BUFFER_LIMIT_BYTES = 256 << 10, LINGER_S = 5 };
-
-enum state {
-    IDLE,
-    PARKED_REQUEST,
-    FORWARDED,
-    PARKED_REPLY,
-    REPLYING,
-    CLOSING, /* flushes, ends its output, and discards input so that the kernel sends no reset */
-    DEAD,
-};
-
-struct link {
-    struct server *server;
-    const struct proxy_route *route;
-    const char *client_name;
-    struct bufferevent *client;
-    struct bufferevent *upstream; /* NULL until a request is forwarded */
-    short upstream_end;           /* the BEV_EVENT that ended it, or 0 */
-    enum state state;
-    struct framer request, reply;
-    int64_t id;
-    cJSON *report; /* of the current exchange, until it is sent */
-    bool park_reply;
-};
 
 static void pump(struct link *link);
 
@@ -50,25 +17,29 @@ struct sockaddr_in link_address(const char *address, int port)
     return result;
 }
 
-static void report_done(struct link *link, const char *ending)
+void link_report(struct link *link, const char *ending)
 {
-    if (!link->report)
+    g_autoptr(cJSON) report = g_steal_pointer(&link->report);
+    /* A TCP stream has far more turns than anyone will look at. */
+    if (!report || (link->route->is_tcp && !link->was_parked && json_is(report, "step", "other")))
         return;
     g_hash_table_remove(link->server->parked, &link->id);
-    json_set_text(link->report, "event", "done");
-    json_set_text(link->report, "ending", ending);
-    json_set_int(link->report, "end_us", clock_now_us());
-    channel_send(link->server->runner, g_steal_pointer(&link->report));
+    json_set_text(report, "event", "done");
+    json_set_text(report, "ending", ending);
+    json_set_int(report, "end_us", clock_now_us());
+    channel_send(link->server->runner, g_steal_pointer(&report));
 }
 
-static void park(struct link *link, enum state state)
+static void park(struct link *link, enum link_state state)
 {
     cJSON *event = cJSON_Duplicate(link->report, true);
-    g_autoptr(GPtrArray) names = framer_header_names(&link->request);
+    g_autoptr(GPtrArray) names =
+        link->route->is_tcp ? names_new() : framer_header_names(&link->request);
     json_set_text(event, "event", "parked");
     json_set(event, "headers", cJSON_CreateStringArray(names_of(names), (int)names->len));
     channel_send(link->server->runner, event);
     g_hash_table_insert(link->server->parked, &link->id, link);
+    link->was_parked = true;
     link->state = state;
 }
 
@@ -80,18 +51,18 @@ static void drop_upstream(struct link *link)
 
 static void close_cleanly(struct link *link, const char *ending)
 {
-    report_done(link, ending);
+    link_report(link, ending);
     drop_upstream(link);
     bufferevent_set_timeouts(link->client, &(struct timeval){.tv_sec = LINGER_S}, NULL);
-    link->state = CLOSING;
+    link->state = link->client_left ? LINK_DEAD : LINK_CLOSING;
 }
 
-static void reset(struct link *link, const char *ending)
+void link_reset(struct link *link, const char *ending)
 {
     struct linger at_once = {.l_onoff = 1};
     setsockopt(bufferevent_getfd(link->client), SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
-    report_done(link, ending);
-    link->state = DEAD;
+    link_report(link, ending);
+    link->state = LINK_DEAD;
 }
 
 static void on_ready(struct bufferevent *side, void *context)
@@ -103,8 +74,7 @@ static void on_event(struct bufferevent *side, short events, void *context)
 {
     struct link *link = context;
     if (side == link->client) {
-        report_done(link, "the client left");
-        link->state = DEAD;
+        link->client_left = true;
     } else if (!(events & (BEV_EVENT_CONNECTED | BEV_EVENT_WRITING))) {
         /* After a failed write the server may still have sent an early reply, so read on. */
         link->upstream_end = events;
@@ -129,41 +99,33 @@ void link_open(struct server *server, const struct proxy_route *route, const cha
     struct link *link = g_new0(struct link, 1);
     link->server = server;
     link->route = route;
+    link->protocol = route->is_tcp ? &tcp_protocol : &http_protocol;
     link->client_name = client;
     framer_init(&link->request);
     framer_init(&link->reply);
     link->client = open_side(link, fd);
+    if (route->is_tcp) /* its server may speak first */
+        link_connect(link);
+    pump(link);
 }
 
-static void forward_request(struct link *link)
+void link_connect(struct link *link)
 {
-    if (link->upstream_end)
-        drop_upstream(link);
-    if (!link->upstream) {
-        struct sockaddr_in address =
-            link_address(link->route->server_address, link->route->server_port);
-        link->upstream = open_side(link, socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0));
-        if (bufferevent_socket_connect(link->upstream, (struct sockaddr *)&address, sizeof address))
-            link->upstream_end = BEV_EVENT_ERROR;
-    }
-    bufferevent_write(link->upstream, link->request.head->str, link->request.head->len);
-    framer_expect_reply(&link->reply, &link->request);
-    link->state = FORWARDED;
+    if (link->upstream && !link->upstream_end)
+        return;
+    drop_upstream(link);
+    struct sockaddr_in address =
+        link_address(link->route->server_address, link->route->server_port);
+    link->upstream = open_side(link, socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0));
+    if (bufferevent_socket_connect(link->upstream, (struct sockaddr *)&address, sizeof address))
+        link->upstream_end = BEV_EVENT_ERROR;
 }
 
-static void forward_reply(struct link *link)
+void link_begin(struct link *link, const char *method, const char *target)
 {
-    bufferevent_write(link->client, link->reply.head->str, link->reply.head->len);
-    link->state = REPLYING;
-}
-
-static void begin_exchange(struct link *link)
-{
-    const char *method = framer_method(&link->request);
     const char *service = link->route->service;
-    g_autofree char *target = g_utf8_make_valid(link->request.target->str, -1);
     link->id = ++link->server->last_id;
-    link->park_reply = false;
+    link->park_reply = link->was_parked = link->kept = false;
     link->report = cJSON_CreateObject();
     json_set_int(link->report, "id", link->id);
     json_set_text(link->report, "client", link->client_name);
@@ -173,83 +135,35 @@ static void begin_exchange(struct link *link)
     json_set_text(link->report, "target", target);
     json_set_int(link->report, "begin_us", clock_now_us());
     if (server_is_watching(link->server, link->report))
-        park(link, PARKED_REQUEST);
+        park(link, LINK_PARKED_REQUEST);
     else
-        forward_request(link);
+        link->protocol->forward_request(link);
 }
 
-static bool is_full(struct bufferevent *side)
+void link_answered(struct link *link, int status)
+{
+    json_set_int(link->report, "status", status);
+    if (link->client_left)
+        close_cleanly(link, "its sender was gone");
+    else if (link->park_reply)
+        park(link, LINK_PARKED_REPLY);
+    else
+        link->protocol->forward_reply(link);
+}
+
+bool link_is_full(struct bufferevent *side)
 {
     return evbuffer_get_length(bufferevent_get_output(side)) >= BUFFER_LIMIT_BYTES;
 }
 
-/* False if the body is malformed, which ends the link. */
-static bool move_body(struct link *link, struct framer *framer, struct bufferevent *from,
-                      struct bufferevent *to)
-{
-    if (is_full(to) || framer_move_body(framer, bufferevent_get_input(from),
-                                        bufferevent_get_output(to)) != FRAME_BROKEN)
-        return true;
-    reset(link, "malformed body");
-    return false;
-}
-
-/* The client gets the same kind of end as the server gave, after all that the server sent. */
-static void mirror_upstream_end(struct link *link)
+void link_mirror_end(struct link *link)
 {
     if (link->upstream_end & BEV_EVENT_EOF)
         close_cleanly(link, "the server closed");
     else if (link->upstream_end && link->reply.complete)
         close_cleanly(link, "the server reset");
     else if (link->upstream_end)
-        reset(link, "the server was unreachable or reset");
-}
-
-static void await_request(struct link *link)
-{
-    enum frame frame = framer_read_head(&link->request, bufferevent_get_input(link->client));
-    if (frame == FRAME_DONE)
-        begin_exchange(link);
-    else if (frame == FRAME_BROKEN)
-        reset(link, "malformed request");
-    else
-        mirror_upstream_end(link);
-}
-
-static void await_reply(struct link *link)
-{
-    struct evbuffer *input = bufferevent_get_input(link->upstream);
-    enum frame frame = FRAME_MORE;
-    while ((frame = framer_read_head(&link->reply, input)) == FRAME_DONE &&
-           framer_status(&link->reply) / 100 == 1) {
-        bufferevent_write(link->client, link->reply.head->str, link->reply.head->len);
-        framer_expect_reply(&link->reply, &link->request);
-    }
-    if (frame == FRAME_BROKEN) {
-        reset(link, "malformed reply");
-    } else if (frame == FRAME_MORE) {
-        mirror_upstream_end(link);
-    } else {
-        json_set_int(link->report, "status", framer_status(&link->reply));
-        if (link->park_reply)
-            park(link, PARKED_REPLY);
-        else
-            forward_reply(link);
-    }
-}
-
-static void pass_reply(struct link *link)
-{
-    if (!move_body(link, &link->reply, link->upstream, link->client))
-        return;
-    if (link->reply.complete)
-        report_done(link, "delivered");
-    if (link->reply.complete && link->request.complete) {
-        framer_expect_request(&link->request);
-        link->state = IDLE;
-    } else if (!is_full(link->client)) {
-        mirror_upstream_end(link);
-    }
+        link_reset(link, "the server was unreachable or reset");
 }
 
 static void linger(struct link *link)
@@ -260,30 +174,26 @@ static void linger(struct link *link)
         shutdown(bufferevent_getfd(link->client), SHUT_WR);
 }
 
-static void step(struct link *link)
+/* What a TCP client sent just before it closed still belongs to the server. */
+static bool outlives_client(const struct link *link)
 {
-    bool sending = link->state >= FORWARDED && link->state <= REPLYING;
-    if (sending && !move_body(link, &link->request, link->client, link->upstream))
-        return;
-    if (link->state == IDLE)
-        await_request(link);
-    else if (link->state == FORWARDED)
-        await_reply(link);
-    else if (link->state == REPLYING)
-        pass_reply(link);
-    else if (link->state == CLOSING)
-        linger(link);
+    bool is_sending = link->route->is_tcp && link->state == LINK_FORWARDED &&
+                      evbuffer_get_length(bufferevent_get_output(link->upstream)) > 0;
+    return is_sending || (link->kept && link->report);
 }
 
 static void pump(struct link *link)
 {
-    enum state before = DEAD;
-    while (link->state != before) {
+    for (enum link_state before = LINK_DEAD; link->state != before;) {
         before = link->state;
-        step(link);
+        if (link->state == LINK_CLOSING)
+            linger(link);
+        else if (link->state != LINK_DEAD)
+            link->protocol->step(link);
     }
-    if (link->state != DEAD)
+    if (link->state != LINK_DEAD && (!link->client_left || outlives_client(link)))
         return;
+    link_report(link, "the client left");
     drop_upstream(link);
     bufferevent_free(link->client);
     framer_release(&link->request);
@@ -302,20 +212,24 @@ static void answer(struct link *link, int status)
 
 void link_obey(struct link *link, const cJSON *order)
 {
+    if (json_is(order, "do", "keep")) {
+        link->kept = true;
+        return;
+    }
     g_hash_table_remove(link->server->parked, &link->id);
-    if (json_is(order, "do", "answer")) {
+    if (json_is(order, "do", "answer") && !link->route->is_tcp) {
         answer(link, (int)json_int(order, "status"));
     } else if (json_is(order, "do", "close")) {
         close_cleanly(link, "closed");
-    } else if (json_is(order, "do", "reset")) {
-        reset(link, "reset");
-    } else if (link->state == PARKED_REPLY) {
-        forward_reply(link);
+    } else if (!json_is(order, "do", "forward")) {
+        link_reset(link, "reset");
+    } else if (link->state == LINK_PARKED_REPLY) {
+        link->protocol->forward_reply(link);
     } else {
         if (json_text(order, "strip"))
             framer_strip_header(&link->request, json_text(order, "strip"));
         link->park_reply = json_bool(order, "park_reply");
-        forward_request(link);
+        link->protocol->forward_request(link);
     }
     pump(link);
 }

@@ -53,10 +53,10 @@ bool proxy_filter_matches(const cJSON *filter, const cJSON *event)
 {
     const cJSON *clients = json_get(filter, "clients");
     const cJSON *services = json_get(filter, "services");
-    const char *step = json_text(filter, "step");
+    const cJSON *steps = json_get(filter, "steps");
     return (!clients || json_lists(clients, json_text(event, "client"))) &&
            (!services || json_lists(services, json_text(event, "service"))) &&
-           (!step || json_is(event, "step", step));
+           (!steps || json_lists(steps, json_text(event, "step")));
 }
 
 static cJSON *order(const char *verb, int64_t id)
@@ -86,6 +86,11 @@ void proxy_forward(struct proxy *proxy, int64_t id, const char *strip_header, bo
     json_set_text(message, "strip", strip_header);
     json_set_bool(message, "park_reply", park_reply);
     channel_send(proxy->channel, message);
+}
+
+void proxy_keep(struct proxy *proxy, int64_t id)
+{
+    channel_send(proxy->channel, order("keep", id));
 }
 
 void proxy_answer(struct proxy *proxy, int64_t id, int status)

@@ -1,4 +1,5 @@
-/* The runner's handle on the proxy, a process of its own that carries all HTTP between nodes.
+/* The runner's handle on the proxy, a process of its own that carries what clients send to
+ * services.
  *
  * The proxy has no policy. It reports every request, parks those that a watch matches, and does
  * with a parked one what it is told. Its events are objects with `event`, `id`, `client`,
@@ -12,6 +13,8 @@
 
 #include <event2/event.h>
 
+enum { PROXY_TCP_STATUS = 0 }; /* the status of any reply on a TCP route */
+
 struct proxy_route {
     const char *service;
     const char *client; /* NULL: whoever has the connection's source address */
@@ -19,12 +22,13 @@ struct proxy_route {
     int listen_port;
     const char *server_address;
     int server_port;
+    bool is_tcp;
 };
 
 struct proxy_config {
     const GArray *routes;
     const cJSON *clients; /* source address -> name */
-    const cJSON *steps;   /* the table format's rules */
+    const cJSON *steps;   /* the rules that name them */
 };
 
 struct proxy;
@@ -39,13 +43,14 @@ bool proxy_poll(struct proxy *proxy, cJSON **event, struct error *error);
 /* Whether it is listening and every change of watches has taken effect. */
 bool proxy_is_settled(const struct proxy *proxy);
 
-/* A filter may have `clients` and `services` (lists) and `step`. What it lacks matches anything. */
+/* A filter may have the lists `clients`, `services` and `steps`. What it lacks matches anything. */
 bool proxy_filter_matches(const cJSON *filter, const cJSON *event);
 void proxy_watch(struct proxy *proxy, int watch, const cJSON *filter);
 void proxy_unwatch(struct proxy *proxy, int watch);
 
 /* Orders for a parked request. One that is already over is ignored. */
 void proxy_forward(struct proxy *proxy, int64_t id, const char *strip_header, bool park_reply);
-void proxy_answer(struct proxy *proxy, int64_t id, int status);
-void proxy_close(struct proxy *proxy, int64_t id); /* cleanly, with no reply */
+void proxy_keep(struct proxy *proxy, int64_t id); /* it stays parked even if its client leaves */
+void proxy_answer(struct proxy *proxy, int64_t id, int status); /* a reset on a TCP route */
+void proxy_close(struct proxy *proxy, int64_t id);              /* cleanly, with no reply */
 void proxy_reset(struct proxy *proxy, int64_t id);

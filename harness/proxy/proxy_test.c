@@ -57,7 +57,7 @@ static void open_bench(bool watch_commits)
     g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof route);
     g_array_append_val(routes, route);
     g_autoptr(cJSON) clients = testing_json("{'127.0.0.1': 'writer-1'}");
-    g_autoptr(cJSON) filter = testing_json("{'clients': ['writer-1'], 'step': 'commit'}");
+    g_autoptr(cJSON) filter = testing_json("{'clients': ['writer-1'], 'steps': ['commit']}");
     g_autoptr(cJSON) steps = testing_json(
         "[{'service': 'store', 'method': ['PUT'], 'pattern': '^/log/', 'step': 'commit'}]");
     bench.base = event_base_new();

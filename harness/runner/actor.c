@@ -5,8 +5,6 @@
 #include "plan/rows.h"
 #include "stack/stack.h"
 
-#include <inttypes.h>
-
 enum { BLIND_ATTEMPT_LIMIT = 3, KNOWN_VERSION_LIMIT = 64 };
 
 struct actor *actor_new(struct node *node, GPtrArray *known_versions)
@@ -78,17 +76,11 @@ static bool send_call(struct actor *actor, enum actor_stage stage, cJSON *call, 
     }
     if (!history_flush(history_of(actor), error))
         return false;
-    json_set(call, "table", rows_table(plan_of(actor)));
+    json_set_copy(call, "table", actor->node->site->table);
     actor->stage = stage;
     node_call(actor->node, g_steal_pointer(&owned), stage == STAGE_WRITE ? actor->lines : NULL,
               actor->call_ms);
     return true;
-}
-
-static void set_number_text(cJSON *call, const char *key, int64_t value)
-{
-    g_autofree char *text = g_strdup_printf("%" PRId64, value);
-    json_set_text(call, key, text);
 }
 
 static void set_keys(cJSON *call, const struct plan_op *op)
@@ -127,13 +119,13 @@ static cJSON *read_call(struct actor *actor)
 static cJSON *write_call(const struct plan_op *op)
 {
     cJSON *call = driver_new_call(op_maintains(op->kind) ? "maintain" : "write");
-    set_number_text(call, "operation", op->id);
+    json_set_long(call, "operation", op->id);
     json_set_text(call, "kind", op_kind_names[op_reads_first(op->kind) ? OP_MERGE : op->kind]);
     if (op->kind == OP_DELETE)
         set_keys(call, op);
     if (op->kind == OP_OVERWRITE) {
-        set_number_text(call, "first", json_int(op->json, "first"));
-        set_number_text(call, "last", json_int(op->json, "last"));
+        json_set_long(call, "first", json_int(op->json, "first"));
+        json_set_long(call, "last", json_int(op->json, "last"));
     }
     return call;
 }

@@ -6,77 +6,65 @@
 
 #include <signal.h>
 
-static bool require_role(const struct node *node, const char *role, struct error *error)
-{
-    return json_is(node->hello, "role", role) ||
-           error_harness(error, "driver %s has the role \"%s\", where \"%s\" is needed", node->name,
-                         json_text(node->hello, "role"), role);
-}
-
-static bool require(const struct node *node, const char *capability, struct error *error)
-{
-    return json_lists(json_get(node->hello, "capabilities"), capability) ||
-           error_set(error, ERROR_UNSUPPORTED, "the driver of %s cannot do \"%s\"",
-                     node->site->plan->stack_name, capability);
-}
-
 static bool check_capabilities(const struct node *node, struct error *error)
 {
     const struct plan *plan = node->site->plan;
-    if (!require_role(node, "table", error))
+    if (!node_require_role(node, "table", error))
         return false;
     ARRAY_EACH (struct plan_op, op, plan->ops) {
-        if (!require(node, op_kind_names[op_reads_first(op->kind) ? OP_MERGE : op->kind], error))
+        if (!node_require(node, op_kind_names[op_reads_first(op->kind) ? OP_MERGE : op->kind],
+                          error))
             return false;
+        if (op_reads_first(op->kind) && node_can(node, "no-handles"))
+            return node_require(node, op_kind_names[op->kind], error);
     }
-    return require(node, "append", error) && require(node, "read", error) &&
-           (!plan_is_partitioned(plan) || require(node, "partitions", error)) &&
-           (!plan_application(plan, "read_files") || require(node, "read-files", error));
+    return node_require(node, "append", error) && node_require(node, "read", error) &&
+           (!plan_is_partitioned(plan) || node_require(node, "partitions", error)) &&
+           (!plan_application(plan, "read_files") || node_require(node, "read-files", error));
 }
 
-static bool create_table(struct runner *runner, struct actor *first, struct error *error)
+static bool create_table(struct crew *crew, struct actor *first, struct error *error)
 {
-    g_autoptr(reply_t) reply =
-        runner_call(runner, first->node, driver_new_call("create"), first->call_ms, error);
-    if (!reply)
+    struct runner *runner = crew->runner;
+    if (!runner_demand(runner, first->node, site_new_call(&runner->site, "create"),
+                       "create the table", error))
         return false;
-    g_autofree char *complaint = reply_error(reply);
-    if (complaint)
-        return node_blame(first->node, "create the table", complaint, error);
     const GArray *ops = runner->site.plan->ops;
     const struct plan_op *preload = ops->len ? &g_array_index(ops, struct plan_op, 0) : NULL;
-    if (preload && preload->id == 0 && !runner_perform(runner, first, preload, error))
+    if (preload && preload->id == 0 && !crew_perform(crew, first, preload, error))
         return false;
     return !first->error || node_blame(first->node, "fill the table", first->error, error);
 }
 
 /* A driver that cannot even read before the first fault is broken, whatever happens later. */
-static bool set_up(struct runner *runner, struct error *error)
+static bool set_up(struct crew *crew, struct error *error)
 {
-    struct actor *first = runner->actors->pdata[0];
+    struct runner *runner = crew->runner;
+    struct actor *first = crew->actors->pdata[0];
     runner_enter(runner, PHASE_SETUP);
     POINTERS_EACH (struct node, node, runner->site.nodes)
-        node->wanted = node != runner->auditor->node;
+        node->wanted = node != crew->auditor->node;
     if (!runner_await_nodes(runner, error))
         return false;
     history_versions(runner->site.history, json_get(first->node->hello, "versions"));
-    return require_role(site_node(&runner->site, "inspector"), "inspector", error) &&
-           check_capabilities(first->node, error) && create_table(runner, first, error) &&
-           runner_perform_extra(runner, first, OP_READ, NULL, error) &&
+    return node_require_role(site_node(&runner->site, "inspector"), "inspector", error) &&
+           check_capabilities(first->node, error) && create_table(crew, first, error) &&
+           crew_perform_extra(crew, first, OP_READ, NULL, error) &&
            (!first->error || node_blame(first->node, "read the new table", first->error, error));
 }
 
-static bool load(struct runner *runner, struct error *error)
+static bool load(struct crew *crew, struct error *error)
 {
+    struct runner *runner = crew->runner;
     progress_note("loading: %u operations by %u actors", runner->site.plan->ops->len,
-                  runner->actors->len);
+                  crew->actors->len);
     runner_enter(runner, PHASE_LOAD);
-    while (schedule_frontier(runner->schedule).first_unended != INT64_MAX ||
+    while (schedule_frontier(crew->schedule).first_unended != INT64_MAX ||
            !faults_are_over(runner->faults)) {
         if (!runner_turn(runner, error))
             return false;
     }
-    POINTERS_EACH (struct actor, actor, runner->actors) {
+    POINTERS_EACH (struct actor, actor, crew->actors) {
         actor->node->wanted = false;
         node_stop(actor->node, SIGKILL);
     }
@@ -85,6 +73,10 @@ static bool load(struct runner *runner, struct error *error)
 
 bool phases_run(struct runner *runner, struct error *error)
 {
-    return set_up(runner, error) && load(runner, error) && audit_recovery(runner, error) &&
-           audit_table(runner, error);
+    struct crew crew;
+    crew_open(&crew, runner);
+    bool ok = set_up(&crew, error) && load(&crew, error) && audit_recovery(&crew, error) &&
+              audit_table(&crew, error);
+    crew_close(&crew);
+    return ok;
 }

@@ -1,5 +1,5 @@
-/* The course of a case: set up, load with faults until all have healed and all operations have
- * ended, prove recovery, audit. */
+/* The course of a table case: set up, load with faults until all have healed and all operations
+ * have ended, prove recovery, audit. */
 #pragma once
 
 #include "runner/runner.h"

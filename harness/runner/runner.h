@@ -1,22 +1,27 @@
 /* The runner: one event loop, no threads, and all the policy of a case.
  *
  * Nothing here waits on a child. A phase is plain sequential code that turns the loop until its
- * condition holds, and each turn lets nodes, faults and actors take the steps that became possible.
- */
+ * condition holds, and each turn lets nodes, faults and the load take the steps that became
+ * possible. The load is a crew of table drivers (crew.h) or a stream (ingest/ingest.h). */
 #pragma once
 
 #include "faults/faults.h"
-#include "runner/actor.h"
-#include "runner/schedule.h"
+
+struct load {
+    void *context;
+    /* Takes in replies, and says how far the operations have come. */
+    bool (*collect)(void *context, struct frontier *frontier, struct error *error);
+    /* Begins the operations that may begin, once the faults have moved. */
+    bool (*dispatch)(void *context, struct error *error);
+};
 
 struct runner {
     struct site site;
-    struct faults *faults;
-    struct schedule *schedule;
     struct event *tick;
-    GPtrArray *actors; /* in the plan's order */
-    struct actor *auditor;
-    GPtrArray *known_versions;
+
+    /* Of the current case. */
+    struct faults *faults;
+    struct load load;
     enum phase phase;
     int64_t next_id; /* for the operations that the runner adds to the plan's */
     int64_t writes[OUTCOME_UNKNOWN + 1];
@@ -24,8 +29,11 @@ struct runner {
 };
 
 /* The caller has filled in the site's given members but `base`. Close it after a failure too. */
-bool runner_open(struct runner *runner, const struct machine *machine, struct error *error);
+bool runner_open(struct runner *runner, struct error *error);
 void runner_close(struct runner *runner);
+
+/* Call it once the site has turned to the case. */
+void runner_begin_case(struct runner *runner, const struct machine *machine);
 
 void runner_enter(struct runner *runner, enum phase phase);
 
@@ -35,16 +43,13 @@ bool runner_turn(struct runner *runner, struct error *error);
 /* Turns until every wanted node is ready. */
 bool runner_await_nodes(struct runner *runner, struct error *error);
 
-/* Runs one operation to its end. Its outcome is then in the actor. */
-bool runner_perform(struct runner *runner, struct actor *actor, const struct plan_op *op,
-                    struct error *error);
+/* Turns until the node's call has its reply. NULL only if the case cannot go on. */
+struct reply *runner_await_reply(struct runner *runner, struct node *node, struct error *error);
 
-/* The same for one that is not in the plan: a read, a time travel to `version`, or an append of one
- * row. */
-bool runner_perform_extra(struct runner *runner, struct actor *actor, enum op_kind kind,
-                          const char *version, struct error *error);
-
-/* One call about the table to a ready node, outside any operation. Takes `call`. NULL only if the
- * case cannot go on. */
+/* One call outside any operation, as soon as the node is free. Takes `call`. NULL as above. */
 struct reply *runner_call(struct runner *runner, struct node *node, cJSON *call, int64_t timeout_ms,
                           struct error *error);
+
+/* The same for a call that must succeed. `action` completes "it could not ...". */
+bool runner_demand(struct runner *runner, struct node *node, cJSON *call, const char *action,
+                   struct error *error);

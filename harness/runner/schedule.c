@@ -82,7 +82,7 @@ void schedule_end(struct schedule *schedule, guint actor)
 
 struct frontier schedule_frontier(const struct schedule *schedule)
 {
-    struct frontier frontier = {INT64_MAX, INT64_MAX};
+    struct frontier frontier = {INT64_MAX, INT64_MAX, INT64_MAX};
     ARRAY_EACH (struct lane, lane, schedule->lanes) {
         const struct plan_op *unbegun = op_at(lane, lane->begun);
         const struct plan_op *unended = op_at(lane, lane->ended);

@@ -38,8 +38,11 @@ static bool mount_read_only(const char *folder, struct error *error)
 
 bool namespaces_furnish(const char *read_only, struct error *error)
 {
-    if (unshare(CLONE_NEWNS | CLONE_NEWIPC | CLONE_NEWNET) != 0)
-        return error_errno(error, "cannot create mount, ipc and network namespaces");
+    if (unshare(CLONE_NEWNS | CLONE_NEWIPC | CLONE_NEWNET | CLONE_NEWUTS) != 0)
+        return error_errno(error, "cannot create mount, ipc, network and host name namespaces");
+    /* Servers look up their own name, and there is no DNS here. */
+    if (sethostname("localhost", strlen("localhost")) != 0)
+        return error_errno(error, "cannot set the host name");
     if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
         return error_errno(error, "cannot make mounts private");
     if (mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) != 0)

@@ -3,12 +3,14 @@
 #include "base/clock.h"
 
 #include <curl/curl.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { ATTEMPT_TIMEOUT_MS = 5000, RETRY_DELAY_MS = 40 };
 
 struct probe {
     char *url;
+    FILE *log;
     cJSON *requests;
     const cJSON *current;
     CURLM *multi;
@@ -18,10 +20,13 @@ struct probe {
     char complaint[512];
 };
 
-struct probe *probe_start(const char *url, cJSON *requests)
+struct probe *probe_start(const char *url, const char *log_path, cJSON *requests)
 {
     struct probe *probe = g_new0(struct probe, 1);
     probe->url = g_strdup(url);
+    probe->log = fopen(log_path, "a+e");
+    if (probe->log)
+        (void)fseek(probe->log, 0, SEEK_END);
     probe->requests = requests;
     probe->current = json_first(requests);
     probe->multi = curl_multi_init();
@@ -42,6 +47,8 @@ void probe_free(struct probe *probe)
         return;
     if (probe->transfer)
         end_transfer(probe);
+    if (probe->log)
+        (void)fclose(probe->log);
     curl_multi_cleanup(probe->multi);
     cJSON_Delete(probe->requests);
     g_free(probe->url);
@@ -103,10 +110,31 @@ static void settle(struct probe *probe, CURLcode result)
     probe->retry_us = clock_after_ms(RETRY_DELAY_MS);
 }
 
+static void search_log(struct probe *probe)
+{
+    const char *pattern = json_text(probe->current, "log");
+    g_autofree char *line = NULL;
+    size_t room = 0;
+    g_snprintf(probe->complaint, sizeof probe->complaint, "it did not log \"%s\"", pattern);
+    probe->retry_us = clock_after_ms(RETRY_DELAY_MS);
+    for (ssize_t length; probe->log && (length = getline(&line, &room, probe->log)) > 0;) {
+        if (g_regex_match_simple(pattern, line, G_REGEX_RAW, 0)) {
+            probe->current = probe->current->next;
+            return;
+        }
+        if (line[length - 1] != '\n') { /* the rest of it is still to come */
+            (void)fseek(probe->log, -length, SEEK_CUR);
+            return;
+        }
+    }
+    if (probe->log)
+        clearerr(probe->log);
+}
+
 bool probe_step(struct probe *probe)
 {
     if (probe->current && !probe->transfer && clock_now_us() >= probe->retry_us)
-        begin_transfer(probe);
+        (json_get(probe->current, "log") ? search_log : begin_transfer)(probe);
     int count = 0;
     curl_multi_perform(probe->multi, &count);
     const CURLMsg *message = curl_multi_info_read(probe->multi, &count);

@@ -122,24 +122,36 @@ static pid_t fork_janitor(const struct job *job)
     return janitor;
 }
 
-bool sandbox_run(const struct sandbox *sandbox, sandbox_work *work, void *context,
-                 struct error *error)
+bool sandbox_start(const struct sandbox *sandbox, sandbox_work *work, void *context,
+                   struct sandboxed *child, struct error *error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
         return error_errno(error, "cannot create a pipe");
-    struct job job = {sandbox, work, context, ends[1]};
-    pid_t janitor = fork_janitor(&job);
-    if (janitor < 0) {
+    *child =
+        (struct sandboxed){fork_janitor(&(struct job){sandbox, work, context, ends[1]}), ends[0]};
+    if (child->janitor < 0) {
         error_errno(error, "cannot fork");
-    } else {
-        interrupt_wait(janitor);
-        if (read(ends[0], error, sizeof *error) != sizeof *error)
-            error_harness(error, "the worker process was killed");
+        close(ends[0]);
     }
-    close(ends[0]);
     close(ends[1]);
+    return child->janitor > 0;
+}
+
+bool sandbox_wait(const struct sandboxed *child, struct error *error)
+{
+    interrupt_wait(child->janitor);
+    if (read(child->report_fd, error, sizeof *error) != sizeof *error)
+        error_harness(error, "the worker process was killed");
+    close(child->report_fd);
     if (error->kind != ERROR_NONE)
         interrupt_check(error);
     return error->kind == ERROR_NONE;
+}
+
+bool sandbox_run(const struct sandbox *sandbox, sandbox_work *work, void *context,
+                 struct error *error)
+{
+    struct sandboxed child = {0};
+    return sandbox_start(sandbox, work, context, &child, error) && sandbox_wait(&child, error);
 }

@@ -8,6 +8,8 @@
 
 #include "base/error.h"
 
+#include <sys/types.h>
+
 /* An isolated worker's private tmpfs. */
 #define SANDBOX_SCRATCH "/dev/shm/lakequake"
 
@@ -23,3 +25,13 @@ typedef bool sandbox_work(void *context, struct error *error);
  * (base/interrupt.h) kills them at once and gives ERROR_INTERRUPTED. */
 bool sandbox_run(const struct sandbox *sandbox, sandbox_work *work, void *context,
                  struct error *error);
+
+/* The two halves of sandbox_run. SIGTERM to the janitor ends the work early. */
+struct sandboxed {
+    pid_t janitor;
+    int report_fd;
+};
+
+bool sandbox_start(const struct sandbox *sandbox, sandbox_work *work, void *context,
+                   struct sandboxed *child, struct error *error);
+bool sandbox_wait(const struct sandboxed *child, struct error *error);

@@ -79,12 +79,12 @@ static bool count_losses(void *percent, struct error *error)
     int receiver = socket(AF_INET, SOCK_DGRAM, 0);
     if (receiver < 0 || bind(receiver, (struct sockaddr *)&address, sizeof address) != 0)
         return error_errno(error, "cannot bind");
-    struct firewall *firewall = firewall_open(&hub, &host, error);
-    if (!firewall || !firewall_drop(firewall, 1, "udp dport 7", *(int *)percent, error))
+    struct firewall *firewall = firewall_open(&hub, &host, 1, error);
+    if (!firewall || !firewall_drop(firewall, "udp dport 7", *(int *)percent, error))
         return false;
     int64_t dropped = 0;
     int arrived = send_datagrams(receiver, &host);
-    if (!firewall_count(firewall, 1, &dropped, error) || !firewall_remove(firewall, 1, error))
+    if (!firewall_count(firewall, &dropped, error) || !firewall_remove(firewall, error))
         return false;
     const char *share = arrived == 0 ? "none" : "some";
     return error_input(error, "%s arrived, %" PRId64 " accounted for, %d after healing",

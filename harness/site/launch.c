@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "base/names.h"
+#include "base/template.h"
+#include "clock/clock.h"
 #include "plan/rows.h"
 #include "sandbox/probe.h"
 #include "sandbox/process.h"
@@ -21,7 +23,19 @@ static char **make_environment(const struct node *node)
     env = g_environ_setenv(env, "AWS_EC2_METADATA_DISABLED", "true", TRUE);
     JSON_EACH (entry, json_get(node->program, "env"))
         env = g_environ_setenv(env, entry->string, entry->valuestring, TRUE);
-    return env;
+    return node->has_own_clock ? clock_add_environment(env, node->folder) : env;
+}
+
+static bool write_files(const struct node *node, struct error *error)
+{
+    JSON_EACH (file, json_get(node->program, "files")) {
+        g_autofree char *path = g_build_filename(node->folder, file->string, NULL);
+        g_autofree char *folder = g_path_get_dirname(path);
+        g_autofree char *text = template_expand_file(file->valuestring, node->variables, error);
+        if (!text || !files_make_folder(folder, error) || !files_write(path, text, error))
+            return false;
+    }
+    return true;
 }
 
 static bool attach_to_disk(const void *context, struct error *error)
@@ -59,7 +73,8 @@ bool launch_process(struct node *node, struct error *error)
     spec.network_fd = node->host.namespace_fd;
     spec.prepare = attach_to_disk;
     spec.context = node;
-    if (!files_make_folder(data, error))
+    if (!files_make_folder(data, error) || !write_files(node, error) ||
+        (node->has_own_clock && !clock_prepare(node->folder, error)))
         return false;
     if (node->role != NODE_SERVICE)
         return start_driver(node, &spec, error);
@@ -74,7 +89,7 @@ struct probe *launch_probe(const struct node *node)
     JSON_EACH (request, json_get(node->program, "ready"))
         cJSON_AddItemToArray(requests, cJSON_Duplicate(request, true));
     g_autofree char *url = g_strdup_printf("http://%s:%d", node->host.address, node->port);
-    return probe_start(url, requests);
+    return probe_start(url, node->log_path, requests);
 }
 
 cJSON *launch_hello(const struct node *node)

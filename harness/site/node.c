@@ -28,9 +28,17 @@ struct node *node_new(struct site *site, const char *name, enum node_role role,
     node->role = role;
     node->template = template;
     node->host = site->hub;
+    node->ports = cJSON_CreateObject();
     node->folder = g_build_filename(site->scratch, name, NULL);
-    node->log_path = g_strdup_printf("%s/%s.log", site->logs, name);
     return node;
+}
+
+/* A running process keeps its file, so that moves on, and the last case keeps a copy. */
+bool node_log_into(struct node *node, const char *folder, struct error *error)
+{
+    g_autofree char *old = node->log_path;
+    node->log_path = g_strdup_printf("%s/%s.log", folder, node->name);
+    return !old || node->pid <= 0 || files_move_on(old, node->log_path, error);
 }
 
 static void disconnect(struct node *node, const char *cause)
@@ -49,6 +57,8 @@ void node_free(struct node *node)
     disconnect(node, "the case ended");
     reply_free(node->reply);
     cJSON_Delete(node->program);
+    cJSON_Delete(node->variables);
+    cJSON_Delete(node->ports);
     cJSON_Delete(node->trapped_calls);
     cJSON_Delete(node->hello);
     g_free(node->name);
@@ -102,6 +112,30 @@ struct reply *node_take_reply(struct node *node)
     return g_steal_pointer(&node->reply);
 }
 
+bool node_is_free(const struct node *node)
+{
+    return node->state == NODE_READY && !node->call && !node->reply;
+}
+
+bool node_can(const struct node *node, const char *capability)
+{
+    return json_lists(json_get(node->hello, "capabilities"), capability);
+}
+
+bool node_require_role(const struct node *node, const char *role, struct error *error)
+{
+    return json_is(node->hello, "role", role) ||
+           error_harness(error, "driver %s has the role \"%s\", where \"%s\" is needed", node->name,
+                         json_text(node->hello, "role"), role);
+}
+
+bool node_require(const struct node *node, const char *capability, struct error *error)
+{
+    return node_can(node, capability) ||
+           error_set(error, ERROR_UNSUPPORTED, "the %s driver of %s cannot do \"%s\"",
+                     json_text(node->hello, "role"), node->site->plan->stack_name, capability);
+}
+
 static bool fail(const struct node *node, struct error *error)
 {
     error->kind = ERROR_HARNESS;
@@ -116,17 +150,26 @@ bool node_blame(const struct node *node, const char *action, const char *complai
     return fail(node, error);
 }
 
+static bool may_start(const struct node *node)
+{
+    JSON_EACH (name, node->was_ready ? NULL : json_get(node->program, "after")) {
+        if (site_node(node->site, name->valuestring)->state != NODE_READY)
+            return false;
+    }
+    return node->wanted && node->holds == 0;
+}
+
 static bool start(struct node *node, struct error *error)
 {
     int64_t start_ms = json_int(node->program, "start_ms");
     if (++node->starts > START_LIMIT)
         return error_harness(error, "it was started %d times", START_LIMIT);
+    if (node->role == NODE_SERVICE)
+        node->probe = launch_probe(node);
     if (!launch_process(node, error))
         return false;
     enter(node, NODE_STARTING, "started", start_ms);
-    if (node->role == NODE_SERVICE)
-        node->probe = launch_probe(node);
-    else
+    if (node->role != NODE_SERVICE)
         node_call(node, launch_hello(node), NULL, start_ms);
     return true;
 }
@@ -204,7 +247,7 @@ static bool advance(struct node *node, struct error *error)
 {
     bool may_have_exited = true;
     if (node->state == NODE_DOWN)
-        return !node->wanted || node->holds > 0 || start(node, error);
+        return !may_start(node) || start(node, error);
     if (node->driver && !poll_driver(node, &may_have_exited, error))
         return false;
     if (node->probe && probe_step(node->probe)) {

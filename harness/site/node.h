@@ -30,11 +30,15 @@ struct node {
     enum node_role role;
     const cJSON *template; /* its program in the stack */
     cJSON *program;        /* the same, with variables expanded */
+    cJSON *variables;
     struct host host;
     int port;
+    int proxy_port; /* the same as `port` in an isolated site */
+    cJSON *ports;   /* further ones, by name */
     char *folder;
     char *log_path;
     cJSON *trapped_calls; /* for the disk supervisor; NULL if no disk fault aims here */
+    bool has_own_clock;   /* a clock fault aims here */
 
     bool wanted;
     int holds;         /* how many faults keep it down */
@@ -59,6 +63,9 @@ struct node *node_new(struct site *site, const char *name, enum node_role role,
                       const cJSON *template);
 void node_free(struct node *node); /* kills its processes */
 
+/* Must be called before it first starts. */
+bool node_log_into(struct node *node, const char *folder, struct error *error);
+
 /* Starts, probes, reaps and times out, as far as is possible now. */
 bool node_step(struct node *node, struct error *error);
 
@@ -66,6 +73,15 @@ bool node_step(struct node *node, struct error *error);
  */
 void node_call(struct node *node, cJSON *call, const GPtrArray *lines, int64_t timeout_ms);
 struct reply *node_take_reply(struct node *node); /* NULL until there is one */
+
+bool node_is_free(const struct node *node); /* a ready driver with no call or reply pending */
+
+/* Whether the driver named `capability` in its handshake. */
+bool node_can(const struct node *node, const char *capability);
+
+/* These fail as a broken stack and as an unsupported case do. */
+bool node_require_role(const struct node *node, const char *role, struct error *error);
+bool node_require(const struct node *node, const char *capability, struct error *error);
 
 /* Ends the node with SIGKILL or SIGTERM. It starts again once no fault holds it down. Like
  * node_signal, this is false if there was no process. */

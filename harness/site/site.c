@@ -2,13 +2,26 @@
 
 #include "base/clock.h"
 #include "base/each.h"
+#include "base/names.h"
+#include "plan/rows.h"
+#include "site/jobs.h"
 #include "site/wiring.h"
 
+#include <signal.h>
 #include <string.h>
 
 static void add_node(struct site *site, const char *name, enum node_role role, const cJSON *program)
 {
     g_ptr_array_add(site->nodes, node_new(site, name, role, program));
+}
+
+static const cJSON *program_of(const struct plan *plan, const char *actor)
+{
+    if (!plan->stream)
+        return json_get(plan->stack, "driver");
+    if (!g_str_has_prefix(actor, "reader-"))
+        return json_get(plan->stack, "source");
+    return json_get(json_get(plan->stack, "readers"), actor + strlen("reader-"));
 }
 
 static void add_nodes(struct site *site)
@@ -17,27 +30,12 @@ static void add_nodes(struct site *site)
     JSON_EACH (service, json_get(stack, "services"))
         add_node(site, service->string, NODE_SERVICE, service);
     POINTERS_EACH (char, actor, site->plan->actors)
-        add_node(site, actor, NODE_ACTOR, json_get(stack, "driver"));
+        add_node(site, actor, NODE_ACTOR, program_of(site->plan, actor));
+    if (site->plan->stream)
+        add_node(site, "operator", NODE_ACTOR, json_get(stack, "job"));
     add_node(site, "auditor", NODE_OBSERVER, json_get(stack, "driver"));
     add_node(site, "inspector", NODE_OBSERVER,
              json_get(json_get(stack, "table_format"), "inspector"));
-}
-
-/* A trap costs time on sockets too, so a node traps only the calls that its faults name. */
-static bool trap_disk_calls(struct site *site, struct error *error)
-{
-    bool needed = false;
-    ARRAY_EACH (struct plan_fault, fault, site->plan->faults) {
-        JSON_EACH (target, strcmp(fault->family, "disk") == 0 ? fault->targets : NULL) {
-            struct node *node = site_node(site, target->valuestring);
-            if (!node->trapped_calls)
-                node->trapped_calls = cJSON_CreateArray();
-            JSON_EACH (call, json_get(fault->json, "calls"))
-                json_push_text(node->trapped_calls, call->valuestring);
-            needed = true;
-        }
-    }
-    return !needed || (site->disk = disk_start(site->base, error));
 }
 
 bool site_open(struct site *site, struct error *error)
@@ -46,14 +44,73 @@ bool site_open(struct site *site, struct error *error)
     if (!wiring_make_hub(site, error))
         return false;
     add_nodes(site);
-    return wiring_connect(site, error) && (!site->traps_disk || trap_disk_calls(site, error));
+    return wiring_connect(site, error);
 }
 
 void site_close(struct site *site)
 {
+    g_clear_pointer(&site->jobs, jobs_free);
+    g_clear_pointer(&site->table, cJSON_Delete);
     g_clear_pointer(&site->nodes, g_ptr_array_unref);
     g_clear_pointer(&site->proxy, proxy_stop);
     g_clear_pointer(&site->disk, disk_stop);
+}
+
+/* Table stacks start in seconds, so each of their cases gets fresh services. */
+bool site_fits(const struct plan *first, const struct plan *next)
+{
+    return first->stream && next->stream && cJSON_Compare(first->stack, next->stack, true) &&
+           g_strv_equal(names_of(first->actors), names_of(next->actors));
+}
+
+/* A trap costs time on sockets too, so a node traps only the calls that its faults name. */
+static bool equip(struct site *site, struct node *node, struct error *error)
+{
+    g_autoptr(cJSON) calls = cJSON_CreateArray();
+    bool has_own_clock = node->has_own_clock;
+    ARRAY_EACH (struct plan_fault, fault, site->plan->faults) {
+        if (!json_lists(fault->targets, node->name))
+            continue;
+        has_own_clock |= strcmp(fault->family, "clock") == 0;
+        JSON_EACH (call, site->traps_disk ? json_get(fault->json, "calls") : NULL)
+            json_push_text(calls, call->valuestring);
+    }
+    bool traps = json_first(calls) != NULL;
+    if (has_own_clock != node->has_own_clock ||
+        (traps ? !cJSON_Compare(calls, node->trapped_calls, true) : node->trapped_calls != NULL))
+        node_stop(node, SIGKILL);
+    node->has_own_clock = has_own_clock;
+    cJSON_Delete(node->trapped_calls);
+    node->trapped_calls = traps ? g_steal_pointer(&calls) : NULL;
+    return !traps || site->disk || (site->disk = disk_start(site->base, error));
+}
+
+bool site_begin_case(struct site *site, const struct plan *plan, struct history *history,
+                     const char *logs, struct error *error)
+{
+    g_autofree char *name =
+        site->cases++ ? g_strdup_printf("quake%d", site->cases) : g_strdup("quake");
+    site->plan = plan;
+    site->history = history;
+    g_clear_pointer(&site->jobs, jobs_free);
+    cJSON_Delete(site->table);
+    site->table = rows_table(plan, name);
+    if (plan->stream)
+        site->jobs = jobs_new(site);
+    if (site->disk)
+        disk_forget_hits(site->disk);
+    POINTERS_EACH (struct node, node, site->nodes) {
+        if (!node_log_into(node, logs, error) || !equip(site, node, error))
+            return false;
+    }
+    return true;
+}
+
+cJSON *site_new_call(const struct site *site, const char *name)
+{
+    cJSON *call = driver_new_call(name);
+    json_set_copy(call, "table", site->table);
+    return call;
 }
 
 bool site_step(struct site *site, struct error *error)
@@ -62,7 +119,8 @@ bool site_step(struct site *site, struct error *error)
         if (!node_step(node, error))
             return false;
     }
-    return !site->disk || disk_poll(site->disk, error);
+    return (!site->disk || disk_poll(site->disk, error)) &&
+           (!site->jobs || jobs_step(site->jobs, error));
 }
 
 struct node *site_node(const struct site *site, const char *name)

@@ -9,24 +9,39 @@
 #include "site/node.h"
 
 struct site {
-    /* Given by the caller, and borrowed. */
+    /* Given by the caller, and borrowed. The plan that opens a site must outlive it. */
     const struct plan *plan;
     struct event_base *base;
-    struct history *history;
     const char *scratch; /* nodes keep their files here */
-    const char *logs;
-    bool isolated;   /* each node gets a network namespace; else all share loopback */
-    bool traps_disk; /* the targets of disk faults run under the supervisor */
+    bool isolated;       /* each node gets a network namespace; else all share loopback */
+    bool traps_disk;     /* the targets of disk faults run under the supervisor */
 
     struct host hub;
-    GPtrArray *nodes; /* services, actors, then the auditor and the inspector */
+    GPtrArray *nodes; /* services, actors, then those that the runner adds */
     struct proxy *proxy;
     struct disk *disk;
+    int cases;
+
+    /* Of the current case. */
+    struct history *history;
+    cJSON *table;      /* as driver calls spell it */
+    struct jobs *jobs; /* NULL unless it is a stream case */
 };
 
 /* Lays everything out and starts the proxy. No node is wanted yet. Close it after a failure too. */
 bool site_open(struct site *site, struct error *error);
 void site_close(struct site *site);
+
+/* Whether a site that was opened for `first` can run `next`. */
+bool site_fits(const struct plan *first, const struct plan *next);
+
+/* Turns to a case, with a table of its own. Nodes that run go on, and log into `logs` from now on,
+ * unless this plan's faults need them started in another way. Borrows `plan` and `history`. */
+bool site_begin_case(struct site *site, const struct plan *plan, struct history *history,
+                     const char *logs, struct error *error);
+
+/* A call about the case's table. */
+cJSON *site_new_call(const struct site *site, const char *name);
 
 bool site_step(struct site *site, struct error *error);
 

@@ -8,7 +8,7 @@
 
 #include <unistd.h>
 
-enum { FIRST_PORT = 9000 };
+enum { FIRST_PORT = 9000, FIRST_FURTHER_PORT = 9500 };
 
 struct wiring {
     struct site *site;
@@ -49,55 +49,95 @@ static void add_route(struct wiring *wiring, const struct node *service, const c
         .listen_port = port,
         .server_address = service->host.address,
         .server_port = service->port,
+        .is_tcp = json_is(service->template, "listener", "tcp"),
     };
     g_array_append_val(wiring->routes, route);
 }
 
-static bool place(struct wiring *wiring, struct node *node, int number, struct error *error)
+static bool place_further_ports(struct wiring *wiring, struct node *node, struct error *error)
 {
-    if (!wiring->site->isolated)
-        return reserve_port(wiring, &node->port, error);
-    node->port = FIRST_PORT + number;
-    if (node->role == NODE_SERVICE)
-        add_route(wiring, node, NULL, wiring_proxy_port(node));
-    return network_add_host(&wiring->site->hub, number, &node->host, error);
+    int port = FIRST_FURTHER_PORT;
+    JSON_EACH (name, json_get(node->template, "ports")) {
+        if (!wiring->site->isolated && !reserve_port(wiring, &port, error))
+            return false;
+        json_set_int(node->ports, name->valuestring, port++);
+    }
+    return true;
 }
 
-static char *url_for(struct wiring *wiring, const struct node *client, const struct node *service,
-                     struct error *error)
+static bool place(struct wiring *wiring, struct node *node, int number, struct error *error)
 {
-    if (client == service || client->role == NODE_OBSERVER)
-        return g_strdup_printf("http://%s:%d", service->host.address, service->port);
-    int port = wiring_proxy_port(service);
-    if (!wiring->site->isolated) {
+    const struct site *site = wiring->site;
+    node->port = node->proxy_port = FIRST_PORT + number;
+    bool placed = site->isolated ? network_add_host(&site->hub, number, &node->host, error)
+                                 : reserve_port(wiring, &node->port, error) &&
+                                       reserve_port(wiring, &node->proxy_port, error);
+    /* On loopback, nothing tells apart the clients that follow an advertised address. */
+    if (placed && wiring_is_proxied(node))
+        add_route(wiring, node, site->isolated ? NULL : node->name, node->proxy_port);
+    return placed && place_further_ports(wiring, node, error);
+}
+
+static void set_address(cJSON *variables, const struct node *service, const char *name,
+                        const char *scheme, const struct host *host, int port)
+{
+    g_autofree char *value = g_strdup_printf("%s%s:%d", scheme, host->address, port);
+    stack_set_variable(variables, service->name, name, value);
+}
+
+static void set_port(cJSON *variables, const char *owner, const char *name, int port)
+{
+    g_autofree char *value = g_strdup_printf("%d", port);
+    stack_set_variable(variables, owner, name, value);
+}
+
+static void describe_listeners(cJSON *variables, const struct node *node, const char *owner)
+{
+    stack_set_variable(variables, owner, "host", node->host.address);
+    JSON_EACH (port, node->ports) {
+        g_autofree char *name = g_strconcat("ports.", port->string, NULL);
+        set_port(variables, owner, name, port->valueint);
+    }
+}
+
+static bool introduce(struct wiring *wiring, cJSON *variables, const struct node *client,
+                      const struct node *service, struct error *error)
+{
+    bool proxied = wiring_is_proxied(service);
+    const struct host *host = proxied ? &wiring->site->hub : &service->host;
+    int port = proxied ? service->proxy_port : service->port;
+    describe_listeners(variables, service, service->name);
+    set_address(variables, service, "advertised", "", host, port);
+    if (client == service || client->role == NODE_OBSERVER) {
+        host = &service->host;
+        port = service->port;
+    } else if (proxied && !wiring->site->isolated) {
         if (!reserve_port(wiring, &port, error))
-            return NULL;
+            return false;
         add_route(wiring, service, client->name, port);
     }
-    return g_strdup_printf("http://%s:%d", wiring->site->hub.address, port);
+    set_address(variables, service, "address", "", host, port);
+    set_address(variables, service, "url", "http://", host, port);
+    return true;
 }
 
 static bool expand_program(struct wiring *wiring, struct node *node, struct error *error)
 {
-    g_autoptr(cJSON) variables = stack_variables(wiring->site->plan->stack);
+    cJSON *variables = node->variables =
+        stack_variables_of(wiring->site->plan->stack, node->template);
     g_autofree char *packages = cache_folder(node->template, error);
     g_autofree char *data = g_build_filename(node->folder, "data", NULL);
-    g_autofree char *port = g_strdup_printf("%d", node->port);
     if (!packages)
         return false;
-    json_merge(variables, json_get(json_get(node->template, "packages"), "versions"));
     json_set_text(variables, "packages", packages);
+    json_set_text(variables, "name", node->name);
+    json_set_text(variables, "folder", node->folder);
     json_set_text(variables, "data", data);
-    json_set_text(variables, "host", node->host.address);
-    json_set_text(variables, "port", port);
+    set_port(variables, NULL, "port", node->port);
+    describe_listeners(variables, node, NULL);
     POINTERS_EACH (struct node, service, wiring->site->nodes) {
-        if (service->role != NODE_SERVICE)
-            continue;
-        g_autofree char *name = g_strconcat(service->name, ".url", NULL);
-        g_autofree char *url = url_for(wiring, node, service, error);
-        if (!url)
+        if (service->role == NODE_SERVICE && !introduce(wiring, variables, node, service, error))
             return false;
-        json_set_text(variables, name, url);
     }
     node->program = template_expand(node->template, variables, error);
     return node->program != NULL;
@@ -129,8 +169,8 @@ bool wiring_connect(struct site *site, struct error *error)
     g_autoptr(cJSON) clients = cJSON_CreateObject();
     POINTERS_EACH (struct node, node, site->nodes)
         json_set_text(clients, node->host.address, node->name);
-    struct proxy_config config = {routes, clients,
-                                  json_get(json_get(site->plan->stack, "table_format"), "steps")};
+    g_autoptr(cJSON) steps = stack_steps(site->plan->stack);
+    struct proxy_config config = {routes, clients, steps};
     site->proxy = proxy_start(site->base, &config, error);
     return site->proxy != NULL;
 }

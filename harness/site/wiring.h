@@ -12,8 +12,7 @@ bool wiring_make_hub(struct site *site, struct error *error);
 /* Gives each node its address and its expanded program, and starts the proxy. */
 bool wiring_connect(struct site *site, struct error *error);
 
-/* The proxy's port for `service` in an isolated site, where it is the service's own. */
-static inline int wiring_proxy_port(const struct node *service)
+static inline bool wiring_is_proxied(const struct node *node)
 {
-    return service->port;
+    return node->role == NODE_SERVICE && !json_is(node->template, "listener", "direct");
 }

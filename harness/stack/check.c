@@ -44,18 +44,32 @@ static bool check_probes(const cJSON *service, const char *key, struct error *er
     return true;
 }
 
-/* A service may wait only for those listed before it, so that no two wait for each other. */
+/* Whether it can start once the services in `started` have. */
+static bool can_start(const cJSON *service, const GPtrArray *started)
+{
+    JSON_EACH (name, json_get(service, "after")) {
+        if (names_find(names_of(started), name->valuestring) < 0)
+            return false;
+    }
+    return true;
+}
+
 static bool check_order(const cJSON *stack, const cJSON *service, struct error *error)
 {
+    const cJSON *services = json_get(stack, "services");
+    g_autoptr(GPtrArray) started = names_new();
     JSON_EACH (name, json_get(service, "after")) {
         if (!check_service_name(stack, name->valuestring, error))
             return error_prefix(error, "after");
-        for (const cJSON *later = service; later; later = later->next) {
-            if (g_str_equal(later->string, name->valuestring))
-                return error_input(error, "after: list \"%s\" before it", later->string);
+    }
+    for (int round = 0; round < cJSON_GetArraySize(services); round++) {
+        JSON_EACH (other, services) {
+            if (can_start(other, started))
+                names_add(started, other->string);
         }
     }
-    return true;
+    return can_start(service, started) ||
+           error_input(error, "after: it waits for a service that can never start");
 }
 
 static bool check_service(const cJSON *stack, const cJSON *service, struct error *error)

@@ -1,0 +1,59 @@
+#include "history/flow.h"
+
+#include "base/each.h"
+#include "base/row.h"
+#include "history/sql.h"
+
+void flow_batch(struct history *history, int64_t op, int lane, const GPtrArray *records,
+                bool with_keys)
+{
+    struct sql *sql = history_writing(history);
+    sql_run(sql, "INSERT INTO batches VALUES (?, ?, ?)", "iii", op, (int64_t)lane,
+            (int64_t)records->len);
+    for (guint i = 0; with_keys && i < records->len; i++) {
+        const char *record = records->pdata[i];
+        struct row row;
+        bool parsed = row_parse(record + 1, &row);
+        g_assert(parsed);
+        sql_run(sql, "INSERT INTO records VALUES (?, ?, ?)", "iii", row.write_id, row.key,
+                (int64_t)(*record == '-'));
+    }
+}
+
+void flow_source(struct history *history, int lane, int64_t first, int64_t count)
+{
+    sql_run(history_writing(history), "INSERT INTO source_runs VALUES (?, ?, ?)", "iii",
+            (int64_t)lane, first, count);
+}
+
+void flow_sighting(struct history *history, int64_t op, const char *version)
+{
+    sql_run(history_writing(history), "INSERT INTO sightings VALUES (?, ?, ?)", "iit", op,
+            history_now_us(history), version);
+}
+
+void flow_query(struct history *history, int64_t op, const struct flow_answer *answer)
+{
+    struct sql *sql = history_writing(history);
+    bool is_filter = answer->shape == QUERY_FILTER;
+    g_autofree char *values = json_join(answer->values);
+    sql_run(sql, "INSERT INTO queries VALUES (?, ?, ?, ?, ?, ?, ?)", "itiitii", op,
+            query_shape_names[answer->shape], is_filter ? answer->first : ROW_NULL,
+            is_filter ? answer->last : ROW_NULL, values, answer->strays,
+            (int64_t)answer->stray_hash);
+    g_autoptr(GArray) runs = tally_runs(answer->rows);
+    ARRAY_EACH (struct run, run, runs)
+        sql_run(sql, "INSERT INTO query_runs VALUES (?, ?, ?, ?)", "iiii", op, run->first,
+                run->count, run->copies);
+    for (guint i = 0; answer->stray_lines && i < answer->stray_lines->len; i += 2)
+        sql_run(sql, "INSERT INTO query_strays VALUES (?, ?, ?)", "itt", op,
+                answer->stray_lines->pdata[i], answer->stray_lines->pdata[i + 1]);
+}
+
+void flow_job_state(struct history *history, int job, const cJSON *status)
+{
+    sql_run(history_writing(history), "INSERT INTO job_states VALUES (?, ?, ?, ?, ?, ?)", "iittit",
+            history_now_us(history), (int64_t)job, json_text(status, "state"),
+            json_text(status, "attempt"), json_int(status, "aborted"),
+            json_text(status, "exception"));
+}

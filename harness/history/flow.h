@@ -1,0 +1,35 @@
+/* Writes the part of a history that only a stream case has.
+ *
+ * Millions of rows pass here, so none is stored. The runner compares each row that comes back with
+ * the one that it sent, and the history holds runs of write ids, and the strays: rows that differ.
+ */
+#pragma once
+
+#include "base/tally.h"
+#include "history/history.h"
+
+/* Records a batch of `records` (+ or -, then a row), and for an upsert table their keys. Flush
+ * before sending it. */
+void flow_batch(struct history *history, int64_t op, int lane, const GPtrArray *records,
+                bool with_keys);
+
+/* The lane's log goes on with these ids, in this order. */
+void flow_source(struct history *history, int lane, int64_t first, int64_t count);
+
+/* The table first showed the batch, or a later one of its lane, in `version`. */
+void flow_sighting(struct history *history, int64_t op, const char *version);
+
+struct flow_answer {
+    enum query_shape shape;
+    int64_t first, last; /* of a filter */
+    const cJSON *values; /* of a count or of extremes */
+    struct tally *rows;  /* strays too, if they have an id that was sent */
+    int64_t strays;
+    uint64_t stray_hash;          /* the sum over their lines */
+    const GPtrArray *stray_lines; /* of the first few: as seen, then as written or NULL */
+};
+
+void flow_query(struct history *history, int64_t op, const struct flow_answer *answer);
+
+/* A job's `status`, as the driver protocol spells it. */
+void flow_job_state(struct history *history, int job, const cJSON *status);

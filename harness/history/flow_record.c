@@ -1,0 +1,182 @@
+#include "history/flow_record.h"
+
+#include "base/each.h"
+#include "base/names.h"
+#include "base/row.h"
+
+enum { LANE_LIMIT = 1024 };
+
+const cJSON *flow_record_stream(const struct record *record)
+{
+    return json_get(json_get(record->plan, "scenario"), "stream");
+}
+
+const struct sent_batch *flow_record_batch(const struct flow_record *flow, int64_t write_id)
+{
+    int64_t op = write_id / ROW_IDS_PER_OPERATION;
+    const struct sent_batch *batch = write_id >= 0 ? g_hash_table_lookup(flow->by_id, &op) : NULL;
+    return batch && write_id % ROW_IDS_PER_OPERATION < batch->count ? batch : NULL;
+}
+
+struct change flow_record_change(const struct flow_record *flow, int64_t write_id)
+{
+    return g_array_index(flow_record_batch(flow, write_id)->changes, struct change,
+                         write_id % ROW_IDS_PER_OPERATION);
+}
+
+static bool load_changes(const struct flow_record *flow, struct sent_batch *batch)
+{
+    struct sql *sql = flow->record->sql;
+    int64_t first = batch->op->id * ROW_IDS_PER_OPERATION;
+    sqlite3_stmt *rows = sql_query(
+        sql,
+        "SELECT key, deletes FROM records WHERE write_id >= ? AND write_id < ? ORDER BY write_id",
+        "ii", first, first + batch->count);
+    while (sql_next(sql, rows)) {
+        struct change change = {sql_int(rows, 0), sql_int(rows, 1) == 1};
+        g_array_append_val(batch->changes, change);
+    }
+    return batch->changes->len == batch->count;
+}
+
+static bool load_batches(struct flow_record *flow, int64_t lanes, struct error *error)
+{
+    const struct record *record = flow->record;
+    sqlite3_stmt *rows = sql_query(record->sql,
+                                   "SELECT operation, lane, count, at_us, version FROM batches"
+                                   " LEFT JOIN sightings USING (operation) ORDER BY operation",
+                                   "");
+    while (sql_next(record->sql, rows)) {
+        const struct operation *op = record_operation(record, sql_int(rows, 0));
+        int64_t lane = sql_int(rows, 1);
+        int64_t count = sql_int(rows, 2);
+        if (!op || op->id < 0 || op->id > INT32_MAX || lane < 0 || lane >= lanes || count < 1 ||
+            count >= ROW_IDS_PER_OPERATION)
+            return record_damaged(error, "batches");
+        struct sent_batch *batch = g_new(struct sent_batch, 1);
+        *batch = (struct sent_batch){op,
+                                     (int)lane,
+                                     count,
+                                     g_array_new(FALSE, FALSE, sizeof(struct change)),
+                                     record_time(rows, 3),
+                                     record_keep(record, rows, 4)};
+        g_ptr_array_add(flow->batches, batch);
+        g_hash_table_insert(flow->by_id, (void *)&op->id, batch);
+        if (flow->upserts && !load_changes(flow, batch))
+            return record_damaged(error, "records");
+    }
+    return true;
+}
+
+/* The rows give first, count and copies. False unless each run lies in one batch. */
+static bool load_runs(const struct flow_record *flow, sqlite3_stmt *rows, GArray *runs)
+{
+    while (sql_next(flow->record->sql, rows)) {
+        struct run run = {sql_int(rows, 0), sql_int(rows, 1), sql_int(rows, 2)};
+        const struct sent_batch *batch = flow_record_batch(flow, run.first);
+        if (!batch || run.count < 1 ||
+            run.count > batch->count - run.first % ROW_IDS_PER_OPERATION || run.copies < 1 ||
+            run.copies > G_MAXUINT8)
+            return false;
+        g_array_append_val(runs, run);
+    }
+    return true;
+}
+
+static bool load_lanes(struct flow_record *flow, int64_t lanes, struct error *error)
+{
+    for (int64_t lane = 0; lane < lanes && json_is(flow->record->facts, "source", "read"); lane++) {
+        GArray *runs = g_array_new(FALSE, FALSE, sizeof(struct run));
+        g_ptr_array_add(flow->lanes, runs);
+        if (!load_runs(
+                flow,
+                sql_query(flow->record->sql,
+                          "SELECT first, count, 1 FROM source_runs WHERE lane = ? ORDER BY rowid",
+                          "i", lane),
+                runs))
+            return record_damaged(error, "source_runs");
+    }
+    return true;
+}
+
+static bool load_queries(struct flow_record *flow, struct error *error)
+{
+    const struct record *record = flow->record;
+    sqlite3_stmt *rows =
+        sql_query(record->sql,
+                  "SELECT operation, shape, first, last, answer, strays, stray_hash"
+                  " FROM queries ORDER BY operation",
+                  "");
+    while (sql_next(record->sql, rows)) {
+        const struct operation *op = record_operation(record, sql_int(rows, 0));
+        int shape = names_find(query_shape_names, sql_text(rows, 1));
+        if (!op || shape < 0 || !sql_text(rows, 4))
+            return record_damaged(error, "queries");
+        struct query *query = g_new(struct query, 1);
+        *query = (struct query){op,
+                                shape,
+                                sql_int(rows, 2),
+                                sql_int(rows, 3),
+                                record_keep(record, rows, 4),
+                                sql_int(rows, 5),
+                                sql_int(rows, 6),
+                                g_array_new(FALSE, FALSE, sizeof(struct run))};
+        g_ptr_array_add(flow->queries, query);
+        if (!load_runs(flow,
+                       sql_query(record->sql,
+                                 "SELECT first, count, copies FROM query_runs"
+                                 " WHERE operation = ? ORDER BY first",
+                                 "i", op->id),
+                       query->runs))
+            return record_damaged(error, "query_runs");
+    }
+    return true;
+}
+
+static void free_batch(void *pointer)
+{
+    struct sent_batch *batch = pointer;
+    g_array_unref(batch->changes);
+    g_free(batch);
+}
+
+static void free_query(void *pointer)
+{
+    struct query *query = pointer;
+    g_array_unref(query->runs);
+    g_free(query);
+}
+
+struct flow_record *flow_record_open(const struct record *record, struct error *error)
+{
+    const cJSON *stream = flow_record_stream(record);
+    int64_t lanes = CLAMP(json_int(stream, "topics"), 0, LANE_LIMIT) *
+                    CLAMP(json_int(stream, "partitions"), 0, LANE_LIMIT);
+    g_autoptr(flow_record_t) flow = g_new(struct flow_record, 1);
+    *flow = (struct flow_record){
+        .record = record,
+        .upserts =
+            json_is(json_get(json_get(record->plan, "scenario"), "workload"), "name", "upsert"),
+        .batches = g_ptr_array_new_with_free_func(free_batch),
+        .by_id = g_hash_table_new(g_int64_hash, g_int64_equal),
+        .lanes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+        .queries = g_ptr_array_new_with_free_func(free_query),
+    };
+    bool ok = load_batches(flow, lanes, error) && load_lanes(flow, lanes, error) &&
+              load_queries(flow, error);
+    if (sql_check(record->sql, error) && ok)
+        return g_steal_pointer(&flow);
+    error->kind = ERROR_INPUT;
+    return NULL;
+}
+
+void flow_record_close(struct flow_record *flow)
+{
+    if (!flow)
+        return;
+    g_hash_table_unref(flow->by_id);
+    g_ptr_array_unref(flow->batches);
+    g_ptr_array_unref(flow->lanes);
+    g_ptr_array_unref(flow->queries);
+    g_free(flow);
+}

@@ -1,0 +1,68 @@
+#include "base/each.h"
+#include "base/progress.h"
+#include "base/row.h"
+#include "base/stream.h"
+#include "ingest/parts.h"
+#include "runner/inspection.h"
+
+/* An engine's first query after a fault may meet a connection that the fault broke. */
+enum { RETRIES = 1 };
+
+static void ask(struct ingest *ingest, struct asker *asker, struct question question)
+{
+    question.op = ingest->runner->next_id++;
+    question.retries = RETRIES;
+    asker_add(asker, question);
+}
+
+/* A range that begins and ends inside a batch, so that files are both pruned and cut. */
+static struct question draw_filter(const struct plan *plan, const char *version)
+{
+    struct stream stream = stream_open(plan->seed, "filter", 0);
+    int64_t operations = json_int(json_get(plan->scenario, "workload"), "operations");
+    int64_t first = operations / 2 + stream_below(&stream, operations / 4 + 1);
+    int64_t last = first + stream_below(&stream, operations / 4 + 1) + operations / 8;
+    return (struct question){.shape = QUERY_FILTER,
+                             .version = version,
+                             .first = first * ROW_IDS_PER_OPERATION + 1,
+                             .last = last * ROW_IDS_PER_OPERATION + 1};
+}
+
+/* The auditor scans versions at even distances, back from the head. Each engine reads the head in
+ * every shape, and scans the middle one of the others. */
+static void plan_questions(struct ingest *ingest, const GPtrArray *versions)
+{
+    const struct plan *plan = ingest->site->plan;
+    int64_t count = MIN(versions->len, json_int(plan->stream, "audits"));
+    const char *head = versions->pdata[versions->len - 1];
+    const char *earlier = NULL;
+    for (int64_t i = 1; i <= count; i++) {
+        const char *version = versions->pdata[i * versions->len / count - 1];
+        ask(ingest, ingest->askers->pdata[0], (struct question){.version = version});
+        earlier = i == count / 2 ? version : earlier;
+    }
+    for (guint i = 1; i < ingest->askers->len; i++) {
+        struct asker *asker = ingest->askers->pdata[i];
+        ask(ingest, asker, (struct question){.shape = QUERY_SCAN, .version = head});
+        ask(ingest, asker, (struct question){.shape = QUERY_COUNT, .version = head});
+        ask(ingest, asker, (struct question){.shape = QUERY_EXTREMES, .version = head});
+        ask(ingest, asker, draw_filter(plan, head));
+        if (earlier)
+            ask(ingest, asker, (struct question){.shape = QUERY_SCAN, .version = earlier});
+    }
+    progress_note("auditing: %d of %u versions, and %u engines on the same ones", (int)count,
+                  versions->len, ingest->askers->len - 1);
+}
+
+bool ingest_audit(struct ingest *ingest, struct error *error)
+{
+    g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func(g_free);
+    runner_enter(ingest->runner, PHASE_AUDIT);
+    ingest->watch->node->may_time_out = !ingest->drained;
+    if (!feed_read_back(ingest->feed, !ingest->drained, error) ||
+        !inspection_read_log(ingest->runner, !ingest->drained, versions, error))
+        return false;
+    if (versions->len > 0)
+        plan_questions(ingest, versions);
+    return ingest_await_answers(ingest, error);
+}

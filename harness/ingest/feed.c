@@ -1,0 +1,273 @@
+#include "ingest/feed.h"
+
+#include "base/clock.h"
+#include "base/each.h"
+#include "base/row.h"
+#include "history/flow.h"
+#include "site/jobs.h"
+
+/* Reading a lane back takes longer than one call may. */
+enum { FETCH_CALLS = 10 };
+
+struct writer {
+    struct node *node;
+    struct batch_plan batch; /* its op is 0 while none is under way */
+    int64_t begun_us;
+};
+
+struct feed {
+    struct runner *runner;
+    struct ledger *ledger;
+    struct watch *watch;
+    GArray *writers;
+    GArray *batches; /* struct batch_plan, in the order in which they are due */
+    guint begun;
+    int64_t due_us;
+    char *complaint;
+};
+
+struct feed *feed_new(struct runner *runner, struct ledger *ledger, struct watch *watch)
+{
+    struct feed *feed = g_new(struct feed, 1);
+    *feed = (struct feed){runner, ledger, watch, g_array_new(FALSE, FALSE, sizeof(struct writer)),
+                          g_array_new(FALSE, FALSE, sizeof(struct batch_plan))};
+    POINTERS_EACH (char, name, runner->site.plan->actors) {
+        struct writer writer = {site_node(&runner->site, name)};
+        if (g_str_has_prefix(name, "writer-"))
+            g_array_append_val(feed->writers, writer);
+    }
+    ARRAY_EACH (struct plan_op, op, runner->site.plan->ops) {
+        struct batch_plan batch = {op->id, (int)json_int(op->json, "lane"),
+                                   json_int(op->json, "rows")};
+        if (op->kind == OP_PRODUCE)
+            g_array_append_val(feed->batches, batch);
+    }
+    return feed;
+}
+
+void feed_free(struct feed *feed)
+{
+    g_array_unref(feed->writers);
+    g_array_unref(feed->batches);
+    g_free(feed->complaint);
+    g_free(feed);
+}
+
+static struct writer *writer_of(const struct feed *feed, int lane)
+{
+    return &g_array_index(feed->writers, struct writer, (guint)lane % feed->writers->len);
+}
+
+static cJSON *lane_call(const struct site *site, const char *name, int lane)
+{
+    int partitions = (int)json_int(site->plan->stream, "partitions");
+    g_autofree char *topic = jobs_topic(site, lane / partitions);
+    cJSON *call = site_new_call(site, name);
+    json_set_text(call, "topic", topic);
+    json_set_int(call, "partition", lane % partitions);
+    return call;
+}
+
+bool feed_create_topics(struct feed *feed, struct error *error)
+{
+    const struct site *site = &feed->runner->site;
+    cJSON *call = site_new_call(site, "create");
+    cJSON *topics = cJSON_AddArrayToObject(call, "topics");
+    for (int i = 0; i < json_int(site->plan->stream, "topics"); i++) {
+        g_autofree char *topic = jobs_topic(site, i);
+        json_push_text(topics, topic);
+    }
+    json_set_int(call, "partitions", json_int(site->plan->stream, "partitions"));
+    return runner_demand(feed->runner, writer_of(feed, 0)->node, call, "create the topics", error);
+}
+
+/* Takes `call`. The batch is safe in the history before the driver hears of it. */
+static bool send_batch(struct feed *feed, struct node *node, const struct batch_plan *batch,
+                       cJSON *call, struct error *error)
+{
+    const struct site *site = &feed->runner->site;
+    g_autoptr(cJSON) owned = call;
+    g_autoptr(GPtrArray) records = ledger_write(feed->ledger, batch);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    g_autoptr(GArray) no_keys = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    POINTERS_EACH (char, record, records)
+        g_ptr_array_add(lines, record + batch->is_preload); /* a table driver takes plain rows */
+    history_invoke(site->history, batch->op, node->name, batch->is_preload ? OP_APPEND : OP_PRODUCE,
+                   feed->runner->phase, no_keys);
+    flow_batch(site->history, batch->op, batch->lane, records, site->plan->upserts);
+    if (!history_flush(site->history, error))
+        return false;
+    node_call(node, g_steal_pointer(&owned), lines, plan_limit_ms(site->plan, "call_ms"));
+    return true;
+}
+
+static bool preload_lane(struct feed *feed, const struct batch_plan *batch, struct error *error)
+{
+    const struct site *site = &feed->runner->site;
+    struct node *node = feed->watch->node;
+    if (!runner_demand(feed->runner, node, site_new_call(site, "begin"), "load the table", error))
+        return false;
+    cJSON *call = site_new_call(site, "write");
+    json_set_long(call, "operation", batch->op);
+    json_set_text(call, "kind", op_kind_names[OP_APPEND]);
+    g_autoptr(reply_t) reply = send_batch(feed, node, batch, call, error)
+                                   ? runner_await_reply(feed->runner, node, error)
+                                   : NULL;
+    g_autofree char *complaint = reply ? reply_error(reply) : NULL;
+    if (!reply || complaint)
+        return reply && node_blame(node, "fill the table", complaint, error);
+    history_complete(site->history, batch->op,
+                     &(struct op_ending){OUTCOME_OK, json_text(reply->header, "version")});
+    flow_source(site->history, batch->lane, batch->op * ROW_IDS_PER_OPERATION, batch->count);
+    return true;
+}
+
+bool feed_preload(struct feed *feed, struct error *error)
+{
+    const struct plan *plan = feed->runner->site.plan;
+    int64_t count = json_int(plan->stream, "preload");
+    for (int lane = 0; count > 0 && lane < lanes_count(plan); lane++) {
+        if (!preload_lane(feed, &(struct batch_plan){feed->runner->next_id++, lane, count, true},
+                          error))
+            return false;
+    }
+    return true;
+}
+
+static void add_marker(struct feed *feed, int lane)
+{
+    struct batch_plan marker = {feed->runner->next_id++, lane, 1};
+    g_array_append_val(feed->batches, marker);
+}
+
+void feed_send_markers(struct feed *feed)
+{
+    g_array_set_size(feed->batches, feed->begun);
+    for (int lane = 0; lane < lanes_count(feed->runner->site.plan); lane++)
+        add_marker(feed, lane);
+}
+
+/* A source may have taken any part of a batch that it did not acknowledge. */
+static void end_batch(struct feed *feed, struct writer *writer, const struct reply *reply)
+{
+    g_free(feed->complaint);
+    feed->complaint = reply_error(reply);
+    struct op_ending ending = {feed->complaint ? OUTCOME_UNKNOWN : OUTCOME_OK,
+                               .error = feed->complaint};
+    ending.unexplained = feed->complaint && !node_was_disturbed(writer->node, writer->begun_us);
+    history_complete(feed->runner->site.history, writer->batch.op, &ending);
+    feed->runner->writes[ending.outcome]++;
+    if (feed->complaint) {
+        watch_forget(feed->watch, &writer->batch);
+        feed->due_us = clock_after_ms(plan_limit_ms(feed->runner->site.plan, "backoff_ms"));
+        if (feed->runner->phase == PHASE_RECOVERY)
+            add_marker(feed, writer->batch.lane);
+    }
+    writer->batch.op = 0;
+}
+
+void feed_collect(struct feed *feed)
+{
+    ARRAY_EACH (struct writer, writer, feed->writers) {
+        g_autoptr(reply_t) reply = writer->batch.op ? node_take_reply(writer->node) : NULL;
+        if (reply)
+            end_batch(feed, writer, reply);
+    }
+}
+
+bool feed_dispatch(struct feed *feed, int64_t horizon, struct error *error)
+{
+    if (feed->begun == feed->batches->len || clock_now_us() < feed->due_us)
+        return true;
+    const struct site *site = &feed->runner->site;
+    const struct batch_plan *batch = &g_array_index(feed->batches, struct batch_plan, feed->begun);
+    struct writer *writer = writer_of(feed, batch->lane);
+    if (batch->op > horizon || !node_is_free(writer->node))
+        return true;
+    /* A late batch may catch up by one interval, so the pace holds without bursts. */
+    int64_t interval_ms = json_int(site->plan->stream, "interval_ms");
+    feed->due_us = MAX(feed->due_us, clock_after_ms(-interval_ms)) + interval_ms * 1000;
+    feed->begun++;
+    writer->batch = *batch;
+    writer->begun_us = clock_now_us();
+    watch_expect(feed->watch, batch);
+    return send_batch(feed, writer->node, batch, lane_call(site, "produce", batch->lane), error);
+}
+
+int64_t feed_first_unbegun(const struct feed *feed)
+{
+    return feed->begun < feed->batches->len
+               ? g_array_index(feed->batches, struct batch_plan, feed->begun).op
+               : INT64_MAX;
+}
+
+int64_t feed_first_unanswered(const struct feed *feed)
+{
+    int64_t first = feed_first_unbegun(feed);
+    ARRAY_EACH (struct writer, writer, feed->writers) {
+        if (writer->batch.op)
+            first = MIN(first, writer->batch.op);
+    }
+    return first;
+}
+
+const char *feed_complaint(const struct feed *feed)
+{
+    return feed->complaint;
+}
+
+struct fetch {
+    const struct feed *feed;
+    int lane;
+    GArray *runs;
+    char *stray;
+};
+
+static void take_record(void *context, const char *line, size_t length)
+{
+    struct fetch *fetch = context;
+    struct run next = {.count = 1};
+    if (ledger_compare(fetch->feed->ledger, line + 1, length - 1, &next.first) != LEDGER_SAME ||
+        ledger_batch(fetch->feed->ledger, next.first)->lane != fetch->lane) {
+        if (!fetch->stray)
+            fetch->stray = g_strdup_printf("nobody sent it the record %.300s", line);
+        return;
+    }
+    struct run *last =
+        fetch->runs->len ? &g_array_index(fetch->runs, struct run, fetch->runs->len - 1) : NULL;
+    if (last && last->first + last->count == next.first)
+        last->count++;
+    else
+        g_array_append_val(fetch->runs, next);
+}
+
+/* Sets `complaint` if the source did not tell. */
+static bool read_lane(struct feed *feed, int lane, char **complaint, struct error *error)
+{
+    const struct site *site = &feed->runner->site;
+    struct node *node = writer_of(feed, 0)->node;
+    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(struct run));
+    struct fetch fetch = {feed, lane, runs};
+    node_call(node, lane_call(site, "fetch", lane), NULL,
+              plan_limit_ms(site->plan, "call_ms") * FETCH_CALLS);
+    driver_divert(node->driver, (struct driver_sink){take_record, &fetch});
+    g_autoptr(reply_t) reply = runner_await_reply(feed->runner, node, error);
+    *complaint = fetch.stray || !reply ? fetch.stray : reply_error(reply);
+    ARRAY_EACH (struct run, run, runs)
+        flow_source(site->history, lane, run->first, run->count);
+    return reply != NULL;
+}
+
+bool feed_read_back(struct feed *feed, bool excuse, struct error *error)
+{
+    struct node *node = writer_of(feed, 0)->node;
+    for (int lane = 0; lane < lanes_count(feed->runner->site.plan); lane++) {
+        g_autofree char *complaint = node_is_free(node) ? NULL : g_strdup("it is not ready");
+        if (!complaint && !read_lane(feed, lane, &complaint, error))
+            return false;
+        if (complaint)
+            return excuse || node_blame(node, "read the source back", complaint, error);
+    }
+    history_fact(feed->runner->site.history, "source", "read");
+    return true;
+}

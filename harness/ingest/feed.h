@@ -1,0 +1,35 @@
+/* The writers of a stream case. They send its batches in the plan's order and at its pace, each
+ * through a source driver, and read the source back at the end. */
+#pragma once
+
+#include "ingest/watch.h"
+#include "runner/runner.h"
+
+struct feed;
+
+struct feed *feed_new(struct runner *runner, struct ledger *ledger, struct watch *watch);
+void feed_free(struct feed *feed);
+
+bool feed_create_topics(struct feed *feed, struct error *error);
+
+/* Fills the table with a batch for each lane through the auditor, if the scenario asks for that. */
+bool feed_preload(struct feed *feed, struct error *error);
+
+void feed_collect(struct feed *feed);
+
+/* Begins the batches that are due, up to the operation `horizon`. */
+bool feed_dispatch(struct feed *feed, int64_t horizon, struct error *error);
+
+/* Drops what is left of the plan. Each lane now gets a marker, a batch of one record, until the
+ * source has acknowledged one. */
+void feed_send_markers(struct feed *feed);
+
+/* These are INT64_MAX where there is none. Markers count as operations. */
+int64_t feed_first_unbegun(const struct feed *feed);
+int64_t feed_first_unanswered(const struct feed *feed);
+
+const char *feed_complaint(const struct feed *feed); /* about the last batch, or NULL */
+
+/* Records what each lane really holds. That the source fails to tell is an error unless it has
+ * an `excuse`. */
+bool feed_read_back(struct feed *feed, bool excuse, struct error *error);

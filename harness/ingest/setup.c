@@ -1,0 +1,69 @@
+#include "base/clock.h"
+#include "base/each.h"
+#include "ingest/parts.h"
+#include "site/jobs.h"
+
+static bool check_job_driver(const struct node *node, struct error *error)
+{
+    const struct plan *plan = node->site->plan;
+    bool needs_savepoint = false;
+    ARRAY_EACH (struct plan_fault, fault, plan->faults)
+        needs_savepoint |= g_str_equal(fault->name, "savepoint");
+    return node_require_role(node, "job", error) &&
+           node_require(node, json_text(plan->stream, "file_format"), error) &&
+           (!plan->upserts || node_require(node, "upsert", error)) &&
+           (!needs_savepoint || node_require(node, "savepoint", error)) &&
+           (json_is(plan->stream, "guarantee", "exactly-once") ||
+            node_require(node, "at-least-once", error));
+}
+
+static bool check_drivers(const struct ingest *ingest, struct error *error)
+{
+    const struct site *site = ingest->site;
+    POINTERS_EACH (struct asker, asker, ingest->askers) {
+        const struct node *node = asker_node(asker);
+        if (!node_require_role(node, "table", error) || !node_require(node, "read", error) ||
+            !node_require(node, "time-travel", error) || !node_require(node, "shapes", error))
+            return false;
+    }
+    return node_require_role(site_node(site, "writer-1"), "source", error) &&
+           node_require_role(site_node(site, "inspector"), "inspector", error) &&
+           check_job_driver(site_node(site, "operator"), error) &&
+           (!plan_is_partitioned(site->plan) ||
+            node_require(ingest->watch->node, "partitions", error));
+}
+
+static bool start_jobs(struct ingest *ingest, struct error *error)
+{
+    struct jobs *jobs = ingest->site->jobs;
+    int64_t deadline_us = 0;
+    jobs_start(jobs);
+    while (!jobs_are_running(jobs)) {
+        if (jobs_are_busy(jobs))
+            deadline_us = clock_after_ms(plan_limit_ms(ingest->site->plan, "recovery_ms"));
+        if (jobs_one_has_failed(jobs) || clock_now_us() > deadline_us)
+            return error_harness(error, "the job never started: %s", jobs_trouble(jobs));
+        if (!runner_turn(ingest->runner, error))
+            return false;
+    }
+    return true;
+}
+
+bool ingest_set_up(struct ingest *ingest, struct error *error)
+{
+    struct site *site = ingest->site;
+    struct node *auditor = ingest->watch->node;
+    runner_enter(ingest->runner, PHASE_SETUP);
+    auditor->may_time_out = false;
+    POINTERS_EACH (struct node, node, site->nodes)
+        node->wanted = true;
+    if (!runner_await_nodes(ingest->runner, error))
+        return false;
+    POINTERS_EACH (struct node, node, site->nodes)
+        history_versions(site->history, json_get(node->hello, "versions"));
+    return check_drivers(ingest, error) &&
+           runner_demand(ingest->runner, auditor, site_new_call(site, "create"), "create the table",
+                         error) &&
+           feed_create_topics(ingest->feed, error) && feed_preload(ingest->feed, error) &&
+           start_jobs(ingest, error);
+}

@@ -1,0 +1,35 @@
+/* Watches the table through the auditor, off the fault path, for the batches that are on their way.
+ * It polls the head's version, and reads only the new ids of a new one. A lane keeps its order, so
+ * a batch that shows also settles those before it. */
+#pragma once
+
+#include "ingest/ledger.h"
+#include "site/site.h"
+
+struct watch {
+    struct node *node;
+    const struct ledger *ledger;
+    int lanes;
+    GQueue *awaited; /* for each lane, the ids of its batches that have not shown */
+    int64_t *shown;  /* for each lane, the newest batch in the read under way */
+    enum { WATCH_IDLE, WATCH_POLLING, WATCH_READING } stage;
+    char *version; /* that was read last */
+    int64_t rests_until_us;
+    int64_t newest;      /* the highest operation that has shown */
+    int64_t progress_us; /* when one last did */
+    char *complaint;     /* about the last call, or NULL */
+};
+
+struct watch *watch_new(struct site *site, const struct ledger *ledger);
+void watch_free(struct watch *watch);
+
+void watch_expect(struct watch *watch, const struct batch_plan *batch);
+
+/* Stops waiting for a batch that the source may not have. */
+void watch_forget(struct watch *watch, const struct batch_plan *batch);
+
+/* Takes a reply if there is one, and then calls again if it `may_call`. */
+void watch_step(struct watch *watch, bool may_call);
+
+/* The lowest operation that is still awaited, or INT64_MAX. */
+int64_t watch_first_awaited(const struct watch *watch);

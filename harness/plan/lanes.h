@@ -1,0 +1,29 @@
+/* The plan of a stream case. A lane is one partition of one topic. One writer fills it, a batch of
+ * records at a time, and a key stays in one lane. */
+#pragma once
+
+#include "plan/plan.h"
+
+/* The records of one operation. They follow from these fields and the seed. */
+struct batch_plan {
+    int64_t op;
+    int lane;
+    int64_t count;
+    bool is_preload; /* it goes straight into the table: distinct keys, and no deletes */
+};
+
+/* The writers, then reader-ENGINE for each of the stack's readers, as a list from names_new(). */
+GPtrArray *lanes_actors(const cJSON *scenario, const cJSON *stack);
+
+/* Adds "operations" and "jobs" to the JSON of a plan whose scenario has "stream". */
+bool lanes_generate(cJSON *plan, uint64_t seed, struct error *error);
+
+/* What a stream scenario cannot have, and whether a stored operation fits its plan. */
+bool lanes_check_scenario(const cJSON *scenario, struct error *error);
+bool lanes_check_op(const struct plan *plan, const struct plan_op *op, struct error *error);
+
+int lanes_count(const struct plan *plan);
+
+/* Record `index` of the batch: + or -, then a row. A batch never ends with a delete, so it always
+ * leaves a trace in the table. The caller frees it. */
+char *lanes_record(const struct plan *plan, const struct batch_plan *batch, int64_t index);

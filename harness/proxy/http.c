@@ -1,0 +1,86 @@
+/* Exchanges of HTTP/1.1. Bodies stream, with a bound on what is buffered. */
+#include "proxy/link.h"
+
+static void forward_request(struct link *link)
+{
+    link_connect(link);
+    bufferevent_write(link->upstream, link->request.head->str, link->request.head->len);
+    framer_expect_reply(&link->reply, &link->request);
+    link->state = LINK_FORWARDED;
+}
+
+static void forward_reply(struct link *link)
+{
+    bufferevent_write(link->client, link->reply.head->str, link->reply.head->len);
+    link->state = LINK_REPLYING;
+}
+
+/* False if the body is malformed, which ends the link. */
+static bool move_body(struct link *link, struct framer *framer, struct bufferevent *from,
+                      struct bufferevent *to)
+{
+    if (link_is_full(to) || framer_move_body(framer, bufferevent_get_input(from),
+                                             bufferevent_get_output(to)) != FRAME_BROKEN)
+        return true;
+    link_reset(link, "malformed body");
+    return false;
+}
+
+static void await_request(struct link *link)
+{
+    enum frame frame = framer_read_head(&link->request, bufferevent_get_input(link->client));
+    if (frame == FRAME_DONE) {
+        g_autofree char *target = g_utf8_make_valid(link->request.target->str, -1);
+        link_begin(link, framer_method(&link->request), target);
+    } else if (frame == FRAME_BROKEN) {
+        link_reset(link, "malformed request");
+    } else {
+        link_mirror_end(link);
+    }
+}
+
+static void await_reply(struct link *link)
+{
+    struct evbuffer *input = bufferevent_get_input(link->upstream);
+    enum frame frame = FRAME_MORE;
+    while ((frame = framer_read_head(&link->reply, input)) == FRAME_DONE &&
+           framer_status(&link->reply) / 100 == 1) {
+        bufferevent_write(link->client, link->reply.head->str, link->reply.head->len);
+        framer_expect_reply(&link->reply, &link->request);
+    }
+    if (frame == FRAME_BROKEN)
+        link_reset(link, "malformed reply");
+    else if (frame == FRAME_MORE)
+        link_mirror_end(link);
+    else
+        link_answered(link, framer_status(&link->reply));
+}
+
+static void pass_reply(struct link *link)
+{
+    if (!move_body(link, &link->reply, link->upstream, link->client))
+        return;
+    if (link->reply.complete)
+        link_report(link, "delivered");
+    if (link->reply.complete && link->request.complete) {
+        framer_expect_request(&link->request);
+        link->state = LINK_IDLE;
+    } else if (!link_is_full(link->client)) {
+        link_mirror_end(link);
+    }
+}
+
+static void step(struct link *link)
+{
+    if (link->state >= LINK_FORWARDED &&
+        !move_body(link, &link->request, link->client, link->upstream))
+        return;
+    if (link->state == LINK_IDLE)
+        await_request(link);
+    else if (link->state == LINK_FORWARDED)
+        await_reply(link);
+    else if (link->state == LINK_REPLYING)
+        pass_reply(link);
+}
+
+const struct link_protocol http_protocol = {step, forward_request, forward_reply};

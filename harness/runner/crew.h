@@ -1,0 +1,27 @@
+/* The load of a table case: actors that write and read through the table's own library. */
+#pragma once
+
+#include "runner/actor.h"
+#include "runner/runner.h"
+#include "runner/schedule.h"
+
+struct crew {
+    struct runner *runner;
+    struct schedule *schedule;
+    GPtrArray *actors; /* in the plan's order */
+    struct actor *auditor;
+    GPtrArray *known_versions;
+};
+
+/* It is the runner's load until it is closed. */
+void crew_open(struct crew *crew, struct runner *runner);
+void crew_close(struct crew *crew);
+
+/* Runs one operation to its end. Its outcome is then in the actor. */
+bool crew_perform(struct crew *crew, struct actor *actor, const struct plan_op *op,
+                  struct error *error);
+
+/* The same for one that is not in the plan: a read, a time travel to `version`, or an append of one
+ * row. */
+bool crew_perform_extra(struct crew *crew, struct actor *actor, enum op_kind kind,
+                        const char *version, struct error *error);

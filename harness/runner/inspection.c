@@ -1,0 +1,49 @@
+#include "runner/inspection.h"
+
+#include "base/progress.h"
+#include "driver/messages.h"
+
+/* Inspecting reads the whole log, so it gets the time of several calls. */
+enum { INSPECT_CALLS = 10 };
+
+bool inspection_read_log(struct runner *runner, bool wedged, GPtrArray *retained,
+                         struct error *error)
+{
+    struct node *inspector = site_node(&runner->site, "inspector");
+    int64_t timeout_ms = plan_limit_ms(runner->site.plan, "call_ms") * (wedged ? 1 : INSPECT_CALLS);
+    inspector->may_time_out = wedged;
+    g_autoptr(reply_t) reply =
+        runner_call(runner, inspector, site_new_call(&runner->site, "inspect"), timeout_ms, error);
+    if (!reply)
+        return false;
+    g_autofree char *complaint = reply_error(reply);
+    if (complaint && wedged)
+        return true;
+    if (complaint || reply->lines->len == 0)
+        return node_blame(inspector, "read the log", complaint ? complaint : "it is empty", error);
+    for (guint position = 0; position < reply->lines->len; position++) {
+        g_autoptr(cJSON) entry = messages_parse_log_entry(reply->lines->pdata[position], error);
+        history_commit(runner->site.history, position, entry);
+        bool is_creation = position == 0 && !json_text(entry, "parent");
+        if (json_bool(entry, "retained") && !json_first(json_get(entry, "damaged")) && !is_creation)
+            g_ptr_array_add(retained, g_strdup(json_text(entry, "version")));
+    }
+    return true;
+}
+
+/* The verdict does not depend on the copy, so a failure here is only noted. */
+void inspection_save_table(struct runner *runner, const char *folder)
+{
+    struct node *inspector = site_node(&runner->site, "inspector");
+    if (inspector->state != NODE_READY || !node_can(inspector, "save"))
+        return;
+    struct error error;
+    cJSON *call = site_new_call(&runner->site, "save");
+    json_set_text(call, "folder", folder);
+    g_autoptr(reply_t) reply =
+        runner_call(runner, inspector, call,
+                    plan_limit_ms(runner->site.plan, "call_ms") * INSPECT_CALLS, &error);
+    g_autofree char *complaint = reply ? reply_error(reply) : g_strdup(error.message);
+    if (complaint)
+        progress_note("the table's files were not all kept: %s", complaint);
+}

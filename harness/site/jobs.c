@@ -1,0 +1,242 @@
+#include "site/jobs.h"
+
+#include "base/clock.h"
+#include "base/each.h"
+#include "base/names.h"
+#include "base/progress.h"
+#include "history/flow.h"
+
+enum { POLL_MS = 250, ORDER_ATTEMPTS = 3 };
+
+struct job {
+    cJSON *spec;
+    GQueue orders; /* names of calls */
+    int failures;  /* of the first of them */
+    bool is_up;
+    char *savepoint;
+    cJSON *status; /* NULL while it is not known */
+    int64_t poll_us;
+};
+
+struct jobs {
+    struct site *site;
+    struct node *node; /* the operator */
+    GArray *all;
+    struct job *asked; /* whose call is under way */
+    bool asked_by_order;
+    char *exception, *complaint;
+};
+
+char *jobs_topic(const struct site *site, int topic)
+{
+    return g_strdup_printf("%s-%d", json_text(site->table, "name"), topic + 1);
+}
+
+static cJSON *make_spec(const struct site *site, const cJSON *planned, int index)
+{
+    const cJSON *stream = site->plan->stream;
+    cJSON *spec = cJSON_Duplicate(planned, true);
+    g_autofree char *name = g_strdup_printf("%s-job%d", json_text(site->table, "name"), index + 1);
+    json_set_text(spec, "name", name);
+    cJSON *topics = cJSON_AddArrayToObject(spec, "topics");
+    for (int i = index; i < json_int(stream, "topics"); i += (int)json_int(stream, "jobs")) {
+        g_autofree char *topic = jobs_topic(site, i);
+        json_push_text(topics, topic);
+    }
+    for (const char *const *key = NAMES("parallelism", "checkpoint_ms", "checkpoint_timeout_ms",
+                                        "restarts", "guarantee");
+         *key; key++)
+        json_set_copy(spec, *key, json_get(stream, *key));
+    return spec;
+}
+
+static void clear_job(void *pointer)
+{
+    struct job *job = pointer;
+    cJSON_Delete(job->spec);
+    cJSON_Delete(job->status);
+    g_queue_clear(&job->orders);
+    g_free(job->savepoint);
+}
+
+struct jobs *jobs_new(struct site *site)
+{
+    struct jobs *jobs = g_new0(struct jobs, 1);
+    jobs->site = site;
+    jobs->node = site_node(site, "operator");
+    jobs->node->may_time_out = true;
+    jobs->all = g_array_new(FALSE, FALSE, sizeof(struct job));
+    g_array_set_clear_func(jobs->all, clear_job);
+    JSON_EACH (planned, json_get(site->plan->json, "jobs")) {
+        struct job job = {make_spec(site, planned, (int)jobs->all->len)};
+        g_array_append_val(jobs->all, job);
+    }
+    return jobs;
+}
+
+void jobs_free(struct jobs *jobs)
+{
+    g_array_unref(jobs->all);
+    g_free(jobs->exception);
+    g_free(jobs->complaint);
+    g_free(jobs);
+}
+
+static void order(struct jobs *jobs, const char *const *calls)
+{
+    ARRAY_EACH (struct job, job, jobs->all) {
+        for (const char *const *call = calls; *call; call++)
+            g_queue_push_tail(&job->orders, (char *)*call);
+    }
+}
+
+void jobs_start(struct jobs *jobs)
+{
+    order(jobs, NAMES("start"));
+}
+
+void jobs_stop(struct jobs *jobs)
+{
+    order(jobs, NAMES("status", "stop"));
+}
+
+void jobs_restart(struct jobs *jobs, bool from_savepoint, int64_t parallelism)
+{
+    order(jobs, NAMES(from_savepoint ? "savepoint" : "stop", "start"));
+    ARRAY_EACH (struct job, job, jobs->all) {
+        if (parallelism)
+            json_set_int(job->spec, "parallelism", parallelism);
+    }
+}
+
+static void keep_text(char **place, const char *text)
+{
+    g_free(*place);
+    *place = g_strdup(text);
+}
+
+static void note_status(struct jobs *jobs, struct job *job, const cJSON *status)
+{
+    const char *state = json_text(status, "state");
+    if (status && !cJSON_Compare(status, job->status, true))
+        flow_job_state(jobs->site->history, (int)(job - (struct job *)jobs->all->data), status);
+    if (status && !json_is(job->status, "state", state))
+        progress_note("%s is %s", json_text(job->spec, "name"), state);
+    if (json_text(status, "exception"))
+        keep_text(&jobs->exception, json_text(status, "exception"));
+    cJSON_Delete(job->status);
+    job->status = cJSON_Duplicate(status, true);
+    job->poll_us = clock_after_ms(POLL_MS);
+}
+
+/* Stopping can be repeated safely. A start or a savepoint that failed leaves the job in doubt. */
+static bool after_order(struct jobs *jobs, struct job *job, const struct reply *reply,
+                        const char *complaint, struct error *error)
+{
+    const char *call = g_queue_peek_head(&job->orders);
+    const char *savepoint = json_text(reply->header, "savepoint");
+    bool is_stop = g_str_equal(call, "stop");
+    if (g_str_equal(call, "savepoint") && !complaint && !savepoint)
+        complaint = "its reply names none";
+    if (complaint && is_stop && ++job->failures < ORDER_ATTEMPTS)
+        return true;
+    if (complaint && (!is_stop || job->orders.length > 1)) {
+        g_autofree char *action = g_strdup_printf("%s %s", call, json_text(job->spec, "name"));
+        return node_blame(jobs->node, action, complaint, error);
+    }
+    g_queue_pop_head(&job->orders);
+    job->failures = 0;
+    job->is_up = complaint || g_str_equal(call, "start");
+    keep_text(&job->savepoint, savepoint);
+    g_clear_pointer(&job->status, cJSON_Delete);
+    if (complaint)
+        progress_note("%s could not be stopped: %s", json_text(job->spec, "name"), complaint);
+    return true;
+}
+
+static bool take_reply(struct jobs *jobs, const struct reply *reply, struct error *error)
+{
+    struct job *job = g_steal_pointer(&jobs->asked);
+    g_autofree char *complaint = reply_error(reply);
+    const cJSON *status = json_get(reply->header, "status");
+    if (jobs->asked_by_order && !g_str_equal(g_queue_peek_head(&job->orders), "status"))
+        return after_order(jobs, job, reply, complaint, error);
+    if (jobs->asked_by_order)
+        g_queue_pop_head(&job->orders);
+    keep_text(&jobs->complaint, complaint);
+    note_status(jobs, job, status);
+    return complaint || status ||
+           node_blame(jobs->node, "tell a job's status", "its reply has none", error);
+}
+
+static void ask(struct jobs *jobs, struct job *job)
+{
+    const char *name = g_queue_peek_head(&job->orders);
+    cJSON *call = site_new_call(jobs->site, name ? name : "status");
+    json_set_copy(call, "job", job->spec);
+    if (job->savepoint)
+        json_set_text(call, "savepoint", job->savepoint);
+    jobs->asked = job;
+    jobs->asked_by_order = name != NULL;
+    node_call(jobs->node, call, NULL, plan_limit_ms(jobs->site->plan, "call_ms"));
+}
+
+bool jobs_step(struct jobs *jobs, struct error *error)
+{
+    g_autoptr(reply_t) reply = jobs->asked ? node_take_reply(jobs->node) : NULL;
+    if (reply && !take_reply(jobs, reply, error))
+        return false;
+    struct job *next = NULL;
+    ARRAY_EACH (struct job, job, jobs->all) {
+        bool is_due = job->orders.length > 0 || (job->is_up && job->poll_us <= clock_now_us());
+        if (is_due && (!next || job->poll_us < next->poll_us))
+            next = job;
+    }
+    if (next && node_is_free(jobs->node))
+        ask(jobs, next);
+    return true;
+}
+
+int jobs_count(const struct jobs *jobs)
+{
+    return (int)jobs->all->len;
+}
+
+bool jobs_are_busy(const struct jobs *jobs)
+{
+    ARRAY_EACH (struct job, job, jobs->all) {
+        if (job->orders.length > 0)
+            return true;
+    }
+    return false;
+}
+
+static int count_in_state(const struct jobs *jobs, const char *state)
+{
+    int count = 0;
+    ARRAY_EACH (struct job, job, jobs->all)
+        count += state ? json_is(job->status, "state", state) : !job->is_up;
+    return count;
+}
+
+bool jobs_are_running(const struct jobs *jobs)
+{
+    return count_in_state(jobs, "running") == jobs_count(jobs);
+}
+
+bool jobs_have_stopped(const struct jobs *jobs)
+{
+    return count_in_state(jobs, NULL) == jobs_count(jobs);
+}
+
+bool jobs_one_has_failed(const struct jobs *jobs)
+{
+    return count_in_state(jobs, "failed") > 0;
+}
+
+const char *jobs_trouble(const struct jobs *jobs)
+{
+    if (jobs->exception)
+        return jobs->exception;
+    return jobs->complaint ? jobs->complaint : "the engine reported no exception";
+}

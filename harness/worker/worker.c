@@ -1,0 +1,156 @@
+/* The caller sends a folder's path, and the worker answers with a struct ending. */
+#include "worker/worker.h"
+
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/progress.h"
+#include "ingest/ingest.h"
+#include "oracles/judge.h"
+#include "runner/inspection.h"
+#include "runner/phases.h"
+#include "stack/cache.h"
+
+#include <limits.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { INTERRUPT_POLL_MS = 100 };
+
+struct ending {
+    struct error error;
+    bool is_warm; /* the worker can take another case */
+};
+
+struct shift {
+    struct site site;
+    const struct machine *machine;
+    int fd, callers_fd;
+};
+
+/* The table ends with the sandbox, and a finding is confirmed from its files. */
+static void keep_evidence(struct runner *runner, const char *folder, const char *history_path)
+{
+    struct error ignored; /* the caller judges again, and reports it */
+    g_autoptr(record_t) record = record_open(history_path, &ignored);
+    g_autoptr(judgement_t) judgement = record ? judge(record, &ignored) : NULL;
+    g_autofree char *table = g_build_filename(folder, "table", NULL);
+    if (judgement && judgement->verdict == VERDICT_VIOLATION)
+        inspection_save_table(runner, table);
+}
+
+static void run_case(struct runner *runner, const struct machine *machine, const struct plan *plan,
+                     const char *folder, struct ending *ending)
+{
+    struct error *error = &ending->error;
+    g_autofree char *history_path = g_build_filename(folder, "history.sqlite", NULL);
+    g_autofree char *logs = g_build_filename(folder, "logs", NULL);
+    struct history *history = history_open(history_path, error);
+    if (!history)
+        return;
+    history_fact(history, "sandbox", runner->site.isolated ? "namespaces" : "loopback");
+    bool ok = files_make_folder(logs, error) &&
+              site_begin_case(&runner->site, plan, history, logs, error);
+    if (ok) {
+        runner_begin_case(runner, machine);
+        ok = plan->stream ? ingest_run(runner, &ending->is_warm, error) : phases_run(runner, error);
+    }
+    struct error after_failure;
+    ok = history_flush(history, ok ? error : &after_failure) && ok;
+    if (ok) {
+        error->kind = ERROR_NONE;
+        keep_evidence(runner, folder, history_path);
+    }
+    history_close(history);
+}
+
+static bool serve(void *context, struct error *error)
+{
+    const struct shift *shift = context;
+    struct runner runner = {.site = shift->site};
+    close(shift->callers_fd);
+    bool ok = runner_open(&runner, error);
+    for (struct ending ending = {.is_warm = true}; ok && ending.is_warm;) {
+        char folder[PATH_MAX] = {0};
+        if (recv(shift->fd, folder, sizeof folder - 1, 0) <= 0)
+            break;
+        if (runner.site.cases > 0)
+            progress_restart_clock();
+        g_autofree char *path = g_build_filename(folder, "plan.json", NULL);
+        ending = (struct ending){0};
+        g_autoptr(plan_t) plan = plan_read(path, &ending.error);
+        if (plan)
+            run_case(&runner, shift->machine, plan, folder, &ending);
+        g_clear_pointer(&runner.faults, faults_free);
+        send(shift->fd, &ending, sizeof ending, MSG_NOSIGNAL);
+    }
+    runner_close(&runner);
+    return ok;
+}
+
+static bool start(struct worker *worker, const struct plan *plan, const char *folder,
+                  struct error *error)
+{
+    bool isolated = worker->machine->sandbox.kind == ERROR_NONE;
+    g_autofree char *scratch = g_build_filename(folder, "scratch", NULL);
+    g_autofree char *cache = cache_root();
+    if (isolated && (g_str_has_prefix(folder, "/dev/shm/") || g_str_has_prefix(cache, "/dev/shm/")))
+        return error_harness(error, "the sandbox has a /dev/shm of its own, so neither the run "
+                                    "folder nor the package cache can be there");
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_errno(error, "cannot create a socket pair");
+    struct sandbox sandbox = {isolated, .read_only = cache, .scratch = isolated ? NULL : scratch};
+    struct shift shift = {
+        .site = {.plan = plan,
+                 .scratch = isolated ? SANDBOX_SCRATCH : scratch,
+                 .isolated = isolated,
+                 .traps_disk = !machine_obstacle(worker->machine, "disk", NULL)},
+        .machine = worker->machine,
+        .fd = ends[1],
+        .callers_fd = ends[0],
+    };
+    bool ok = sandbox_start(&sandbox, serve, &shift, &worker->child, error);
+    close(ends[1]);
+    if (!ok)
+        close(ends[0]);
+    worker->fd = ends[0];
+    worker->first = ok ? plan : NULL;
+    return ok;
+}
+
+static bool finish(struct worker *worker, struct error *error)
+{
+    worker->first = NULL;
+    shutdown(worker->fd, SHUT_RDWR);
+    close(worker->fd);
+    return sandbox_wait(&worker->child, error);
+}
+
+void worker_stop(struct worker *worker)
+{
+    struct error ignored;
+    if (worker->first)
+        finish(worker, &ignored);
+}
+
+bool worker_run(struct worker *worker, const struct plan *plan, const char *folder,
+                struct error *error)
+{
+    if (worker->first && !site_fits(worker->first, plan))
+        worker_stop(worker);
+    if (!worker->first && !start(worker, plan, folder, error))
+        return false;
+    send(worker->fd, folder, strlen(folder), MSG_NOSIGNAL);
+    struct pollfd answer = {worker->fd, POLLIN};
+    while (!interrupt_signal() && poll(&answer, 1, INTERRUPT_POLL_MS) <= 0)
+        continue;
+    struct ending ending;
+    if (recv(worker->fd, &ending, sizeof ending, MSG_DONTWAIT) != sizeof ending)
+        return finish(worker, error) && error_harness(error, "the worker ended before its case");
+    if (!ending.is_warm)
+        worker_stop(worker);
+    *error = ending.error;
+    return error->kind == ERROR_NONE;
+}

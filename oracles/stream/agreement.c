@@ -1,0 +1,162 @@
+/* Agreement: on one version, every engine and every shape of query gives what one scan implies. */
+#include "oracles/stream/checks.h"
+
+#include "base/each.h"
+#include "base/row.h"
+
+#include <inttypes.h>
+
+/* The scan's runs that `query` should return. */
+static GArray *expected_runs(const struct query *scan, const struct query *query)
+{
+    GArray *runs = g_array_new(FALSE, FALSE, sizeof(struct run));
+    bool is_filter = query->shape == QUERY_FILTER;
+    ARRAY_EACH (struct run, run, scan->runs) {
+        int64_t first = MAX(run->first, is_filter ? query->first : 0);
+        int64_t last = MIN(run->first + run->count - 1, is_filter ? query->last : INT64_MAX);
+        if (first <= last)
+            g_array_append_val(runs, ((struct run){first, last - first + 1, run->copies}));
+    }
+    return runs;
+}
+
+static int64_t copies_in(const GArray *runs, int64_t write_id)
+{
+    ARRAY_EACH (struct run, run, runs) {
+        if (write_id >= run->first && write_id < run->first + run->count)
+            return run->copies;
+    }
+    return 0;
+}
+
+/* The lowest id whose copies differ, or -1. Equal multisets have equal runs. */
+static int64_t first_difference(const GArray *left, const GArray *right)
+{
+    static const struct run none = {INT64_MAX};
+    for (guint i = 0; i < MAX(left->len, right->len); i++) {
+        const struct run *a = i < left->len ? &g_array_index(left, struct run, i) : &none;
+        const struct run *b = i < right->len ? &g_array_index(right, struct run, i) : &none;
+        if (a->first != b->first || a->copies != b->copies)
+            return MIN(a->first, b->first);
+        if (a->count != b->count)
+            return a->first + MIN(a->count, b->count);
+    }
+    return -1;
+}
+
+static int64_t first_stray(const struct record *record, const struct query *query)
+{
+    struct row row = {.write_id = ROW_NULL};
+    sqlite3_stmt *rows = sql_query(record->sql, "SELECT seen FROM query_strays WHERE operation = ?",
+                                   "i", query->op->id);
+    if (sql_next(record->sql, rows) && sql_text(rows, 0))
+        row_parse(sql_text(rows, 0), &row);
+    return row.write_id;
+}
+
+static void compare_rows(struct inquiry *inquiry, const struct query *scan,
+                         const struct query *query)
+{
+    g_autoptr(GArray) expected = expected_runs(scan, query);
+    struct trace row = {.write_id = first_difference(expected, query->runs)};
+    bool is_repeat = query->shape == QUERY_SCAN && query->op->actor == scan->op->actor;
+    struct anomaly anomaly = {is_repeat ? UNREPEATABLE_READ : ENGINES_DISAGREE, query->op, scan->op,
+                              .row = &row};
+    if (row.write_id >= 0) {
+        anomalies_add(inquiry->anomalies, anomaly,
+                      "on version %s, row %" PRId64 " has %" PRId64
+                      " copies in a %s by %s and %" PRId64 " in a scan by %s",
+                      scan->op->version, row.write_id, copies_in(query->runs, row.write_id),
+                      query_shape_names[query->shape], query->op->actor,
+                      copies_in(expected, row.write_id), scan->op->actor);
+    } else if (query->stray_hash != scan->stray_hash) {
+        row.write_id = first_stray(inquiry->record, query->strays ? query : scan);
+        anomalies_add(inquiry->anomalies, anomaly,
+                      "on version %s, %" PRId64
+                      " rows of a %s by %s are not as they were sent, and %" PRId64
+                      " of a scan by %s",
+                      scan->op->version, query->strays, query_shape_names[query->shape],
+                      query->op->actor, scan->strays, scan->op->actor);
+    }
+}
+
+static char *expected_answer(const GArray *runs, enum query_shape shape)
+{
+    int64_t count = 0;
+    int64_t highest = 0;
+    ARRAY_EACH (struct run, run, runs) {
+        count += run->count * run->copies;
+        highest = run->first + run->count - 1;
+    }
+    if (shape == QUERY_COUNT)
+        return g_strdup_printf("%" PRId64, count);
+    return count ? g_strdup_printf("%" PRId64 ", %" PRId64,
+                                   g_array_index(runs, struct run, 0).first, highest)
+                 : g_strdup("");
+}
+
+static void compare(struct inquiry *inquiry, const struct query *scan, const struct query *query)
+{
+    /* The ids of strays are not all kept, so a scan with strays implies nothing but itself. */
+    if (scan->strays > 0 && query->shape != QUERY_SCAN)
+        return;
+    inquiry->evidence[PROPERTY_AGREEMENT]++;
+    if (query->shape == QUERY_SCAN || query->shape == QUERY_FILTER) {
+        compare_rows(inquiry, scan, query);
+        return;
+    }
+    g_autofree char *expected = expected_answer(scan->runs, query->shape);
+    if (!g_str_equal(expected, query->answer))
+        anomalies_add(inquiry->anomalies, (struct anomaly){ENGINES_DISAGREE, query->op, scan->op},
+                      "on version %s, %s gives the %s [%s], but the rows of a scan by %s give [%s]",
+                      scan->op->version, query->op->actor, query_shape_names[query->shape],
+                      query->answer, scan->op->actor, expected);
+}
+
+/* Version -> the scan that the others are held to. */
+static GHashTable *choose_references(const struct flow_record *flow)
+{
+    GHashTable *references = g_hash_table_new(g_str_hash, g_str_equal);
+    POINTERS_EACH (struct query, query, flow->queries) {
+        const char *version = query->op->version;
+        if (version && query->shape == QUERY_SCAN &&
+            (g_str_equal(query->op->actor, "auditor") ||
+             !g_hash_table_contains(references, version)))
+            g_hash_table_insert(references, (char *)version, query);
+    }
+    return references;
+}
+
+static int compare_positions(const void *a, const void *b)
+{
+    return ((const struct scan *)a)->position - ((const struct scan *)b)->position;
+}
+
+static void clear_scan(void *pointer)
+{
+    g_free(((struct scan *)pointer)->fits);
+}
+
+GArray *agreement_check(struct inquiry *inquiry)
+{
+    const struct record *record = inquiry->record;
+    g_autoptr(GHashTable) references = choose_references(inquiry->flow);
+    GArray *scans = g_array_new(FALSE, FALSE, sizeof(struct scan));
+    g_array_set_clear_func(scans, clear_scan);
+    POINTERS_EACH (struct query, query, inquiry->flow->queries) {
+        const char *version = query->op->version;
+        const struct query *reference = version ? g_hash_table_lookup(references, version) : NULL;
+        if (reference && reference != query) {
+            compare(inquiry, reference, query);
+        } else if (query->shape == QUERY_SCAN) {
+            int position = record_position(record, version);
+            bool is_head = position >= 0 && position + 1 == (int)record->commits->len;
+            struct scan scan = {query, position,
+                                is_head && json_is(record->facts, "drain", "complete"),
+                                g_new0(struct fit, inquiry->flow->lanes->len)};
+            g_array_append_val(scans, scan);
+        }
+    }
+    g_array_sort(scans, compare_positions);
+    return scans;
+}

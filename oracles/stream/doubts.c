@@ -1,0 +1,49 @@
+/* A stream earns its pass only if its faults had their effects and the audit was whole. */
+#include "oracles/stream/checks.h"
+
+#include "base/each.h"
+#include "oracles/doubts.h"
+#include "oracles/stream/impact.h"
+
+static void check_effect(const struct flow_record *flow, const struct recorded_fault *fault,
+                         cJSON *doubts)
+{
+    const char *name = json_text(fault->planned, "name");
+    struct impact impact = impact_of(flow, fault);
+    if (json_is(fault->planned, "effect", "failover") && impact.failovers == 0)
+        doubts_add(doubts, "the fault %s should have made the job fail over, and did not", name);
+    if (json_is(fault->planned, "effect", "aborted-checkpoint") &&
+        (impact.aborted_checkpoints == 0 || impact.failovers > 0))
+        doubts_add(doubts,
+                   "the fault %s should have aborted a checkpoint without a restart, and did not",
+                   name);
+}
+
+static bool head_was_audited(const struct inquiry *inquiry)
+{
+    const struct record *record = inquiry->record;
+    POINTERS_EACH (struct query, query, inquiry->flow->queries) {
+        if (query->shape == QUERY_SCAN && query->op->phase == PHASE_AUDIT &&
+            record_position(record, query->op->version) + 1 == (int)record->commits->len)
+            return true;
+    }
+    return false;
+}
+
+void stream_doubts(const struct inquiry *inquiry, cJSON *doubts)
+{
+    const struct record *record = inquiry->record;
+    ARRAY_EACH (struct recorded_fault, fault, record->faults) {
+        if (fault->hits > 0)
+            check_effect(inquiry->flow, fault, doubts);
+    }
+    if (json_is(record->facts, "load", "abandoned"))
+        doubts_add(doubts, "the load was cut short, since nothing reached the table for too long");
+    if (!head_was_audited(inquiry))
+        doubts_add(doubts, "the audit could not read the table's head");
+    POINTERS_EACH (struct operation, op, record->operations) {
+        if (op->phase == PHASE_AUDIT && op->unexplained)
+            doubts_add(doubts, "%s could not answer the audit: %s", op->actor,
+                       op->error ? op->error : "");
+    }
+}

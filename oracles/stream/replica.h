@@ -1,0 +1,29 @@
+/* What the table should hold of one lane after a prefix of its log. */
+#pragma once
+
+#include "history/flow_record.h"
+
+struct replica {
+    const struct flow_record *flow;
+    const GArray *log;
+    guint run;
+    int64_t offset; /* of the next record in that run */
+    int64_t length; /* of the prefix */
+    struct tally *rows;
+    uint64_t digest;
+    GHashTable *latest; /* key -> the id of its last record, which may be a delete */
+};
+
+void replica_open(struct replica *replica, const struct flow_record *flow, int lane);
+void replica_close(struct replica *replica);
+typedef struct replica replica_t;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(replica_t, replica_close)
+
+int64_t replica_next(const struct replica *replica); /* the next record's id; -1 at the end */
+void replica_advance(struct replica *replica);       /* not at the end */
+int64_t replica_latest(const struct replica *replica, int64_t key); /* -1 if it has had none */
+
+/* A run's share of a digest, which is a sum over rows. */
+uint64_t replica_digest(const struct run *run);
+/* How many records come before that id in its lane's log; -1 if the source does not hold it. */
+int64_t replica_offset_of(const struct flow_record *flow, int64_t write_id);

@@ -1,0 +1,79 @@
+#include "reports/stream.h"
+
+#include "base/each.h"
+#include "oracles/stream/impact.h"
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+/* From the source's acknowledgement of each batch of the load until the table showed it. */
+static void add_lag(cJSON *stream, const struct flow_record *flow)
+{
+    g_autoptr(GArray) lags = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    POINTERS_EACH (struct sent_batch, batch, flow->batches) {
+        const struct operation *op = batch->op;
+        if (op->phase != PHASE_LOAD || op->outcome != OUTCOME_OK || !batch->sighted_in)
+            continue;
+        int64_t lag_ms = MAX(batch->sighted_us / 1000 - op->end_us / 1000, 0);
+        g_array_append_val(lags, lag_ms);
+    }
+    if (lags->len == 0)
+        return;
+    g_array_sort(lags, compare_times);
+    cJSON *lag = cJSON_AddObjectToObject(stream, "lag_ms");
+    json_set_int(lag, "p50", g_array_index(lags, int64_t, (lags->len - 1) / 2));
+    json_set_int(lag, "p99", g_array_index(lags, int64_t, (lags->len * 99 - 1) / 100));
+    json_set_int(lag, "max", g_array_index(lags, int64_t, lags->len - 1));
+}
+
+static void add_once(cJSON *list, const char *text)
+{
+    if (text && !json_lists(list, text))
+        json_push_text(list, text);
+}
+
+static void add_engines(cJSON *stream, const struct record *record)
+{
+    cJSON *engines = cJSON_AddArrayToObject(stream, "engines");
+    cJSON *unsupported = cJSON_AddObjectToObject(stream, "unsupported");
+    POINTERS_EACH (struct operation, op, record->operations) {
+        if (op->phase != PHASE_AUDIT || !g_str_has_prefix(op->actor, "reader-"))
+            continue;
+        const char *engine = op->actor + strlen("reader-");
+        if (op->outcome == OUTCOME_OK)
+            add_once(engines, engine);
+        else if (op->error && g_str_has_prefix(op->error, "Unsupported: "))
+            json_set_text(unsupported, engine, op->error + strlen("Unsupported: "));
+    }
+}
+
+static void add_impacts(cJSON *result, const struct flow_record *flow)
+{
+    cJSON *entry = json_first(json_get(result, "faults"));
+    ARRAY_EACH (struct recorded_fault, fault, flow->record->faults) {
+        struct impact impact = impact_of(flow, fault);
+        json_set_int(entry, "failovers", impact.failovers);
+        json_set_int(entry, "aborted_checkpoints", impact.aborted_checkpoints);
+        if (impact.recovery_ms >= 0)
+            json_set_int(entry, "recovery_ms", impact.recovery_ms);
+        entry = entry->next;
+    }
+}
+
+void stream_add_to_result(cJSON *result, const struct flow_record *flow)
+{
+    cJSON *stream = cJSON_AddObjectToObject(result, "stream");
+    int64_t records = 0;
+    POINTERS_EACH (struct sent_batch, batch, flow->batches)
+        records += batch->op->outcome == OUTCOME_OK ? batch->count : 0;
+    json_set_int(stream, "records", records);
+    cJSON *sinks = cJSON_AddArrayToObject(stream, "sinks");
+    JSON_EACH (job, json_get(flow->record->plan, "jobs"))
+        add_once(sinks, json_text(job, "sink"));
+    add_lag(stream, flow);
+    add_engines(stream, flow->record);
+    add_impacts(result, flow);
+}
