@@ -1,5 +1,5 @@
 /* The verdicts that real stacks get. */
-#include "plan/scenario.h"
+#include "base/names.h"
 #include "testing/program.h"
 #include "testing/testing.h"
 
@@ -21,7 +21,8 @@ static void test_smoke_passes_with_hits_in_every_family(void)
 {
     ASSERT_RUN("run smoke --stack pyiceberg --seed 1 --out smoke", 0, "PASS");
     g_autoptr(cJSON) result = program_result("smoke");
-    for (const char *const *family = fault_family_names; *family; family++)
+    for (const char *const *family = NAMES("request", "crash", "outage", "disk", "network");
+         *family; family++)
         CU_ASSERT_TRUE(hits_of(result, *family) > 0);
     assert_progress(json_get(result, "during_faults"));
     assert_progress(json_get(result, "between_faults"));

@@ -47,10 +47,10 @@ static int bind_any_port(int *port)
     return fd;
 }
 
-static void open_bench(bool watch_commits)
+static void open_route(bool watch_commits, bool is_tcp)
 {
     struct error error;
-    struct proxy_route route = {"store", NULL, "127.0.0.1", 0, "127.0.0.1", 0};
+    struct proxy_route route = {"store", NULL, "127.0.0.1", 0, "127.0.0.1", 0, is_tcp};
     bench.listener = bind_any_port(&route.server_port);
     listen(bench.listener, 1);
     close(bind_any_port(&route.listen_port));
@@ -59,7 +59,8 @@ static void open_bench(bool watch_commits)
     g_autoptr(cJSON) clients = testing_json("{'127.0.0.1': 'writer-1'}");
     g_autoptr(cJSON) filter = testing_json("{'clients': ['writer-1'], 'steps': ['commit']}");
     g_autoptr(cJSON) steps = testing_json(
-        "[{'service': 'store', 'method': ['PUT'], 'pattern': '^/log/', 'step': 'commit'}]");
+        "[{'service': 'store', 'method': ['PUT'], 'pattern': '^/log/', 'step': 'commit'},"
+        " {'service': 'store', 'method': ['TCP'], 'pattern': '^%01alter', 'step': 'commit'}]");
     bench.base = event_base_new();
     bench.events = cJSON_CreateArray();
     bench.server = -1;
@@ -72,6 +73,11 @@ static void open_bench(bool watch_commits)
     bench.client = socket(AF_INET, SOCK_STREAM, 0);
     g_assert(bench.client >= 0);
     CU_ASSERT_EQUAL(connect(bench.client, (struct sockaddr *)&address, sizeof address), 0);
+}
+
+static void open_bench(bool watch_commits)
+{
+    open_route(watch_commits, false);
 }
 
 static void close_bench(void)
@@ -239,7 +245,45 @@ static void test_a_dead_server_and_a_leaving_client_end_the_exchange(void)
     close_bench();
 }
 
-TESTING_MAIN(TEST(test_bytes_pass_unchanged_on_one_connection),
+static void test_a_tcp_request_is_delivered_and_its_reply_lost(void)
+{
+    open_route(true, true);
+    say(server(), "greeting");
+    hear(bench.client, "greeting");
+    exchange("\1get", "table");
+    say(bench.client, "\1alter");
+    proxy_forward(bench.proxy, next_event("parked"), NULL, true);
+    ASSERT_TEXT(json_text(bench.event, "target"), "%01alter");
+    hear(server(), "\1alter");
+    say(server(), "done");
+    proxy_reset(bench.proxy, next_event("parked"));
+    CU_ASSERT_EQUAL(hear_end(bench.client), ECONNRESET);
+    close_bench();
+}
+
+static void test_a_kept_request_is_delivered_after_its_sender_left(void)
+{
+    for (int is_tcp = 0; is_tcp < 2; is_tcp++) {
+        const char *request = is_tcp ? "\1alter" : COMMIT;
+        open_route(true, is_tcp);
+        say(bench.client, request);
+        int64_t id = next_event("parked");
+        proxy_keep(bench.proxy, id);
+        proxy_unwatch(bench.proxy, 1);
+        TURN_UNTIL(proxy_is_settled(bench.proxy))
+        shutdown(bench.client, SHUT_RDWR);
+        proxy_forward(bench.proxy, id, NULL, false);
+        hear(server(), request);
+        say(server(), OK);
+        CU_ASSERT_EQUAL(next_event("done"), id);
+        ASSERT_TEXT(json_text(bench.event, "ending"), "its sender was gone");
+        close_bench();
+    }
+}
+
+TESTING_MAIN(TEST(test_a_tcp_request_is_delivered_and_its_reply_lost),
+             TEST(test_a_kept_request_is_delivered_after_its_sender_left),
+             TEST(test_bytes_pass_unchanged_on_one_connection),
              TEST(test_a_body_larger_than_the_buffers_arrives_whole),
              TEST(test_a_refused_request_never_reaches_the_server),
              TEST(test_a_request_is_applied_and_its_reply_lost), TEST(test_one_header_is_stripped),

@@ -118,7 +118,7 @@ static void test_what_the_stack_lacks_is_unsupported(void)
     write_stack("", HELLO "sleep 100");
     ASSERT_RUN("run case.json --stack stack.json --set workload.name=transfer", 3,
                "cannot do \"merge\"\nUNSUPPORTED");
-    ASSERT_RUN("run outages --stack stack.json", 3, "has no role \"catalog\"\nUNSUPPORTED");
+    ASSERT_RUN("run outages --stack stack.json", 3, "has no role \"store\"\nUNSUPPORTED");
 }
 
 TESTING_MAIN(TEST(test_a_service_that_will_not_start), TEST(test_a_driver_that_prints_garbage),

@@ -11,6 +11,8 @@
 
 enum { VERSION_LIMIT = 32, IDS_PER_KEY = 100 };
 
+static const char path[] = "notation/history.sqlite";
+
 struct author {
     struct history *history;
     cJSON *plan;
@@ -183,22 +185,40 @@ static void finish(struct author *author)
             history_commit(author->history, position++, author->log[version]);
         cJSON_Delete(author->log[version]);
     }
-    g_autofree char *plan = cJSON_PrintUnformatted(author->plan);
-    history_fact(author->history, "plan", plan);
+}
+
+struct history *notation_begin(const cJSON *plan)
+{
+    struct error error;
+    files_remove_tree("notation");
+    REQUIRE(files_make_folder("notation", &error) && history_create(path, plan, &error), &error);
+    return history_open(path, &error);
+}
+
+cJSON *notation_end(struct history *history, const cJSON *plan, const char *script, bool seals)
+{
+    struct error error;
+    g_autofree char *text = cJSON_PrintUnformatted(plan);
+    history_fact(history, "plan", text);
+    REQUIRE(history_flush(history, &error), &error);
+    history_close(history);
+    struct sql *sql = sql_open(path, SQLITE_OPEN_READWRITE, &error);
+    sql_script(sql, script);
+    REQUIRE(sql_check(sql, &error), &error);
+    sql_close(sql);
+    REQUIRE(!seals || history_seal(path, &(struct error){0}, &error), &error);
+    cJSON *result = result_of_case("notation", &error);
+    REQUIRE(result, &error);
+    return result;
 }
 
 cJSON *notation_judge(const char *text)
 {
-    static const char path[] = "notation/history.sqlite";
-    struct error error;
     g_autoptr(cJSON) plan = testing_json(
         "{'format': 1, 'name': 'test', 'seed': '1', 'stack_name': 'lake', 'stack': {'claims':"
         " {'exactly-once': '', 'snapshot-isolation': '', 'freshness': ''}}}");
-    files_remove_tree("notation");
-    REQUIRE(files_make_folder("notation", &error) && history_create(path, plan, &error), &error);
     g_autoptr(GString) backdating = g_string_new(NULL);
-    struct author author = {history_open(path, &error), plan, .backdating = backdating,
-                            .has_log = true};
+    struct author author = {notation_begin(plan), plan, .backdating = backdating, .has_log = true};
     json_set_text(log_entry(&author, 0), "parent", NULL);
     g_auto(GStrv) statements = g_strsplit(text, ";", -1);
     for (char **statement = statements; *statement; statement++) {
@@ -207,21 +227,12 @@ cJSON *notation_judge(const char *text)
         g_usleep(2); /* so that no two statements share a time */
     }
     finish(&author);
-    REQUIRE(history_flush(author.history, &error), &error);
-    history_close(author.history);
-    struct sql *sql = sql_open(path, SQLITE_OPEN_READWRITE, &error);
-    sql_script(sql, backdating->str);
-    REQUIRE(sql_check(sql, &error), &error);
-    sql_close(sql);
-    REQUIRE(!author.has_log || history_seal(path, &(struct error){0}, &error), &error);
-    cJSON *result = result_of_case("notation", &error);
-    REQUIRE(result, &error);
-    return result;
+    return notation_end(author.history, plan, backdating->str, author.has_log);
 }
 
-char *notation_kinds(const char *text)
+char *notation_kinds(cJSON *judged)
 {
-    g_autoptr(cJSON) result = notation_judge(text);
+    g_autoptr(cJSON) result = judged;
     g_autoptr(GPtrArray) kinds = names_new();
     JSON_EACH (anomaly, json_get(result, "anomalies"))
         names_add(kinds, json_text(anomaly, "kind"));

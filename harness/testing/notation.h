@@ -21,13 +21,17 @@
 /* The result of judging that history. */
 cJSON *notation_judge(const char *text);
 
-/* Its kinds of anomaly, sorted and separated by spaces. The caller frees it. */
-char *notation_kinds(const char *text);
+/* Takes a result. Its kinds of anomaly, sorted and separated by spaces, for the caller to free. */
+char *notation_kinds(cJSON *judged);
 
-#define ASSERT_ANOMALY(text, kinds)                    \
-    do {                                               \
-        g_autofree char *found = notation_kinds(text); \
-        ASSERT_TEXT(found, kinds);                     \
+/* For notations: a fresh history, and its result after the SQL in `script` has amended it. */
+struct history *notation_begin(const cJSON *plan);
+cJSON *notation_end(struct history *history, const cJSON *plan, const char *script, bool seals);
+
+#define ASSERT_ANOMALY(text, kinds)                                    \
+    do {                                                               \
+        g_autofree char *found = notation_kinds(notation_judge(text)); \
+        ASSERT_TEXT(found, kinds);                                     \
     } while (0)
 
 #define ASSERT_LEGAL(text) ASSERT_ANOMALY(text, "")

@@ -1,0 +1,163 @@
+#include "testing/stream_notation.h"
+
+#include "base/names.h"
+#include "base/row.h"
+#include "history/flow.h"
+#include "testing/testing.h"
+
+enum { FIRST_QUERY = 100 };
+
+struct author {
+    struct history *history;
+    cJSON *plan;
+    cJSON *files; /* version -> those that it adds */
+    int64_t batches, queries, newest;
+    GArray *no_keys;
+};
+
+static int64_t number(const char *word)
+{
+    return g_ascii_strtoll(word, NULL, 10);
+}
+
+static const char *name_version(struct author *author, const char *word)
+{
+    author->newest = MAX(author->newest, number(word));
+    return *word == '?' ? NULL : word;
+}
+
+static bool has_word(char **words, const char *word)
+{
+    return g_strv_contains((const char *const *)words, word);
+}
+
+static void add_batch(struct author *author, int lane, char **words)
+{
+    int64_t op = ++author->batches;
+    int64_t first = op * ROW_IDS_PER_OPERATION;
+    g_autoptr(GPtrArray) records = names_new();
+    for (char **word = words; *word && !g_ascii_isalpha(**word); word++)
+        g_ptr_array_add(records,
+                        g_strdup_printf("%s\t%d\t\\N\t", *word, (int)(first + records->len)));
+    history_invoke(author->history, op, "writer-1", OP_PRODUCE, PHASE_LOAD, author->no_keys);
+    flow_batch(author->history, op, lane, records, true);
+    bool is_unknown = has_word(words, "dropped") || has_word(words, "unsure");
+    history_complete(author->history, op,
+                     &(struct op_ending){is_unknown ? OUTCOME_UNKNOWN : OUTCOME_OK});
+    for (int copies = 1 + has_word(words, "twice") - has_word(words, "dropped"); copies; copies--)
+        flow_source(author->history, lane, first, records->len);
+}
+
+static void add_answer(struct flow_answer *answer, cJSON *values, GPtrArray *strays,
+                       const char *word)
+{
+    const char *dot = strchr(word, '.');
+    int64_t id = dot ? number(word) * ROW_IDS_PER_OPERATION + number(dot + 1) : number(word);
+    g_autofree char *text = g_strdup_printf("%d", (int)id);
+    if (answer->shape == QUERY_COUNT || answer->shape == QUERY_EXTREMES) {
+        json_push_text(values, text);
+        return;
+    }
+    tally_add(answer->rows, id, 1);
+    if (strchr(word, '!')) {
+        answer->strays++;
+        answer->stray_hash += (uint64_t)id;
+        g_ptr_array_add(strays, g_strdup_printf("1\t%s\t\\N\twrong", text));
+        g_ptr_array_add(strays, g_strdup_printf("1\t%s\t\\N\tright", text));
+    }
+}
+
+static void add_query(struct author *author, char **words)
+{
+    int64_t op = FIRST_QUERY + author->queries++;
+    bool is_head = g_str_equal(words[1], "head");
+    g_autofree char *actor = g_strndup(words[0], strlen(words[0]) - 1);
+    g_autoptr(cJSON) values = cJSON_CreateArray();
+    g_autoptr(GPtrArray) strays = names_new();
+    g_autoptr(tally_t) rows = tally_new();
+    struct flow_answer answer = {is_head ? QUERY_SCAN : names_find(query_shape_names, words[1]),
+                                 (int64_t)2 * ROW_IDS_PER_OPERATION,
+                                 (int64_t)3 * ROW_IDS_PER_OPERATION - 1,
+                                 values,
+                                 rows,
+                                 .stray_lines = strays};
+    for (char **word = words + 3; *word && !g_str_equal(*word, "[]"); word++)
+        add_answer(&answer, values, strays, *word + (**word == '['));
+    history_invoke(author->history, op, actor, is_head ? OP_READ : OP_TIME_TRAVEL,
+                   is_head ? PHASE_LOAD : PHASE_AUDIT, author->no_keys);
+    history_complete(author->history, op,
+                     &(struct op_ending){OUTCOME_OK, name_version(author, words[2])});
+    flow_query(author->history, op, &answer);
+}
+
+static void add_fault(struct author *author, const char *effect)
+{
+    json_set(author->plan, "faults", testing_json("[{'family': 'crash', 'name': 'kill'}]"));
+    json_set_text(json_first(json_get(author->plan, "faults")), "effect", effect);
+    history_fault_began(author->history, 0);
+    history_fault_hits(author->history, 0, 1);
+    history_fault_ended(author->history, 0);
+}
+
+static void add_statement(struct author *author, char **words)
+{
+    if (g_str_has_suffix(words[0], ":")) {
+        add_query(author, words);
+    } else if (g_str_equal(words[0], "send")) {
+        add_batch(author, (int)number(words[1]), words + 2);
+    } else if (g_str_equal(words[0], "seen")) {
+        flow_sighting(author->history, number(words[1]), name_version(author, words[3]));
+    } else if (g_str_equal(words[0], "adds")) {
+        json_push_text(cJSON_AddArrayToObject(author->files, name_version(author, words[3])),
+                       words[1]);
+    } else if (g_str_equal(words[0], "upsert")) {
+        json_set_text(json_get(json_get(author->plan, "scenario"), "workload"), "name", "upsert");
+    } else if (g_str_equal(words[0], "unclaimed")) {
+        cJSON_DeleteItemFromObject(json_get(json_get(author->plan, "stack"), "claims"), words[1]);
+    } else if (g_str_equal(words[0], "fault")) {
+        add_fault(author, words[1]);
+    } else if (g_str_equal(words[0], "attempt")) {
+        g_autoptr(cJSON) status = testing_json("{'state': 'running', 'aborted': 0}");
+        json_set_text(status, "attempt", words[1]);
+        flow_job_state(author->history, 0, status);
+    } else {
+        g_assert(g_str_equal(words[0], "stalled"));
+        history_fact(author->history, "drain", "stalled");
+        history_fact(author->history, "stall", "OutOfLuckException");
+    }
+}
+
+static void add_log(struct author *author)
+{
+    for (int version = 0; version <= author->newest; version++) {
+        g_autofree char *text = g_strdup_printf(
+            "{'version': '%d', 'parent': '%d', 'retained': true}", version, version - 1);
+        g_autoptr(cJSON) entry = testing_json(text);
+        if (version == 0)
+            json_set_text(entry, "parent", NULL);
+        json_set_copy(entry, "added", json_get(author->files, json_text(entry, "version")));
+        history_commit(author->history, version, entry);
+    }
+}
+
+cJSON *stream_notation_judge(const char *text)
+{
+    g_autoptr(cJSON) plan = testing_json(
+        "{'format': 1, 'name': 'test', 'seed': '1', 'stack_name': 'lake', 'stack': {'claims':"
+        " {'exactly-once': '', 'snapshot-isolation': '', 'freshness': '',"
+        " 'prefix-consistency': ''}}, 'scenario': {'workload': {'name': 'append'},"
+        " 'stream': {'topics': 1, 'partitions': 2}}}");
+    g_autoptr(cJSON) files = cJSON_CreateObject();
+    g_autoptr(GArray) no_keys = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    struct author author = {notation_begin(plan), plan, files, .no_keys = no_keys};
+    history_fact(author.history, "source", "read");
+    history_fact(author.history, "drain", "complete");
+    g_auto(GStrv) statements = g_strsplit(text, ";", -1);
+    for (char **statement = statements; *statement; statement++) {
+        g_auto(GStrv) words = g_strsplit(g_strstrip(*statement), " ", -1);
+        add_statement(&author, words);
+        g_usleep(2); /* so that no two statements share a time */
+    }
+    add_log(&author);
+    return notation_end(author.history, plan, "", true);
+}

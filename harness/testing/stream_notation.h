@@ -1,0 +1,25 @@
+/* Histories of a stream case with two lanes. Statements are separated by ';' and happen in order.
+ *
+ *   upsert                      the table is keyed; only as the first statement
+ *   send 0 +7 -8                the next batch goes to lane 0: a row for key 7, a delete of key 8
+ *   send 0 +7 dropped           not acknowledged, and not in the source; `unsure`: yet in it;
+ *                               `twice`: the source holds it twice
+ *   seen 1 in 2                 batch 1 first showed in version 2
+ *   auditor: scan 2 [1.0 2.1!]  version 2 has record 0 of batch 1; ! marks wrong values
+ *   spark: head 2 [1.0]         a read during the load; with ? for the version, it named none
+ *   spark: count 2 [3]          or `extremes`; `filter` asks for batch 2
+ *
+ * The log has every version up to the highest that is named. Further statements: `adds FILE in V`,
+ * `stalled`, `unclaimed PROPERTY`, `fault EFFECT` and `attempt NAME` (the job's, from now on). */
+#pragma once
+
+#include "testing/notation.h"
+
+/* The result of judging that history. */
+cJSON *stream_notation_judge(const char *text);
+
+#define ASSERT_STREAM(text, kinds)                                            \
+    do {                                                                      \
+        g_autofree char *found = notation_kinds(stream_notation_judge(text)); \
+        ASSERT_TEXT(found, kinds);                                            \
+    } while (0)

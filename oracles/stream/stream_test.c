@@ -1,0 +1,116 @@
+#include "testing/stream_notation.h"
+#include "testing/testing.h"
+
+#define THREE_BATCHES "send 0 +1 +2; send 1 +3; send 0 +4; "
+#define WHOLE_RUN                                          \
+    THREE_BATCHES "seen 1 in 1; spark: head 1 [1.0 1.1]; " \
+                  "auditor: scan 2 [1.0 1.1 2.0 3.0]; spark: count 2 [4]"
+
+static void assert_verdict(const char *text, const char *verdict, const char *part)
+{
+    g_autoptr(cJSON) result = stream_notation_judge(text);
+    g_autofree char *printed = cJSON_PrintUnformatted(result);
+    ASSERT_TEXT(json_text(result, "verdict"), verdict);
+    ASSERT_CONTAINS(printed, part);
+}
+
+static void test_the_drained_table_equals_the_source(void)
+{
+    assert_verdict(WHOLE_RUN, "pass", "\"records\":4");
+    ASSERT_STREAM(THREE_BATCHES "auditor: scan 1 [1.0 2.0 3.0]", "lost-write");
+    ASSERT_STREAM(THREE_BATCHES "auditor: scan 1 [1.0 1.1 2.0]", "lost-write");
+    ASSERT_STREAM(THREE_BATCHES "auditor: scan 1 [1.0 1.1 1.1 2.0 3.0]", "duplicate-row");
+    ASSERT_STREAM(THREE_BATCHES "auditor: scan 1 [1.0 1.1! 2.0 3.0]", "corrupt-row");
+}
+
+static void test_the_producers_faults_are_not_the_sinks(void)
+{
+    ASSERT_STREAM("send 0 +1 twice; auditor: scan 1 [1.0 1.0]", "");
+    ASSERT_STREAM("send 0 +1 dropped; send 0 +2; auditor: scan 1 [2.0]", "");
+    ASSERT_STREAM("send 0 +1; send 0 +2 unsure; auditor: scan 1 [1.0]", "");
+    ASSERT_STREAM("send 0 +1 unsure; send 0 +2; auditor: scan 1 [2.0]", "lost-write");
+    ASSERT_STREAM("send 0 +1 dropped; send 0 +2; auditor: scan 1 [1.0 2.0]", "phantom-row");
+}
+
+static void test_a_checkpoint_may_split_a_batch_but_leaves_no_hole(void)
+{
+    ASSERT_STREAM(THREE_BATCHES "auditor: scan 1 [1.0 2.0]; auditor: scan 2 [1.0 1.1 2.0 3.0]", "");
+    ASSERT_STREAM(THREE_BATCHES "auditor: scan 1 [1.1]; auditor: scan 2 [1.0 1.1 2.0 3.0]",
+                  "torn-read");
+    ASSERT_STREAM(THREE_BATCHES "unclaimed prefix-consistency; auditor: scan 1 [1.1];"
+                                "auditor: scan 2 [1.0 1.1 2.0 3.0]",
+                  "");
+}
+
+static void test_prefixes_only_grow(void)
+{
+    ASSERT_STREAM(THREE_BATCHES "auditor: scan 1 [1.0 1.1]; auditor: scan 2 [1.0];"
+                                "auditor: scan 3 [1.0 1.1 2.0 3.0]",
+                  "lost-write");
+    ASSERT_STREAM(THREE_BATCHES "spark: head ? [2.0]; auditor: scan 1 [1.0];"
+                                "auditor: scan 2 [1.0 1.1 2.0 3.0]",
+                  "torn-read");
+}
+
+static void test_a_keys_last_change_wins(void)
+{
+    ASSERT_STREAM("upsert; send 0 +1 +2; send 0 +1 -2 +3; auditor: scan 1 [2.0 2.2]", "");
+    ASSERT_STREAM("upsert; send 0 +1; send 0 +1 +3; auditor: scan 1 [1.0 2.1]", "reordered-write");
+    ASSERT_STREAM("upsert; send 0 +1; send 0 -1 +3; auditor: scan 1 [1.0 2.1]", "resurrected-row");
+    ASSERT_STREAM("upsert; send 0 +1; send 0 +1; auditor: scan 1 [1.0 2.0]", "duplicate-row");
+}
+
+/* Version 2 has the rows of version 1 again, since the key between them came and went. */
+static void test_trailing_deletes_fit_several_prefixes(void)
+{
+    ASSERT_STREAM("upsert; send 0 +1 +2 -2 +3; auditor: scan 1 [1.0 1.1]; auditor: scan 2 [1.0];"
+                  "auditor: scan 3 [1.0 1.3]",
+                  "");
+}
+
+static void test_a_file_committed_twice_shows_though_an_upsert_hides_it(void)
+{
+    ASSERT_STREAM("upsert; send 0 +1; adds f in 1; adds f in 2; auditor: scan 2 [1.0]",
+                  "duplicate-commit");
+}
+
+static void test_every_shape_of_query_must_agree_with_the_scan(void)
+{
+    ASSERT_STREAM(WHOLE_RUN "; hive: filter 2 [2.0]; hive: extremes 2 [1.0 3.0]", "");
+    ASSERT_STREAM(WHOLE_RUN "; hive: scan 2 [1.0 1.1 2.0]", "engines-disagree");
+    ASSERT_STREAM(WHOLE_RUN "; hive: scan 2 [1.0 1.1 2.0! 3.0]", "engines-disagree");
+    ASSERT_STREAM(WHOLE_RUN "; hive: filter 2 []", "engines-disagree");
+    ASSERT_STREAM(WHOLE_RUN "; hive: count 2 [5]", "engines-disagree");
+    ASSERT_STREAM(WHOLE_RUN "; hive: extremes 2 [1.0 2.0]", "engines-disagree");
+}
+
+static void test_a_read_is_no_older_than_what_was_seen(void)
+{
+    ASSERT_STREAM(WHOLE_RUN "; seen 3 in 2; trino: head 1 [1.0 1.1]", "stale-read");
+    ASSERT_STREAM(WHOLE_RUN "; seen 3 in 2; trino: head ? [1.0 1.1]", "stale-read");
+    ASSERT_STREAM(WHOLE_RUN "; trino: head ? [1.0 1.1]; seen 3 in 2", "");
+}
+
+static void test_a_stalled_job_is_no_recovery_and_has_lost_nothing_yet(void)
+{
+    ASSERT_STREAM(THREE_BATCHES "stalled; auditor: scan 1 [1.0]", "no-recovery");
+    assert_verdict(THREE_BATCHES "stalled", "violation", "OutOfLuckException");
+}
+
+static void test_a_fault_without_its_effect_earns_no_pass(void)
+{
+    assert_verdict("attempt a; fault failover; attempt b; " WHOLE_RUN, "pass", "\"failovers\":1");
+    assert_verdict("attempt a; fault failover; " WHOLE_RUN, "inconclusive", "fail over");
+    assert_verdict("attempt a; fault aborted-checkpoint; " WHOLE_RUN, "inconclusive", "aborted");
+}
+
+TESTING_MAIN(TEST(test_the_drained_table_equals_the_source),
+             TEST(test_the_producers_faults_are_not_the_sinks),
+             TEST(test_a_checkpoint_may_split_a_batch_but_leaves_no_hole),
+             TEST(test_prefixes_only_grow), TEST(test_a_keys_last_change_wins),
+             TEST(test_trailing_deletes_fit_several_prefixes),
+             TEST(test_a_file_committed_twice_shows_though_an_upsert_hides_it),
+             TEST(test_every_shape_of_query_must_agree_with_the_scan),
+             TEST(test_a_read_is_no_older_than_what_was_seen),
+             TEST(test_a_stalled_job_is_no_recovery_and_has_lost_nothing_yet),
+             TEST(test_a_fault_without_its_effect_earns_no_pass))
