@@ -60,6 +60,7 @@ static void free_anomaly(void *pointer)
 {
     struct anomaly *anomaly = pointer;
     g_free((struct trace *)anomaly->row);
+    g_free(anomaly->subject);
     g_free(anomaly->explanation);
     g_free(anomaly->finding);
     cJSON_Delete(anomaly->witness);
@@ -86,7 +87,9 @@ void anomalies_add(struct anomalies *anomalies, struct anomaly anomaly, const ch
 {
     if (!property_is_claimed(anomalies->record, anomaly_property(anomaly.kind)))
         return;
-    char *identity = g_strdup_printf("%d %" PRId64, anomaly.kind, anomaly.op ? anomaly.op->id : -1);
+    char *identity = anomaly.subject ? g_strdup_printf("%d %s", anomaly.kind, anomaly.subject)
+                                     : g_strdup_printf("%d %" PRId64, anomaly.kind,
+                                                       anomaly.op ? anomaly.op->id : -1);
     if (!g_hash_table_add(anomalies->seen, identity) ||
         ++anomalies->counts[anomaly.kind] > LISTED_PER_KIND)
         return;
@@ -94,6 +97,7 @@ void anomalies_add(struct anomalies *anomalies, struct anomaly anomaly, const ch
     va_start(arguments, format);
     anomaly.explanation = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    anomaly.subject = g_strdup(anomaly.subject);
     anomaly.row = g_memdup2(anomaly.row, sizeof *anomaly.row);
     g_ptr_array_add(anomalies->listed, g_memdup2(&anomaly, sizeof anomaly));
 }

@@ -53,6 +53,7 @@ struct anomaly {
     const struct operation *other; /* its rival or its victim */
     const struct read *read;       /* that showed it */
     const struct trace *row;
+    char *subject; /* what is at fault, where that is no operation; it then makes the finding */
     char *explanation;
     char *finding;
     cJSON *witness;
@@ -68,8 +69,8 @@ struct anomalies {
 struct anomalies *anomalies_new(const struct record *record);
 void anomalies_free(struct anomalies *anomalies);
 
-/* Copies `anomaly`. Drops it if its property is not claimed, or if its operation is already blamed
- * for that kind. Only the first few of a kind are listed. */
+/* Copies `anomaly`. Drops it if its property is not claimed, or if its subject or operation is
+ * already blamed for that kind. Only the first few of a kind are listed. */
 void anomalies_add(struct anomalies *anomalies, struct anomaly anomaly, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 

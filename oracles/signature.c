@@ -62,7 +62,7 @@ static bool have_one_cause(const struct record *record, const struct anomaly *ea
 {
     if (anomaly->kind == NOT_RECOVERED && earlier->kind == DANGLING_FILE)
         return true;
-    if (!earlier->op || !anomaly->op)
+    if (!earlier->op || !anomaly->op || earlier->subject || anomaly->subject)
         return false;
     return earlier->op == anomaly->op ||
            (earlier->op->kind == OP_PRODUCE && anomaly->op->kind == OP_PRODUCE &&
@@ -78,7 +78,7 @@ char *signature_make(const struct inquiry *inquiry, const struct anomaly *anomal
     }
     g_autofree char *cause =
         anomaly->op ? name_cause(record, anomaly->op) : g_strdup("any/no-fault");
-    return g_strdup_printf("%s/%s/%s/%s", json_text(record->plan, "stack_name"),
-                           anomaly_kind_names[anomaly->kind], name_operation(inquiry, anomaly->op),
-                           cause);
+    return g_strdup_printf(
+        "%s/%s/%s/%s", json_text(record->plan, "stack_name"), anomaly_kind_names[anomaly->kind],
+        anomaly->subject ? anomaly->subject : name_operation(inquiry, anomaly->op), cause);
 }

@@ -10,10 +10,13 @@ static void print_folders(const cJSON *stack)
 {
     struct error ignored;
     g_autoptr(GPtrArray) programs = stack_programs(stack);
+    g_autoptr(GPtrArray) printed = names_new();
     POINTERS_EACH (cJSON, program, programs) {
         g_autofree char *folder = cache_folder(program, &ignored);
-        if (folder && *folder)
-            printf("  %-16s %s\n", json_text(json_get(program, "packages"), "name"), folder);
+        if (!folder || !*folder || names_find(names_of(printed), folder) >= 0)
+            continue;
+        names_add(printed, folder);
+        printf("  %-18s %s\n", json_text(json_get(program, "packages"), "name"), folder);
     }
 }
 

@@ -45,9 +45,9 @@ void flow_query(struct history *history, int64_t op, const struct flow_answer *a
     ARRAY_EACH (struct run, run, runs)
         sql_run(sql, "INSERT INTO query_runs VALUES (?, ?, ?, ?)", "iiii", op, run->first,
                 run->count, run->copies);
-    for (guint i = 0; answer->stray_lines && i < answer->stray_lines->len; i += 2)
-        sql_run(sql, "INSERT INTO query_strays VALUES (?, ?, ?)", "itt", op,
-                answer->stray_lines->pdata[i], answer->stray_lines->pdata[i + 1]);
+    ARRAY_EACH (struct stray, stray, answer->samples)
+        sql_run(sql, "INSERT INTO query_strays VALUES (?, ?, ?, ?, ?)", "iittt", op,
+                stray->write_id, stray->field, stray->seen, stray->written);
 }
 
 void flow_job_state(struct history *history, int job, const cJSON *status)

@@ -19,14 +19,20 @@ void flow_source(struct history *history, int lane, int64_t first, int64_t count
 /* The table first showed the batch, or a later one of its lane, in `version`. */
 void flow_sighting(struct history *history, int64_t op, const char *version);
 
+/* A wrong value. For a row that nobody sent, `seen` is the whole row, and the other texts NULL. */
+struct stray {
+    int64_t write_id;
+    char *field, *seen, *written;
+};
+
 struct flow_answer {
     enum query_shape shape;
     int64_t first, last; /* of a filter */
     const cJSON *values; /* of a count or of extremes */
     struct tally *rows;  /* strays too, if they have an id that was sent */
     int64_t strays;
-    uint64_t stray_hash;          /* the sum over their lines */
-    const GPtrArray *stray_lines; /* of the first few: as seen, then as written or NULL */
+    uint64_t stray_hash;   /* the sum over their lines */
+    const GArray *samples; /* struct stray: the first few that differ from each other */
 };
 
 void flow_query(struct history *history, int64_t op, const struct flow_answer *answer);

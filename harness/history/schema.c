@@ -46,6 +46,7 @@ const char history_stream_schema[] =
     "  last INT, answer TEXT NOT NULL, strays INT NOT NULL, stray_hash INT);\n"
     "CREATE TABLE query_runs (operation INT NOT NULL, first INT NOT NULL, count INT NOT NULL,\n"
     "  copies INT NOT NULL, PRIMARY KEY (operation, first)) WITHOUT ROWID;\n"
-    "CREATE TABLE query_strays (operation INT NOT NULL, seen TEXT NOT NULL, written TEXT);\n"
+    "CREATE TABLE query_strays (operation INT NOT NULL, write_id INT, field TEXT,\n"
+    "  seen TEXT NOT NULL, written TEXT);\n"
     "CREATE TABLE job_states (at_us INT NOT NULL, job INT NOT NULL, state TEXT NOT NULL,\n"
     "  attempt TEXT, aborted INT NOT NULL, exception TEXT);\n";

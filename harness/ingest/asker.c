@@ -1,10 +1,9 @@
 #include "ingest/asker.h"
 
 #include "base/clock.h"
+#include "ingest/samples.h"
 
 #include <xxhash.h>
-
-enum { STRAYS_KEPT = 20 };
 
 struct asker {
     struct runner *runner;
@@ -14,14 +13,13 @@ struct asker {
     struct question *current; /* or NULL */
     int64_t begun_us;
     struct flow_answer answer;
-    GPtrArray *stray_lines;
+    GArray *samples;
 };
 
 struct asker *asker_new(struct runner *runner, struct node *node, const struct ledger *ledger)
 {
     struct asker *asker = g_new(struct asker, 1);
-    *asker =
-        (struct asker){runner, node, ledger, .stray_lines = g_ptr_array_new_with_free_func(g_free)};
+    *asker = (struct asker){runner, node, ledger, .samples = samples_new()};
     return asker;
 }
 
@@ -34,7 +32,7 @@ void asker_free(struct asker *asker)
 {
     asker_drop_waiting(asker);
     tally_free(asker->answer.rows);
-    g_ptr_array_unref(asker->stray_lines);
+    g_array_unref(asker->samples);
     g_free(asker->current);
     g_free(asker);
 }
@@ -64,10 +62,10 @@ static void take_row(void *context, const char *line, size_t length)
     if (match == LEDGER_SAME)
         return;
     asker->answer.stray_hash += XXH3_64bits(line, length);
-    if (asker->answer.strays++ < STRAYS_KEPT) {
-        g_ptr_array_add(asker->stray_lines, g_strdup(line));
-        g_ptr_array_add(asker->stray_lines, ledger_row(asker->ledger, write_id));
-    }
+    asker->answer.strays++;
+    g_autofree char *written = ledger_row(asker->ledger, write_id);
+    samples_add(asker->samples, json_get(asker->node->site->table, "columns"), write_id, line,
+                written);
 }
 
 static cJSON *call_for(const struct site *site, const struct question *question)
@@ -93,9 +91,9 @@ void asker_dispatch(struct asker *asker, int64_t horizon)
     g_autoptr(GArray) no_keys = g_array_new(FALSE, FALSE, sizeof(int64_t));
     asker->current = g_queue_pop_head(&asker->waiting);
     asker->begun_us = clock_now_us();
-    g_ptr_array_set_size(asker->stray_lines, 0);
+    g_array_set_size(asker->samples, 0);
     asker->answer = (struct flow_answer){next->shape, next->first, next->last, .rows = tally_new(),
-                                         .stray_lines = asker->stray_lines};
+                                         .samples = asker->samples};
     history_invoke(site->history, next->op, asker->node->name,
                    next->version ? OP_TIME_TRAVEL : OP_READ, asker->runner->phase, no_keys);
     node_call(asker->node, call_for(site, next), NULL, plan_limit_ms(site->plan, "call_ms"));

@@ -39,6 +39,17 @@ static bool collect(void *context, struct frontier *frontier, struct error *erro
     return true;
 }
 
+/* A job's first commit is slow. Had the load gone ahead, it would be over before the second. */
+static int64_t horizon_of(const struct ingest *ingest)
+{
+    int64_t horizon = faults_horizon(ingest->runner->faults);
+    bool awaits_first =
+        ingest->watch->newest == 0 && watch_first_awaited(ingest->watch) != INT64_MAX;
+    return awaits_first && ingest->runner->phase == PHASE_LOAD
+               ? MIN(horizon, lanes_count(ingest->site->plan))
+               : horizon;
+}
+
 /* Reads follow the writes, and hold up nothing: a query may hang for as long as a fault lasts. */
 static bool dispatch(void *context, struct error *error)
 {
@@ -50,7 +61,7 @@ static bool dispatch(void *context, struct error *error)
     }
     if (!is_flowing(ingest) || !site_is_settled(ingest->site) || (is_loading && ingest->abandoned))
         return true;
-    return feed_dispatch(ingest->feed, faults_horizon(ingest->runner->faults), error);
+    return feed_dispatch(ingest->feed, horizon_of(ingest), error);
 }
 
 bool ingest_await_answers(struct ingest *ingest, struct error *error)

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/row.h"
 #include "history/flow.h"
+#include "ingest/samples.h"
 #include "testing/testing.h"
 
 enum { FIRST_QUERY = 100 };
@@ -48,8 +49,7 @@ static void add_batch(struct author *author, int lane, char **words)
         flow_source(author->history, lane, first, records->len);
 }
 
-static void add_answer(struct flow_answer *answer, cJSON *values, GPtrArray *strays,
-                       const char *word)
+static void add_answer(struct flow_answer *answer, cJSON *values, GArray *strays, const char *word)
 {
     const char *dot = strchr(word, '.');
     int64_t id = dot ? number(word) * ROW_IDS_PER_OPERATION + number(dot + 1) : number(word);
@@ -62,8 +62,8 @@ static void add_answer(struct flow_answer *answer, cJSON *values, GPtrArray *str
     if (strchr(word, '!')) {
         answer->strays++;
         answer->stray_hash += (uint64_t)id;
-        g_ptr_array_add(strays, g_strdup_printf("1\t%s\t\\N\twrong", text));
-        g_ptr_array_add(strays, g_strdup_printf("1\t%s\t\\N\tright", text));
+        g_autoptr(cJSON) columns = testing_json("[{'name': 'note'}, {'name': 'price'}]");
+        samples_add(strays, columns, id, strstr(word, "!!") ? "a\t2" : "b\t1", "a\t1");
     }
 }
 
@@ -73,14 +73,14 @@ static void add_query(struct author *author, char **words)
     bool is_head = g_str_equal(words[1], "head");
     g_autofree char *actor = g_strndup(words[0], strlen(words[0]) - 1);
     g_autoptr(cJSON) values = cJSON_CreateArray();
-    g_autoptr(GPtrArray) strays = names_new();
+    g_autoptr(GArray) strays = samples_new();
     g_autoptr(tally_t) rows = tally_new();
     struct flow_answer answer = {is_head ? QUERY_SCAN : names_find(query_shape_names, words[1]),
                                  (int64_t)2 * ROW_IDS_PER_OPERATION,
                                  (int64_t)3 * ROW_IDS_PER_OPERATION - 1,
                                  values,
                                  rows,
-                                 .stray_lines = strays};
+                                 .samples = strays};
     for (char **word = words + 3; *word && !g_str_equal(*word, "[]"); word++)
         add_answer(&answer, values, strays, *word + (**word == '['));
     history_invoke(author->history, op, actor, is_head ? OP_READ : OP_TIME_TRAVEL,

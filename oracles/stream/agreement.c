@@ -2,7 +2,6 @@
 #include "oracles/stream/checks.h"
 
 #include "base/each.h"
-#include "base/row.h"
 
 #include <inttypes.h>
 
@@ -44,16 +43,6 @@ static int64_t first_difference(const GArray *left, const GArray *right)
     return -1;
 }
 
-static int64_t first_stray(const struct record *record, const struct query *query)
-{
-    struct row row = {.write_id = ROW_NULL};
-    sqlite3_stmt *rows = sql_query(record->sql, "SELECT seen FROM query_strays WHERE operation = ?",
-                                   "i", query->op->id);
-    if (sql_next(record->sql, rows) && sql_text(rows, 0))
-        row_parse(sql_text(rows, 0), &row);
-    return row.write_id;
-}
-
 static void compare_rows(struct inquiry *inquiry, const struct query *scan,
                          const struct query *query)
 {
@@ -70,13 +59,7 @@ static void compare_rows(struct inquiry *inquiry, const struct query *scan,
                       query_shape_names[query->shape], query->op->actor,
                       copies_in(expected, row.write_id), scan->op->actor);
     } else if (query->stray_hash != scan->stray_hash) {
-        row.write_id = first_stray(inquiry->record, query->strays ? query : scan);
-        anomalies_add(inquiry->anomalies, anomaly,
-                      "on version %s, %" PRId64
-                      " rows of a %s by %s are not as they were sent, and %" PRId64
-                      " of a scan by %s",
-                      scan->op->version, query->strays, query_shape_names[query->shape],
-                      query->op->actor, scan->strays, scan->op->actor);
+        strays_compare(inquiry, scan, query);
     }
 }
 

@@ -26,6 +26,10 @@ bool stream_claims_prefixes(const struct inquiry *inquiry);
  * judged against the source, versioned ones in the log's order. */
 GArray *agreement_check(struct inquiry *inquiry);
 
+void strays_check(struct inquiry *inquiry, const struct query *query);
+/* For two answers with the same ids and other values. */
+void strays_compare(struct inquiry *inquiry, const struct query *scan, const struct query *query);
+
 /* Fills in the fits, and reports each scan that the source does not explain. */
 void prefixes_check(struct inquiry *inquiry, GArray *scans);
 /* Names what is wrong with a scan's rows of `lane`, which must cover `required` records. */

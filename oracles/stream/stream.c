@@ -2,7 +2,6 @@
 #include "oracles/stream/checks.h"
 
 #include "base/each.h"
-#include "base/row.h"
 
 #include <inttypes.h>
 
@@ -97,27 +96,6 @@ static void check_drain(struct inquiry *inquiry)
                   stall ? stall : "none");
 }
 
-/* The runner has compared each row with what it sent, and kept the first few that differ. */
-static void check_strays(struct inquiry *inquiry, const struct query *query)
-{
-    struct sql *sql = inquiry->record->sql;
-    sqlite3_stmt *rows = sql_query(
-        sql, "SELECT seen, written FROM query_strays WHERE operation = ?", "i", query->op->id);
-    g_autofree char *place = stream_place(query);
-    while (sql_next(sql, rows) && sql_text(rows, 0)) {
-        struct row row = {0};
-        row_parse(sql_text(rows, 0), &row);
-        struct anomaly anomaly = {sql_text(rows, 1) ? CORRUPT_ROW : PHANTOM_ROW, query->op,
-                                  .row = &(struct trace){.write_id = row.write_id}};
-        if (anomaly.kind == CORRUPT_ROW)
-            anomalies_add(inquiry->anomalies, anomaly,
-                          "row %" PRId64 " is in %s with other values than were sent", row.write_id,
-                          place);
-        else
-            anomalies_add(inquiry->anomalies, anomaly, "%s has a row that nobody sent", place);
-    }
-}
-
 void stream_check(struct inquiry *inquiry)
 {
     list_versions(inquiry);
@@ -125,7 +103,7 @@ void stream_check(struct inquiry *inquiry)
     check_files(inquiry);
     g_autoptr(GArray) scans = agreement_check(inquiry);
     ARRAY_EACH (struct scan, scan, scans)
-        check_strays(inquiry, scan->query);
+        strays_check(inquiry, scan->query);
     prefixes_check(inquiry, scans);
     order_check(inquiry, scans);
     integrity_check(inquiry);

@@ -23,6 +23,18 @@ static void test_the_drained_table_equals_the_source(void)
     ASSERT_STREAM(THREE_BATCHES "auditor: scan 1 [1.0 1.1! 2.0 3.0]", "corrupt-row");
 }
 
+static void test_a_wrong_value_is_one_finding_a_column_whoever_reads_it(void)
+{
+    g_autoptr(cJSON) result = stream_notation_judge(
+        THREE_BATCHES "spark: head ? [1.0!]; auditor: scan 1 [1.0! 1.1! 2.0!! 3.0]");
+    const cJSON *anomalies = json_get(result, "anomalies");
+    CU_ASSERT_EQUAL(cJSON_GetArraySize(anomalies), 2);
+    ASSERT_TEXT(json_text(json_first(anomalies), "finding"),
+                "lake/corrupt-row/any:note/any/no-fault");
+    ASSERT_CONTAINS(json_text(cJSON_GetArrayItem(anomalies, 1), "explanation"),
+                    "row 2000000 was sent with the price \"1\", and has \"2\"");
+}
+
 static void test_the_producers_faults_are_not_the_sinks(void)
 {
     ASSERT_STREAM("send 0 +1 twice; auditor: scan 1 [1.0 1.0]", "");
@@ -105,6 +117,7 @@ static void test_a_fault_without_its_effect_earns_no_pass(void)
 }
 
 TESTING_MAIN(TEST(test_the_drained_table_equals_the_source),
+             TEST(test_a_wrong_value_is_one_finding_a_column_whoever_reads_it),
              TEST(test_the_producers_faults_are_not_the_sinks),
              TEST(test_a_checkpoint_may_split_a_batch_but_leaves_no_hole),
              TEST(test_prefixes_only_grow), TEST(test_a_keys_last_change_wins),
