@@ -11,6 +11,7 @@ enum { ATTEMPT_TIMEOUT_MS = 5000, RETRY_DELAY_MS = 40 };
 struct probe {
     char *url;
     FILE *log;
+    long log_start; /* where this start's lines begin */
     cJSON *requests;
     const cJSON *current;
     CURLM *multi;
@@ -25,8 +26,8 @@ struct probe *probe_start(const char *url, const char *log_path, cJSON *requests
     struct probe *probe = g_new0(struct probe, 1);
     probe->url = g_strdup(url);
     probe->log = fopen(log_path, "a+e");
-    if (probe->log)
-        (void)fseek(probe->log, 0, SEEK_END);
+    if (probe->log && fseek(probe->log, 0, SEEK_END) == 0)
+        probe->log_start = ftell(probe->log);
     probe->requests = requests;
     probe->current = json_first(requests);
     probe->multi = curl_multi_init();
@@ -120,6 +121,7 @@ static void search_log(struct probe *probe)
     for (ssize_t length; probe->log && (length = getline(&line, &room, probe->log)) > 0;) {
         if (g_regex_match_simple(pattern, line, G_REGEX_RAW, 0)) {
             probe->current = probe->current->next;
+            (void)fseek(probe->log, probe->log_start, SEEK_SET);
             return;
         }
         if (line[length - 1] != '\n') { /* the rest of it is still to come */
