@@ -9,8 +9,7 @@ void doubts_add(cJSON *doubts, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (!json_lists(doubts, text))
-        json_push_text(doubts, text);
+    json_push_once(doubts, text);
 }
 
 static void check_faults(const struct record *record, cJSON *doubts)

@@ -49,7 +49,7 @@ static void append_case(GString *xml, struct totals *tally, const cJSON *result,
         g_autofree char *findings = text_findings(result, folder);
         append_trouble(xml, "failure", outcome, findings);
         tally->failures++;
-    } else if (g_str_equal(outcome, "unsupported")) {
+    } else if (g_str_equal(outcome, "unsupported") || g_str_equal(outcome, "missed")) {
         append_trouble(xml, "skipped", outcome, reasons);
         tally->skipped++;
     } else if (!g_str_equal(outcome, "pass")) {

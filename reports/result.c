@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "plan/scenario.h"
 #include "reports/stream.h"
 
 #include <inttypes.h>
@@ -32,6 +33,8 @@ static void add_digest(cJSON *result, const struct record *record)
     g_autoptr(GString) text = g_string_new(NULL);
     POINTERS_EACH (struct operation, op, record->operations) {
         struct digest rows = {0};
+        if (op->phase > PHASE_LOAD && op->outcome != OUTCOME_OK)
+            continue; /* how often the audit tried is a matter of time */
         ARRAY_EACH (struct trace, row, op->rows)
             digest_add(&rows, row, 1);
         g_string_append_printf(text, "%" PRId64 " %s %s %s %" PRIx64 "\n", op->id, op->actor,
@@ -108,13 +111,16 @@ static void add_faults(cJSON *result, const struct record *record)
     ARRAY_EACH (struct recorded_fault, fault, record->faults) {
         const char *family = json_text(fault->planned, "family");
         cJSON *entry = json_push_object(faults);
-        for (const char *const *key = NAMES("family", "name", "target", "step"); *key; key++)
+        for (const char *const *key = NAMES("family", "name", "target", "step", "rival"); *key;
+             key++)
             json_set_copy(entry, *key, json_get(fault->planned, *key));
         json_set_int(entry, "hits", fault->hits);
-        if (fault->skipped)
+        if (scenario_breaks_contract(json_text(fault->planned, "name")))
+            json_set_bool(entry, "breaks_contract", true);
+        if (fault->skipped) {
             json_set_text(entry, "skipped", fault->skipped);
-        if (fault->skipped && !json_lists(not_injected, family))
-            json_push_text(not_injected, family);
+            json_push_once(not_injected, family);
+        }
         add_successes(entry, NULL);
         POINTERS_EACH (struct operation, op, record->operations) {
             if (op->phase == PHASE_LOAD && ended_during(op, fault))
@@ -157,6 +163,17 @@ static void add_anomalies(cJSON *result, const struct judgement *judgement)
     }
 }
 
+static void add_course(cJSON *result, const struct record *record)
+{
+    bool is_lockstep = json_is(json_get(record->plan, "scenario"), "schedule", "lockstep");
+    const char *inexact = json_text(record->facts, "inexact");
+    json_set_bool(result, "complete", json_is(record->facts, "ending", "complete"));
+    json_set_text(result, "schedule", is_lockstep ? "lockstep" : "free");
+    json_set_bool(result, "exact", is_lockstep && !inexact);
+    if (inexact)
+        json_set_text(result, "inexact", inexact);
+}
+
 static int64_t duration_ms(const struct record *record)
 {
     int64_t last_us = 0;
@@ -183,6 +200,7 @@ cJSON *result_of_case(const char *folder, struct error *error)
     json_set_int(result, "cases", 1);
     add_digest(result, record);
     json_set_text(result, "sandbox", json_text(record->facts, "sandbox"));
+    add_course(result, record);
     json_set_int(result, "duration_ms", duration_ms(record));
     add_counts(result, record);
     add_faults(result, record);

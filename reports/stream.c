@@ -29,12 +29,6 @@ static void add_lag(cJSON *stream, const struct flow_record *flow)
     json_set_int(lag, "max", g_array_index(lags, int64_t, lags->len - 1));
 }
 
-static void add_once(cJSON *list, const char *text)
-{
-    if (text && !json_lists(list, text))
-        json_push_text(list, text);
-}
-
 static void add_engines(cJSON *stream, const struct record *record)
 {
     cJSON *engines = cJSON_AddArrayToObject(stream, "engines");
@@ -44,7 +38,7 @@ static void add_engines(cJSON *stream, const struct record *record)
             continue;
         const char *engine = op->actor + strlen("reader-");
         if (op->outcome == OUTCOME_OK)
-            add_once(engines, engine);
+            json_push_once(engines, engine);
         else if (op->error && g_str_has_prefix(op->error, "Unsupported: "))
             json_set_text(unsupported, engine, op->error + strlen("Unsupported: "));
     }
@@ -72,7 +66,7 @@ void stream_add_to_result(cJSON *result, const struct flow_record *flow)
     json_set_int(stream, "records", records);
     cJSON *sinks = cJSON_AddArrayToObject(stream, "sinks");
     JSON_EACH (job, json_get(flow->record->plan, "jobs"))
-        add_once(sinks, json_text(job, "sink"));
+        json_push_once(sinks, json_text(job, "sink"));
     add_lag(stream, flow);
     add_engines(stream, flow->record);
     add_impacts(result, flow);

@@ -6,15 +6,16 @@
 #include <string.h>
 #include <xxhash.h>
 
-cJSON *summary_new(const char *name, const char *seed)
+cJSON *summary_new(const cJSON *suite)
 {
     cJSON *summary = cJSON_CreateObject();
     json_set_int(summary, "format", RESULT_FORMAT);
     json_set_text(summary, "verdict", verdict_names[VERDICT_UNSUPPORTED]);
     cJSON_AddArrayToObject(summary, "reasons");
-    json_set_text(summary, "name", name);
+    json_set_text(summary, "name", json_text(suite, "name"));
     json_set_text(summary, "stack", "");
-    json_set_text(summary, "seed", seed);
+    json_set_text(summary, "seed", json_text(suite, "seed"));
+    json_set_copy(summary, "search", json_get(suite, "search"));
     cJSON_AddObjectToObject(summary, "versions");
     json_set_int(summary, "cases", 0);
     json_set_text(summary, "history_digest", "");
@@ -23,8 +24,9 @@ cJSON *summary_new(const char *name, const char *seed)
     for (const char *const *key = NAMES("writes_ok", "writes_failed", "writes_unknown", "reads_ok");
          *key; key++)
         json_set_int(counts, *key, 0);
-    for (const char *const *key = NAMES("results", "faults", "not_injected", "anomalies"); *key;
-         key++)
+    for (const char *const *key =
+             NAMES("findings", "results", "faults", "not_injected", "anomalies");
+         *key; key++)
         cJSON_AddArrayToObject(summary, *key);
     return summary;
 }
@@ -69,6 +71,22 @@ static void add_to(cJSON *totals, const char *key, int64_t amount)
     json_set_int(totals, key, json_int(totals, key) + amount);
 }
 
+/* Each signature once, with its kinds and the cases that showed it. */
+static void note_finding(cJSON *summary, const cJSON *anomaly, const char *folder)
+{
+    cJSON *finding = json_first(json_get(summary, "findings"));
+    while (finding && !json_is(finding, "finding", json_text(anomaly, "finding")))
+        finding = finding->next;
+    if (!finding) {
+        finding = json_push_object(json_get(summary, "findings"));
+        json_set_text(finding, "finding", json_text(anomaly, "finding"));
+        cJSON_AddArrayToObject(finding, "kinds");
+        cJSON_AddArrayToObject(finding, "cases");
+    }
+    json_push_once(json_get(finding, "kinds"), json_text(anomaly, "kind"));
+    json_push_once(json_get(finding, "cases"), folder);
+}
+
 static void absorb(cJSON *summary, const cJSON *entry, const cJSON *result)
 {
     g_autofree char *chain = g_strconcat(json_text(summary, "history_digest"),
@@ -80,10 +98,11 @@ static void absorb(cJSON *summary, const cJSON *entry, const cJSON *result)
         include_text(json_get(summary, "versions"), version->string, cJSON_GetStringValue(version));
     JSON_EACH (count, json_get(result, "counts"))
         add_to(json_get(summary, "counts"), count->string, (int64_t)count->valuedouble);
-    JSON_EACH (family, json_get(result, "not_injected")) {
-        if (!json_lists(json_get(summary, "not_injected"), family->valuestring))
-            json_push_text(json_get(summary, "not_injected"), family->valuestring);
-    }
+    JSON_EACH (family, json_get(result, "not_injected"))
+        json_push_once(json_get(summary, "not_injected"), family->valuestring);
+    JSON_EACH (anomaly,
+               json_is(entry, "outcome", "violation") ? json_get(result, "anomalies") : NULL)
+        note_finding(summary, anomaly, json_text(entry, "case"));
     for (const char *const *list = NAMES("faults", "anomalies"); *list; list++) {
         JSON_EACH (item, json_get(result, *list)) {
             cJSON *copy = cJSON_Duplicate(item, true);
@@ -100,7 +119,7 @@ static cJSON *add_entry(cJSON *summary, const cJSON *listed, const cJSON *result
     json_merge(entry, listed);
     if (result) {
         for (const char *const *key =
-                 NAMES("verdict", "reasons", "duration_ms", "history_digest", "stream");
+                 NAMES("verdict", "reasons", "duration_ms", "history_digest", "exact", "stream");
              *key; key++)
             json_set_copy(entry, *key, json_get(result, *key));
     } else {
@@ -117,11 +136,16 @@ const cJSON *summary_add(cJSON *summary, const cJSON *listed, const cJSON *resul
 {
     cJSON *entry = add_entry(summary, listed, result, trouble);
     enum verdict outcome = result ? weigh(entry, result) : result_verdict(entry);
-    json_set_text(entry, "outcome", verdict_names[outcome]);
-    json_set_text(summary, "verdict", verdict_names[MAX(outcome, result_verdict(summary))]);
+    bool is_miss = outcome == VERDICT_INCONCLUSIVE && json_bool(result, "complete") &&
+                   json_bool(json_get(summary, "search"), "may_miss");
+    json_set_text(entry, "outcome", is_miss ? "missed" : verdict_names[outcome]);
+    if (!is_miss)
+        json_set_text(summary, "verdict", verdict_names[MAX(outcome, result_verdict(summary))]);
     include_text(summary, "stack", json_text(listed, "stack"));
     add_to(summary, "cases", 1);
-    JSON_EACH (reason, json_get(entry, "reasons")) {
+    bool is_skipped =
+        outcome == VERDICT_UNSUPPORTED && json_bool(json_get(summary, "search"), "may_miss");
+    JSON_EACH (reason, is_miss || is_skipped ? NULL : json_get(entry, "reasons")) {
         g_autofree char *text =
             g_strdup_printf("%s: %s", json_text(entry, "case"), reason->valuestring);
         json_push_text(json_get(summary, "reasons"), text);
@@ -129,4 +153,30 @@ const cJSON *summary_add(cJSON *summary, const cJSON *listed, const cJSON *resul
     if (result)
         absorb(summary, entry, result);
     return entry;
+}
+
+int64_t summary_count(const cJSON *summary, const char *outcome)
+{
+    int64_t count = 0;
+    JSON_EACH (entry, json_get(summary, "results"))
+        count += json_is(entry, "outcome", outcome);
+    return count;
+}
+
+/* A search aims its faults blind, so some miss. It has proved too little only if most did. */
+void summary_finish(cJSON *summary)
+{
+    cJSON *search = json_get(summary, "search");
+    if (json_is(search, "command", "replay")) {
+        g_autoptr(cJSON) digests = cJSON_CreateArray();
+        JSON_EACH (entry, json_get(summary, "results"))
+            json_push_once(digests, json_text(entry, "history_digest"));
+        json_set_int(search, "violations", summary_count(summary, "violation"));
+        json_set_int(search, "digests", cJSON_GetArraySize(digests));
+    }
+    if (result_verdict(summary) < VERDICT_INCONCLUSIVE &&
+        summary_count(summary, "missed") > summary_count(summary, "pass")) {
+        json_set_text(summary, "verdict", verdict_names[VERDICT_INCONCLUSIVE]);
+        json_push_text(json_get(summary, "reasons"), "most cases were inconclusive");
+    }
 }

@@ -2,11 +2,19 @@
 #include "reports/summary.h"
 #include "testing/testing.h"
 
+static cJSON *new_summary(const char *suite_text)
+{
+    g_autoptr(cJSON) suite = testing_json(suite_text);
+    return summary_new(suite);
+}
+
 static void add_case(cJSON *summary, const char *verdict, const char *expect)
 {
     bool violated = g_str_equal(verdict, "violation");
     g_autofree char *result_text = g_strdup_printf(
-        "{'verdict': '%s', 'reasons': [], 'history_digest': '0', 'anomalies': [%s]}", verdict,
+        "{'verdict': '%s', 'complete': true, 'reasons': [], 'history_digest': '0', 'anomalies': "
+        "[%s]}",
+        verdict,
         violated ? "{'kind': 'lost-write', 'finding': 'f', 'explanation': '<&\\u001b\\\">'}" : "");
     g_autofree char *listed_text =
         g_strdup_printf("{'case': 'cases/1', 'name': 'a<b', 'stack': 's' %s}", expect);
@@ -18,7 +26,7 @@ static void add_case(cJSON *summary, const char *verdict, const char *expect)
 static void test_each_verdict_outranks_those_before_it(void)
 {
     const char *rising[] = {"unsupported", "pass", "inconclusive", "error", "violation"};
-    g_autoptr(cJSON) summary = summary_new("suite", "1");
+    g_autoptr(cJSON) summary = new_summary("{'name': 'suite', 'seed': '1'}");
     for (size_t i = 0; i < G_N_ELEMENTS(rising); i++) {
         add_case(summary, rising[i], "");
         add_case(summary, "unsupported", "");
@@ -30,7 +38,7 @@ static void test_each_verdict_outranks_those_before_it(void)
 
 static void assert_control(const char *verdict, const char *expect, const char *outcome)
 {
-    g_autoptr(cJSON) summary = summary_new("suite", "1");
+    g_autoptr(cJSON) summary = new_summary("{'name': 'suite', 'seed': '1'}");
     add_case(summary, verdict, expect);
     ASSERT_TEXT(json_text(summary, "verdict"), outcome);
 }
@@ -45,7 +53,7 @@ static void test_a_control_passes_only_when_caught(void)
 
 static void test_text_stays_text_in_junit(void)
 {
-    g_autoptr(cJSON) summary = summary_new("a\"b", "1");
+    g_autoptr(cJSON) summary = new_summary("{'name': 'a\\\"b', 'seed': '1'}");
     add_case(summary, "violation", "");
     g_autofree char *xml = junit_render(summary);
     ASSERT_CONTAINS(xml, "name=\"a&quot;b\"");
@@ -53,5 +61,18 @@ static void test_text_stays_text_in_junit(void)
     ASSERT_CONTAINS(xml, "lost-write: &lt;&amp;?&quot;&gt;");
 }
 
-TESTING_MAIN(TEST(test_each_verdict_outranks_those_before_it),
+static void test_a_search_may_miss_but_not_mostly(void)
+{
+    g_autoptr(cJSON) summary = new_summary("{'search': {'may_miss': true}}");
+    add_case(summary, "pass", "");
+    add_case(summary, "inconclusive", "");
+    summary_finish(summary);
+    ASSERT_TEXT(json_text(summary, "verdict"), "pass");
+    add_case(summary, "inconclusive", "");
+    summary_finish(summary);
+    ASSERT_TEXT(json_text(summary, "verdict"), "inconclusive");
+}
+
+TESTING_MAIN(TEST(test_a_search_may_miss_but_not_mostly),
+             TEST(test_each_verdict_outranks_those_before_it),
              TEST(test_a_control_passes_only_when_caught), TEST(test_text_stays_text_in_junit))

@@ -1,6 +1,8 @@
 #include "reports/text.h"
 
 #include "base/names.h"
+#include "reports/search_text.h"
+#include "reports/summary.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -36,6 +38,11 @@ static void append_header(GString *out, const cJSON *result)
                            json_int(counts, "writes_ok"), json_int(counts, "writes_failed"),
                            json_int(counts, "writes_unknown"), json_int(counts, "reads_ok"),
                            json_int(counts, "reads_failed"));
+    if (json_is(result, "schedule", "lockstep"))
+        g_string_append_printf(
+            out, "  lockstep  %s%s\n",
+            json_bool(result, "exact") ? "digest " : "not exactly replayable: ",
+            json_text(result, json_bool(result, "exact") ? "history_digest" : "inexact"));
 }
 
 static void append_stream(GString *out, const cJSON *stream)
@@ -93,6 +100,8 @@ static void append_faults(GString *out, const cJSON *result)
         g_autofree char *name =
             g_strdup_printf("%-8s%s%s%s%s%s", json_text(fault, "family"), json_text(fault, "name"),
                             step ? " at " : "", step ? step : "", count ? " on " : "", where);
+        if (json_bool(fault, "breaks_contract"))
+            g_string_append(out, "  (no sound server or network does the next one)\n");
         if (json_get(fault, "skipped"))
             g_string_append_printf(out, "  %-52s not injected\n", name);
         else
@@ -209,17 +218,48 @@ char *text_entry(const cJSON *entry, const cJSON *result)
     return text_printable(line);
 }
 
+/* A search can find dozens. The first case of each kind of anomaly is told, and the rest listed. */
+static void append_stories(GString *out, const cJSON *summary, const char *folder)
+{
+    g_autoptr(cJSON) told = cJSON_CreateArray();
+    g_autoptr(cJSON) cases = cJSON_CreateArray();
+    JSON_EACH (finding, json_get(summary, "findings")) {
+        int known = cJSON_GetArraySize(told);
+        JSON_EACH (kind, json_get(finding, "kinds"))
+            json_push_once(told, kind->valuestring);
+        if (cJSON_GetArraySize(told) > known || !json_get(summary, "search"))
+            json_push_once(cases, json_first(json_get(finding, "cases"))->valuestring);
+    }
+    JSON_EACH (case_folder, cases)
+        append_findings(out, summary, folder, case_folder->valuestring);
+}
+
+static void append_index(GString *out, const cJSON *findings)
+{
+    if (json_first(findings))
+        g_string_append(out, "\n  cases  first       finding\n");
+    JSON_EACH (finding, findings) {
+        const cJSON *cases = json_get(finding, "cases");
+        g_string_append_printf(out, "  %5d  %s  %s", cJSON_GetArraySize(cases),
+                               json_first(cases)->valuestring, json_text(finding, "finding"));
+        for (const cJSON *kind = json_first(json_get(finding, "kinds"))->next; kind;
+             kind = kind->next)
+            g_string_append_printf(out, " +%s", kind->valuestring);
+        g_string_append_c(out, '\n');
+    }
+}
+
 char *text_summary(const cJSON *summary, const char *folder)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    int passed = 0;
-    JSON_EACH (entry, json_get(summary, "results")) {
-        passed += json_is(entry, "outcome", "pass");
-        if (json_is(entry, "outcome", "violation"))
-            append_findings(out, summary, folder, json_text(entry, "case"));
-    }
-    g_string_append_printf(out, "\n%s, seed %s: %d of %" PRId64 " cases ended as they should\n",
-                           json_text(summary, "name"), json_text(summary, "seed"), passed,
-                           json_int(summary, "cases"));
+    append_stories(out, summary, folder);
+    append_index(out, json_get(summary, "findings"));
+    if (json_get(summary, "search"))
+        search_text_append(out, summary);
+    else
+        g_string_append_printf(
+            out, "\n%s, seed %s: %" PRId64 " of %" PRId64 " cases ended as they should\n",
+            json_text(summary, "name"), json_text(summary, "seed"), summary_count(summary, "pass"),
+            json_int(summary, "cases"));
     return finish(out, summary, folder);
 }

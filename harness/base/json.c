@@ -128,6 +128,12 @@ void json_push_text(cJSON *array, const char *text)
     cJSON_AddItemToArray(array, cJSON_CreateString(text));
 }
 
+void json_push_once(cJSON *array, const char *text)
+{
+    if (text && !json_lists(array, text))
+        json_push_text(array, text);
+}
+
 void json_push_int(cJSON *array, int64_t value)
 {
     cJSON_AddItemToArray(array, cJSON_CreateNumber((double)value));
@@ -164,6 +170,17 @@ cJSON *json_parse(const char *text, size_t length, struct error *error)
                     : "broken JSON: the text ends too early, or has a stray comma just before here",
               error);
     return NULL;
+}
+
+cJSON *json_literal(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    cJSON *value = cJSON_Parse(g_strdelimit(text, "'", '"'));
+    g_assert(value);
+    return value;
 }
 
 cJSON *json_read(const char *path, int64_t limit_bytes, struct error *error)

@@ -39,10 +39,14 @@ void json_merge(cJSON *object, const cJSON *patch);
 
 cJSON *json_push_object(cJSON *array);
 void json_push_text(cJSON *array, const char *text);
+void json_push_once(cJSON *array, const char *text); /* unless it is NULL or there already */
 void json_push_int(cJSON *array, int64_t value);
 
 /* Parses the whole of `text`. The input error for broken JSON gives the line and the column. */
 cJSON *json_parse(const char *text, size_t length, struct error *error);
+
+/* Parses JSON of our own, spelled with ' for ". The arguments must hold neither. */
+cJSON *json_literal(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Reads a file of at most `limit_bytes`. An error starts with the path. */
 cJSON *json_read(const char *path, int64_t limit_bytes, struct error *error);

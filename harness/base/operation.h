@@ -13,7 +13,8 @@ enum op_kind {
     OP_LIST_APPEND,
     OP_PRODUCE, /* records to a source, which a job then brings into the table */
     OP_COMPACT,
-    OP_VACUUM,
+    OP_VACUUM, /* removes files that no retained version names */
+    OP_EXPIRE, /* gives up every version but the newest */
     OP_READ,
     OP_TIME_TRAVEL,
     OP_KINDS,
@@ -41,7 +42,7 @@ static inline bool op_reads_first(enum op_kind kind)
 
 static inline bool op_maintains(enum op_kind kind)
 {
-    return kind == OP_COMPACT || kind == OP_VACUUM;
+    return kind >= OP_COMPACT && kind <= OP_EXPIRE;
 }
 
 static inline bool op_only_reads(enum op_kind kind)

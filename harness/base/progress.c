@@ -8,6 +8,7 @@
 
 enum { REDRAW_MS = 100, PLAIN_STATUS_MS = 10000 };
 
+static bool is_muted;
 static int64_t origin_us;
 static int64_t status_us; /* when the status was last shown */
 
@@ -19,6 +20,11 @@ static bool is_live(void)
 void progress_restart_clock(void)
 {
     origin_us = status_us = clock_now_us();
+}
+
+void progress_mute(void)
+{
+    is_muted = true;
 }
 
 void progress_clear(void)
@@ -34,6 +40,8 @@ static double elapsed_s(void)
 
 void progress_note(const char *format, ...)
 {
+    if (is_muted)
+        return;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
@@ -45,7 +53,7 @@ void progress_note(const char *format, ...)
 bool progress_status_due(void)
 {
     int64_t waited_ms = (clock_now_us() - status_us) / 1000;
-    return waited_ms >= PLAIN_STATUS_MS || (waited_ms >= REDRAW_MS && is_live());
+    return !is_muted && (waited_ms >= PLAIN_STATUS_MS || (waited_ms >= REDRAW_MS && is_live()));
 }
 
 void progress_status(const char *text)

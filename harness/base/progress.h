@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 void progress_restart_clock(void); /* notes are stamped with the seconds since then */
+void progress_mute(void);          /* for good, in this process */
 void progress_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 bool progress_status_due(void);
 void progress_status(const char *text);

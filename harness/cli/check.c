@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "cli/folder.h"
 #include "reports/summary.h"
 #include "reports/text.h"
+#include "worker/folder.h"
 
 #include <unistd.h>
 
@@ -10,15 +10,17 @@ static cJSON *check_suite(const char *folder, GString *lines, struct error *erro
     g_autoptr(cJSON) suite = folder_read_suite(folder, error);
     if (!suite)
         return NULL;
-    cJSON *summary = summary_new(json_text(suite, "name"), json_text(suite, "seed"));
+    cJSON *summary = summary_new(suite);
     JSON_EACH (listed, json_get(suite, "cases")) {
         g_autofree char *case_folder = g_build_filename(folder, json_text(listed, "case"), NULL);
         bool ran = folder_has(case_folder, ".");
         g_autoptr(cJSON) result = ran ? result_of_case(case_folder, error) : NULL;
         g_autofree char *line =
             text_entry(summary_add(summary, listed, result, ran ? error->message : NULL), result);
-        g_string_append(lines, line);
+        if (!json_get(suite, "search") || !json_is(result, "verdict", "pass"))
+            g_string_append(lines, line);
     }
+    summary_finish(summary);
     return summary;
 }
 

@@ -2,6 +2,9 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "plan/scenario.h"
+#include "reports/result.h"
+#include "reports/text.h"
 #include "stack/stack.h"
 
 #include <inttypes.h>
@@ -18,6 +21,13 @@ static const struct poptOption all_options[OPTION_COUNT] = {
     WITH_VALUE(OPTION_SET, "set", "KEY=VALUE", "change a scenario key; may be repeated"),
     WITH_VALUE(OPTION_TIMES, "times", "N", "run it that often"),
     SWITCH(OPTION_STOP_ON_FIRST, "stop-on-first", 0, "stop at the first violation"),
+    WITH_VALUE(OPTION_JOBS, "jobs", "N", "run that many cases at once"),
+    WITH_VALUE(OPTION_BUDGET, "budget", "TIME", "begin no case after 90s, 5m or 1h"),
+    WITH_VALUE(OPTION_CASES, "cases", "N", "run at most that many cases"),
+    SWITCH(OPTION_UNFAIR, "unfair", 0, "add the faults that break a server's contract"),
+    WITH_VALUE(OPTION_KIND, "kind", "ANOMALY", "look for this kind alone; may be repeated"),
+    WITH_VALUE(OPTION_PACKAGE, "package", "NAME", "the package whose versions are tried"),
+    WITH_VALUE(OPTION_VERSIONS, "versions", "A,B,...", "its versions, oldest first"),
     WITH_VALUE(OPTION_REQUIRE, "require", "FAMILY,...", "fail unless these faults can be injected"),
     SWITCH(OPTION_JSON, "json", 0, "print JSON"),
     SWITCH(OPTION_HELP, "help", 'h', "show this help"),
@@ -37,6 +47,30 @@ bool command_number(const struct arguments *arguments, enum option option, uint6
            error_input(
                error, "--%s: expected a whole number from %" PRIu64 " to %" PRIu64 ", found \"%s\"",
                all_options[option].longName, least, most, text);
+}
+
+bool command_budget(const struct arguments *arguments, int64_t *budget_ms, struct error *error)
+{
+    const char *text = command_value(arguments, OPTION_BUDGET);
+    if (!text)
+        return true;
+    if (!g_regex_match_simple("^[1-9][0-9]{0,6}[smh]\\z", text, 0, 0))
+        return error_input(error, "--budget: expected a time such as 90s, 5m or 1h, found \"%s\"",
+                           text);
+    char *unit = NULL;
+    *budget_ms = g_ascii_strtoll(text, &unit, 10) * 1000;
+    *budget_ms *= *unit == 's' ? 1 : 60;
+    *budget_ms *= *unit == 'h' ? 60 : 1;
+    return true;
+}
+
+bool command_settings(const struct arguments *arguments, cJSON *patch, struct error *error)
+{
+    POINTERS_EACH (char, setting, arguments->values[OPTION_SET]) {
+        if (!scenario_add_setting(patch, setting, error))
+            return error_prefix(error, "--set %s", setting);
+    }
+    return true;
 }
 
 static bool apply_pin(const char *pin, const GPtrArray *stacks, struct error *error)
@@ -65,6 +99,13 @@ bool command_apply_pins(const struct arguments *arguments, const GPtrArray *stac
     return true;
 }
 
+bool command_pin_stack(const struct arguments *arguments, cJSON *stack, struct error *error)
+{
+    g_autoptr(GPtrArray) stacks = g_ptr_array_new();
+    g_ptr_array_add(stacks, stack);
+    return command_apply_pins(arguments, stacks, error);
+}
+
 enum status command_status_of(enum verdict verdict)
 {
     static const enum status statuses[] = {
@@ -73,6 +114,15 @@ enum status command_status_of(enum verdict verdict)
         [VERDICT_VIOLATION] = STATUS_VIOLATION,
     };
     return statuses[verdict];
+}
+
+bool command_report(const cJSON *result, const char *folder, enum status *status)
+{
+    g_autofree char *text =
+        (json_get(result, "results") ? text_summary : text_case)(result, folder);
+    fputs(text, stdout);
+    *status = command_status_of(result_verdict(result));
+    return true;
 }
 
 static bool refuse_option(poptContext parser, int code, const struct poptOption *table,

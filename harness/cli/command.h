@@ -22,6 +22,13 @@ enum option {
     OPTION_SET,
     OPTION_TIMES,
     OPTION_STOP_ON_FIRST,
+    OPTION_JOBS,
+    OPTION_BUDGET,
+    OPTION_CASES,
+    OPTION_UNFAIR,
+    OPTION_KIND,
+    OPTION_PACKAGE,
+    OPTION_VERSIONS,
     OPTION_REQUIRE,
     OPTION_JSON,
     OPTION_HELP,
@@ -45,7 +52,8 @@ struct command {
 };
 
 extern const struct command run_command, replay_command, check_command, list_command,
-    doctor_command, install_command;
+    doctor_command, install_command, sweep_command, hunt_command, shrink_command, bisect_command,
+    bench_command;
 
 /* Parses the command's arguments, and runs it or prints its help. argv[0] is its name. */
 bool command_main(const struct command *command, int argc, const char **argv, enum status *status,
@@ -58,8 +66,19 @@ const char *command_value(const struct arguments *arguments, enum option option)
 bool command_number(const struct arguments *arguments, enum option option, uint64_t least,
                     uint64_t most, uint64_t *number, struct error *error);
 
+/* The same for --budget, such as 90s, 5m or 1h. */
+bool command_budget(const struct arguments *arguments, int64_t *budget_ms, struct error *error);
+
+/* Adds every --set to a merge patch. */
+bool command_settings(const struct arguments *arguments, cJSON *patch, struct error *error);
+
 /* Applies every --pin to each of `stacks` that has its package. A pin that none has is an error. */
 bool command_apply_pins(const struct arguments *arguments, const GPtrArray *stacks,
                         struct error *error);
 
+bool command_pin_stack(const struct arguments *arguments, cJSON *stack, struct error *error);
+
 enum status command_status_of(enum verdict verdict);
+
+/* Prints the result of one case or of several, and sets `status` from it. Returns true. */
+bool command_report(const cJSON *result, const char *folder, enum status *status);

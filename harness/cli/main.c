@@ -10,7 +10,9 @@
 #include <unistd.h>
 
 static const struct command *const commands[] = {
-    &run_command, &replay_command, &check_command, &list_command, &doctor_command, &install_command,
+    &run_command,    &sweep_command,  &hunt_command,    &replay_command,
+    &shrink_command, &bisect_command, &check_command,   &bench_command,
+    &list_command,   &doctor_command, &install_command,
 };
 
 static void print_overview(FILE *out)
@@ -24,6 +26,7 @@ static void print_overview(FILE *out)
           "  lakequake run smoke\n"
           "  lakequake run lost-reply --stack delta-rs --pin deltalake=1.5.0 --out lost\n"
           "  lakequake replay lost\n"
+          "  lakequake sweep --stack delta-rs --budget 60s\n"
           "  lakequake run --help\n\n"
           "Exit status: 0 pass, 1 violation, 2 bad usage or input, 3 inconclusive,\n"
           "4 the harness or its environment failed.\n",

@@ -1,5 +1,5 @@
 #include "cli/batch.h"
-#include "cli/folder.h"
+#include "worker/folder.h"
 
 enum { TIMES_LIMIT = 1000 };
 
@@ -9,18 +9,14 @@ static bool replay(const struct arguments *arguments, enum status *status, struc
     uint64_t times = 1;
     if (!command_number(arguments, OPTION_TIMES, 1, TIMES_LIMIT, &times, error))
         return false;
-    if (folder_has(folder, "suite.json"))
-        return error_input(error, "%s holds several cases; name one, such as %s/cases/0001", folder,
-                           folder);
-    bool is_file = g_file_test(folder, G_FILE_TEST_IS_REGULAR);
-    g_autofree char *path = g_build_filename(folder, is_file ? NULL : "plan.json", NULL);
     g_autoptr(batch_t) batch = batch_new();
+    batch->is_replay = true;
     for (uint64_t i = 0; i < times; i++) {
-        struct plan *plan = plan_read(path, error);
+        struct plan *plan = folder_read_plan(folder, error);
         if (!plan)
             return false;
         if (i == 0 && times > 1)
-            batch_name(batch, plan->name, plan->seed);
+            batch->name = g_strdup(plan->name);
         batch_add(batch, plan, NULL);
     }
     return batch_run(batch, arguments, status, error);
@@ -35,6 +31,6 @@ const struct command replay_command = {
                 "  lakequake replay lost --pin deltalake=1.7.0\n",
     .least_words = 1,
     .most_words = 1,
-    .options = {OPTION_OUT, OPTION_PIN, OPTION_TIMES, OPTION_STOP_ON_FIRST},
+    .options = {OPTION_OUT, OPTION_PIN, OPTION_TIMES, OPTION_JOBS, OPTION_STOP_ON_FIRST},
     .run = replay,
 };

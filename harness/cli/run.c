@@ -1,4 +1,3 @@
-#include "base/each.h"
 #include "base/names.h"
 #include "cli/batch.h"
 #include "plan/scenario.h"
@@ -74,8 +73,7 @@ static bool add_suite(const struct order *order, const char *path, struct error 
     g_autoptr(cJSON) suite = document_load(&suite_kind, path, NULL, error);
     if (!suite)
         return false;
-    g_autofree char *name = document_name(&suite_kind, path);
-    batch_name(order->batch, name, order->seed);
+    order->batch->name = document_name(&suite_kind, path);
     int index = 0;
     JSON_EACH (listed, json_get(suite, "cases")) {
         if (!add_listed_case(order, path, listed, error))
@@ -104,11 +102,8 @@ static bool run(const struct arguments *arguments, enum status *status, struct e
     g_autoptr(cJSON) patch = cJSON_CreateObject();
     g_autoptr(batch_t) batch = batch_new();
     struct order order = {command_value(arguments, OPTION_STACK), g_random_int(), patch, batch};
-    POINTERS_EACH (char, setting, arguments->values[OPTION_SET]) {
-        if (!scenario_add_setting(patch, setting, error))
-            return error_prefix(error, "--set %s", setting);
-    }
-    return command_number(arguments, OPTION_SEED, 0, UINT64_MAX, &order.seed, error) &&
+    return command_settings(arguments, patch, error) &&
+           command_number(arguments, OPTION_SEED, 0, UINT64_MAX, &order.seed, error) &&
            add_cases(&order, arguments->words->len ? arguments->words->pdata[0] : "smoke", error) &&
            batch_run(batch, arguments, status, error);
 }
@@ -122,7 +117,7 @@ const struct command run_command = {
                 "  lakequake run controls --out controls-run\n"
                 "  lakequake run my-scenario.json --set workload.operations=500\n",
     .most_words = 1,
-    .options = {OPTION_STACK, OPTION_SEED, OPTION_OUT, OPTION_PIN, OPTION_SET,
+    .options = {OPTION_STACK, OPTION_SEED, OPTION_OUT, OPTION_PIN, OPTION_SET, OPTION_JOBS,
                 OPTION_STOP_ON_FIRST},
     .run = run,
 };

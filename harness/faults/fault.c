@@ -1,5 +1,7 @@
 #include "faults/fault.h"
 
+#include "base/clock.h"
+
 #include <string.h>
 
 void fault_hit(struct fault *fault, struct node *node, const struct parked *parked)
@@ -41,6 +43,8 @@ void fault_watch_steps(struct fault *fault)
 
 bool fault_is_due(struct fault *fault, const struct node *sender)
 {
+    if (json_int_or(fault->plan->json, "operation", sender->operation) != sender->operation)
+        return false;
     int64_t count = json_int(fault->counts, sender->name) + 1;
     int64_t past = count - fault_option(fault, "nth");
     int64_t every = fault_option(fault, "every");
@@ -52,4 +56,11 @@ bool parked_was_rejected(const struct parked *parked)
 {
     int64_t status = json_int_or(parked->event, "status", PROXY_TCP_STATUS);
     return status != PROXY_TCP_STATUS && status / 100 != 2;
+}
+
+bool parked_has_expired(const struct parked *parked, const struct fault *fault)
+{
+    return fault->site->plan->is_lockstep
+               ? parked->is_last
+               : parked->held_us <= clock_after_ms(-fault_option(fault, "hold_ms"));
 }

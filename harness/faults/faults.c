@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { MS_PER_TURN = 25 };
+
 static const struct fault_family *const families[] = {
     &request_family, &crash_family, &outage_family, &disk_family,
     &network_family, &load_family,  &clock_family,  &job_family,
@@ -16,6 +18,8 @@ static const struct fault_family *find_family(const struct plan_fault *planned)
 {
     if (strcmp(planned->name, "kill-then-deliver") == 0)
         return &late_family;
+    if (strcmp(planned->name, "hold-together") == 0)
+        return &flock_family;
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
         if (strcmp(families[i]->name, planned->family) == 0)
             return families[i];
@@ -98,8 +102,11 @@ static bool heal_if_due(struct fault *fault, struct frontier frontier, struct er
 {
     bool window_over = frontier.abandoned || frontier.first_unended > fault->plan->to;
     bool time_over = json_get(fault->plan->json, "for_ms") && has_lasted(fault, "for_ms");
-    bool is_busy = !frontier.abandoned && fault->family->is_busy && fault->family->is_busy(fault);
-    if (is_busy || (!window_over && !time_over))
+    if (!window_over && !time_over)
+        return true;
+    fault->is_ending =
+        !frontier.abandoned && fault->family->is_busy && fault->family->is_busy(fault);
+    if (fault->is_ending)
         return true;
     if (fault->family->count && !fault->family->count(fault, error))
         return false;
@@ -143,16 +150,28 @@ static bool follows_recovery(const struct fault *fault, struct frontier frontier
     return frontier.proven > before || before + 1 == fault->plan->from;
 }
 
+static bool start_if_due(struct fault *fault, struct frontier frontier, struct error *error)
+{
+    int64_t reached = fault->plan->waits ? frontier.first_unended : frontier.first_unbegun;
+    if (fault->state == FAULT_WAITING && reached >= fault->plan->from &&
+        follows_recovery(fault, frontier)) {
+        enter(fault, FAULT_DUE);
+        fault->since_turn = frontier.turns;
+    }
+    bool has_waited =
+        fault->site->plan->is_lockstep
+            ? frontier.turns - fault->since_turn >= fault_option(fault, "delay_ms") / MS_PER_TURN
+            : has_lasted(fault, "delay_ms");
+    bool is_last_chance = frontier.first_unbegun > fault->plan->to;
+    return fault->state != FAULT_DUE || !(has_waited || is_last_chance) || start(fault, error);
+}
+
 static bool advance(struct fault *fault, struct frontier frontier, struct error *error)
 {
     if (fault->state < FAULT_ACTIVE && frontier.abandoned)
         fault->state = FAULT_DONE;
-    if (fault->state == FAULT_WAITING && frontier.first_unbegun >= fault->plan->from &&
-        follows_recovery(fault, frontier))
-        enter(fault, FAULT_DUE);
-    bool last_chance = frontier.first_unbegun > fault->plan->to;
-    if (fault->state == FAULT_DUE && (last_chance || has_lasted(fault, "delay_ms")) &&
-        !start(fault, error))
+    if (fault->state < FAULT_ACTIVE && !frontier.is_mid_turn &&
+        !start_if_due(fault, frontier, error))
         return false;
     if (fault->state == FAULT_ACTIVE && !fault->family->aimed)
         site_disturb(fault->site, NULL);
@@ -176,7 +195,8 @@ bool faults_step(struct faults *faults, struct frontier frontier, struct error *
         if (!advance(fault, frontier, error))
             return false;
     }
-    return traffic_step(faults->traffic, error);
+    traffic_review(faults->traffic);
+    return true;
 }
 
 int64_t faults_horizon(const struct faults *faults)
@@ -189,6 +209,26 @@ int64_t faults_horizon(const struct faults *faults)
             horizon = MIN(horizon, fault->plan->to);
     }
     return horizon;
+}
+
+bool faults_are_steady(const struct faults *faults)
+{
+    ARRAY_EACH (struct fault, fault, faults->all) {
+        if (fault->state == FAULT_HEALING ||
+            (fault->state == FAULT_ACTIVE && (fault->is_ending || fault->family->sudden)))
+            return false;
+    }
+    return true;
+}
+
+bool faults_reserve(const struct faults *faults, const char *actor)
+{
+    ARRAY_EACH (struct fault, fault, faults->all) {
+        if (fault->state == FAULT_ACTIVE && fault->hits == 0 &&
+            json_lists(json_get(fault->plan->json, "rival"), actor))
+            return true;
+    }
+    return false;
 }
 
 bool faults_are_over(const struct faults *faults)

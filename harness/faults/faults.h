@@ -20,8 +20,10 @@ struct faults {
 struct frontier {
     int64_t first_unbegun;
     int64_t first_unended;
-    int64_t proven; /* the stack works, and has taken this operation or a later one */
-    bool abandoned; /* the load is stuck: heal at once, and start nothing more */
+    int64_t proven;   /* the stack works, and has taken this operation or a later one */
+    bool abandoned;   /* the load is stuck: heal at once, and start nothing more */
+    bool is_mid_turn; /* in lockstep: no fault may start now */
+    int64_t turns;    /* in lockstep, these count out a fault's delay */
 };
 
 /* Faults that the machine cannot inject are recorded as skipped. */
@@ -32,6 +34,12 @@ bool faults_step(struct faults *faults, struct frontier frontier, struct error *
 
 /* The highest id of an operation that may begin now. */
 int64_t faults_horizon(const struct faults *faults);
+
+/* False while a fault is about to change of its own accord, which a turn must not race with. */
+bool faults_are_steady(const struct faults *faults);
+
+/* Whether a fault that has yet to strike counts on `actor` as its rival. */
+bool faults_reserve(const struct faults *faults, const char *actor);
 
 bool faults_are_over(const struct faults *faults);
 

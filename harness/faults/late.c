@@ -32,37 +32,47 @@ static enum handling intercept(struct fault *fault, struct parked *parked)
         json_is(fault->plan->json, "step", step) && fault_is_due(fault, parked->sender)) {
         *late = (struct late){LATE_SENDING, parked->id};
         proxy_keep(fault->site->proxy, parked->id);
-        return HANDLING_HOLD;
+        return HANDLING_WAIT;
     }
     if (late->stage != LATE_ORPHANED || !json_is(fault->plan->json, "after", step))
         return HANDLING_PASS;
-    parked->park_reply = true;
+    parked->passage.parks_reply = true;
     if (!parked->has_reply || ++late->successors < fault_option(fault, "after_nth"))
         return HANDLING_PASS;
     late->stage = LATE_DUE;
-    return HANDLING_HOLD;
+    return HANDLING_WAIT;
 }
 
 static enum handling release(struct fault *fault, struct parked *parked)
 {
     struct late *late = fault->own;
-    bool expired = parked->held_us <= clock_after_ms(-fault_option(fault, "hold_ms"));
+    bool expired = parked_has_expired(parked, fault);
     site_disturb(fault->site, parked->sender);
     if (fault->state != FAULT_ACTIVE || expired || late->stage == LATE_OVER) {
         late->stage = LATE_OVER;
         return HANDLING_PASS;
     }
     if (parked->id != late->orphan)
-        return HANDLING_HOLD;
+        return HANDLING_WAIT;
     if (late->stage == LATE_SENDING && parked->held_us <= clock_after_ms(-SENDING_MS)) {
         node_stop(parked->sender, SIGKILL);
+        parked->is_orphan = true;
         late->stage = LATE_ORPHANED;
     }
     if (late->stage != LATE_DUE)
-        return HANDLING_HOLD;
+        return HANDLING_WAIT;
     fault_hit(fault, parked->sender, parked);
     late->stage = LATE_FORWARDED;
     return HANDLING_PASS;
+}
+
+/* If the successor never made that request, the orphan lands before the window closes. */
+static bool is_busy(struct fault *fault)
+{
+    struct late *late = fault->own;
+    if (late->stage == LATE_ORPHANED)
+        late->stage = LATE_DUE;
+    return late->stage != LATE_WAITING && late->stage != LATE_OVER;
 }
 
 static void done(struct fault *fault, int64_t request)
@@ -75,6 +85,7 @@ static void done(struct fault *fault, int64_t request)
 const struct fault_family late_family = {.name = "request",
                                          .aimed = true,
                                          .start = start,
+                                         .is_busy = is_busy,
                                          .intercept = intercept,
                                          .release = release,
                                          .done = done};

@@ -12,6 +12,7 @@ static bool check_job_driver(const struct node *node, struct error *error)
     return node_require_role(node, "job", error) &&
            node_require(node, json_text(plan->stream, "file_format"), error) &&
            (!plan->upserts || node_require(node, "upsert", error)) &&
+           (!json_bool(plan->stream, "unaligned") || node_require(node, "unaligned", error)) &&
            (!needs_savepoint || node_require(node, "savepoint", error)) &&
            (json_is(plan->stream, "guarantee", "exactly-once") ||
             node_require(node, "at-least-once", error));

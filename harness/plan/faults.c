@@ -133,10 +133,21 @@ static const char *listener_of(const struct plan *plan, const char *service)
     return json_text(json_get(json_get(plan->stack, "services"), service), "listener");
 }
 
-/* Only HTTP has statuses and headers. */
+/* Only HTTP has statuses, headers and bodies, and requests that stand alone. */
 static bool needs_http(const cJSON *fault)
 {
-    return g_regex_match_simple("\\d$|header", json_text(fault, "name"), 0, 0);
+    return g_regex_match_simple("\\d$|header|^cut|^trickle|twice|duplicate",
+                                json_text(fault, "name"), 0, 0);
+}
+
+static bool check_rival(const cJSON *fault, struct error *error)
+{
+    const char *name = json_text(fault, "name");
+    if (!json_get(fault, "rival"))
+        return names_find(NAMES("hold", "hold-reply"), name) < 0 ||
+               error_input(error, "\"%s\" needs the key \"rival\"", name);
+    return names_find(NAMES("hold-together", "kill-then-deliver", "strip-header"), name) < 0 ||
+           error_input(error, "rival: \"%s\" takes none", name);
 }
 
 static bool complete_request(struct plan *plan, cJSON *fault, struct error *error)
@@ -150,7 +161,7 @@ static bool complete_request(struct plan *plan, cJSON *fault, struct error *erro
     if (json_is(fault, "name", "kill-then-deliver") && !json_get(fault, "after"))
         json_set_text(fault, "after", "load");
     return check_step(plan, fault, "step", error) && check_step(plan, fault, "after", error) &&
-           tie_option(fault, "hold", "rival", error) &&
+           check_rival(fault, error) && tie_number(fault, "hold-together", "together", 2, error) &&
            tie_option(fault, "strip-header", "header", error) &&
            tie_option(fault, "kill-then-deliver", "after", error) &&
            tie_number(fault, "kill-then-deliver", "after_nth", 1, error);

@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "base/each.h"
 #include "base/names.h"
 #include "plan/faults.h"
 #include "plan/lanes.h"
@@ -10,22 +11,6 @@
 #include <inttypes.h>
 
 enum { PLAN_LIMIT_BYTES = 256 << 20 };
-
-#define KEY_RANGE .min = 0, .max = (int64_t)3 * SCENARIO_KEY_LIMIT
-
-static const struct shape op_members[] = {
-    {"id", SHAPE_INT, .required = true, .min = 0, .max = SCENARIO_OPERATION_LIMIT},
-    {"actor", SHAPE_TEXT, .required = true},
-    {"kind", SHAPE_TEXT, .required = true, .choices = op_kind_names},
-    {"keys", SHAPE_LIST, .min = 1, .members = SHAPE_OF(.type = SHAPE_INT, KEY_RANGE)},
-    {"rows", SHAPE_INT, .min = 1, .max = (int64_t)3 * SCENARIO_KEY_LIMIT},
-    {"first", SHAPE_INT, KEY_RANGE},
-    {"last", SHAPE_INT, KEY_RANGE},
-    {"amount", SHAPE_INT, .min = 0, .max = 1000000},
-    {"lane", SHAPE_INT, .min = 0, .max = (int64_t)SCENARIO_TOPIC_LIMIT * SCENARIO_PARTITION_LIMIT},
-    {"back", SHAPE_INT, .min = 0, .max = SCENARIO_OPERATION_LIMIT},
-    {0},
-};
 
 static bool check_shape(cJSON *json, struct error *error)
 {
@@ -40,8 +25,7 @@ static bool check_shape(cJSON *json, struct error *error)
         {"jobs", SHAPE_LIST,
          .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = SHAPE_MEMBERS({"sink", SHAPE_TEXT}))},
         {"faults", SHAPE_LIST, .required = true, .members = &scenario_fault_shape},
-        {"operations", SHAPE_LIST, .required = true,
-         .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = op_members)},
+        {"operations", SHAPE_LIST, .required = true, .members = &scenario_op_shape},
         {"loaded", SHAPE_ANY},
         {0},
     };
@@ -78,6 +62,8 @@ static void read_fault(struct plan *plan, const cJSON *json)
         .targets = json_get(json, "target"),
         .json = json,
     };
+    ARRAY_EACH (struct plan_op, op, plan->ops)
+        fault.waits |= op->id == fault.from && json_bool(op->json, "waits");
     g_array_append_val(plan->faults, fault);
 }
 
@@ -86,6 +72,9 @@ static bool read_stream(struct plan *plan, struct error *error)
     plan->stream = json_get(plan->scenario, "stream");
     if (!plan->stream)
         return true;
+    if (plan->is_lockstep)
+        return error_input(error,
+                           "schedule: a job has timers of its own, so a stream runs \"free\"");
     plan->upserts = json_is(json_get(plan->scenario, "workload"), "name", "upsert");
     if (!json_get(plan->stack, "job"))
         plan_mark_unsupported(plan, "role", "job");
@@ -103,6 +92,7 @@ static bool read_parts(struct plan *plan, struct error *error)
     plan->stack_name = json_text(json, "stack_name");
     plan->stack = json_get(json, "stack");
     plan->scenario = json_get(json, "scenario");
+    plan->is_lockstep = json_is(plan->scenario, "schedule", "lockstep");
     plan->actors = json_get(plan->scenario, "stream") ? lanes_actors(plan->scenario, plan->stack)
                                                       : workload_actors(plan->scenario);
     if (!read_stream(plan, error))
@@ -152,6 +142,37 @@ static bool apply_settings(cJSON *stack, const cJSON *scenario, struct error *er
     return true;
 }
 
+/* Those that a scenario spells out take the place of the workload's. */
+static void adopt_operations(cJSON *json)
+{
+    cJSON *scenario = json_get(json, "scenario");
+    cJSON *ops = cJSON_DetachItemFromObjectCaseSensitive(scenario, "operations");
+    if (!ops)
+        return;
+    json_set(json, "operations", ops);
+    JSON_EACH (op, ops)
+        json_set_int(json_get(scenario, "workload"), "operations", MAX(json_int(op, "id"), 1));
+}
+
+cJSON *plan_to_scenario(const struct plan *plan)
+{
+    cJSON *scenario = cJSON_Duplicate(plan->scenario, true);
+    const cJSON *jobs = json_get(plan->json, "jobs");
+    json_set_copy(scenario, "operations", json_get(plan->json, "operations"));
+    json_set_copy(scenario, "faults", json_get(plan->json, "faults"));
+    if (plan->is_lockstep)
+        json_set_int(scenario, "schedule_seed", plan_schedule_seed(plan));
+    if (cJSON_GetArraySize(jobs) == 1)
+        json_set_copy(json_get(scenario, "stream"), "sink", json_get(json_first(jobs), "sink"));
+    return scenario;
+}
+
+int64_t plan_schedule_seed(const struct plan *plan)
+{
+    return json_int_or(plan->scenario, "schedule_seed",
+                       (int64_t)(plan->seed & SCENARIO_SCHEDULE_SEED_LIMIT));
+}
+
 struct plan *plan_make(const struct plan_request *request, struct error *error)
 {
     g_autoptr(cJSON) json = cJSON_CreateObject();
@@ -168,6 +189,7 @@ struct plan *plan_make(const struct plan_request *request, struct error *error)
         json_set(json, "operations", workload_generate(request->scenario, request->seed));
     else if (!lanes_generate(json, request->seed, error))
         return NULL;
+    adopt_operations(json);
     if (!apply_settings(json_get(json, "stack"), request->scenario, error))
         return NULL;
     return plan_from_json(g_steal_pointer(&json), error);

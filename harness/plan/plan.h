@@ -21,6 +21,7 @@ struct plan_fault {
     const char *family;
     const char *name;
     int64_t from, to;
+    bool waits; /* as its first operation does, until all earlier ones have ended */
     const cJSON *targets;
     const cJSON *json; /* its family's options, complete with defaults */
 };
@@ -32,8 +33,9 @@ struct plan {
     const char *stack_name;
     cJSON *stack;
     const cJSON *scenario;
-    const cJSON *stream;     /* the scenario's; NULL unless a job ingests the writes */
-    bool upserts;            /* that job replaces and deletes rows by key */
+    const cJSON *stream; /* the scenario's; NULL unless a job ingests the writes */
+    bool upserts;        /* that job replaces and deletes rows by key */
+    bool is_lockstep;
     const char *unsupported; /* why the stack cannot run it, or NULL */
     GPtrArray *actors;       /* names; writers first */
     GArray *ops;             /* struct plan_op, by rising id */
@@ -55,6 +57,9 @@ struct plan *plan_make(const struct plan_request *request, struct error *error);
 /* Reads and checks a stored plan. */
 struct plan *plan_read(const char *path, struct error *error);
 
+/* A scenario that spells out the plan's operations and faults. The caller frees it. */
+cJSON *plan_to_scenario(const struct plan *plan);
+
 void plan_free(struct plan *plan); /* accepts NULL */
 
 typedef struct plan plan_t;
@@ -62,4 +67,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(plan_t, plan_free)
 
 int64_t plan_limit_ms(const struct plan *plan, const char *limit); /* "call_ms" and so on */
 bool plan_application(const struct plan *plan, const char *habit); /* "retry_unknown" and so on */
+int64_t plan_schedule_seed(const struct plan *plan);
 bool plan_is_partitioned(const struct plan *plan);

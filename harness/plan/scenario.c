@@ -29,12 +29,15 @@ const char *const fault_family_names[] = {"request", "crash", "outage", "disk", 
     {"for_ms", SHAPE_INT, .fallback = #default_ms, .min = 0, .max = HOUR_MS}
 /* clang-format on */
 
+/* A sweep tries the names in this order. */
 static const struct shape request_members[] = {
-    FAULT_MEMBERS("refuse-500", "refuse-502", "refuse-503", "refuse-504", "refuse-close",
-                  "refuse-reset", "refuse-hang", "apply-then-500", "apply-then-502",
-                  "apply-then-503", "apply-then-504", "apply-then-close", "apply-then-reset",
-                  "apply-then-hang", "kill-before", "kill-after", "kill-then-deliver", "hold",
-                  "strip-header"),
+    FAULT_MEMBERS("apply-then-503", "apply-then-502", "apply-then-close", "apply-then-500",
+                  "apply-then-504", "apply-then-reset", "apply-then-hang", "hold", "hold-together",
+                  "refuse-403", "kill-after", "kill-then-deliver", "kill-before", "deliver-twice",
+                  "cut-reply", "hold-reply", "refuse-503", "refuse-reset", "cut-request",
+                  "refuse-500", "refuse-502", "refuse-504", "refuse-429", "refuse-close",
+                  "refuse-hang", "trickle-request", "trickle-reply", "apply-then-429",
+                  "answer-duplicate", "strip-header"),
     {"step", SHAPE_TEXT, .required = true},
     {"nth", SHAPE_INT, .fallback = "1", .min = 1, .max = 1000000},
     {"every", SHAPE_INT, .fallback = "1", .min = 1, .max = 1000000},
@@ -42,6 +45,8 @@ static const struct shape request_members[] = {
     {"hold_ms", SHAPE_INT, .fallback = "3000", .min = 1, .max = HOUR_MS},
     {"rival", SHAPE_TEXTS, .min = 1},
     {"header", SHAPE_TEXT},
+    {"operation", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT},
+    {"together", SHAPE_INT, .min = 2, .max = 64},
     {"after", SHAPE_TEXT},
     {"after_nth", SHAPE_INT, .min = 1, .max = 1000000},
     {0},
@@ -114,6 +119,25 @@ const struct shape scenario_fault_shape = {
                              {"job", SHAPE_OBJECT, .members = job_members}),
 };
 
+#define KEY_RANGE .min = 0, .max = (int64_t)3 * SCENARIO_KEY_LIMIT
+
+static const struct shape op_members[] = {
+    {"id", SHAPE_INT, .required = true, .min = 0, .max = SCENARIO_OPERATION_LIMIT},
+    {"actor", SHAPE_TEXT, .required = true},
+    {"kind", SHAPE_TEXT, .required = true, .choices = op_kind_names},
+    {"keys", SHAPE_LIST, .min = 1, .members = SHAPE_OF(.type = SHAPE_INT, KEY_RANGE)},
+    {"rows", SHAPE_INT, .min = 1, .max = (int64_t)3 * SCENARIO_KEY_LIMIT},
+    {"first", SHAPE_INT, KEY_RANGE},
+    {"last", SHAPE_INT, KEY_RANGE},
+    {"amount", SHAPE_INT, .min = 0, .max = 1000000},
+    {"lane", SHAPE_INT, .min = 0, .max = (int64_t)SCENARIO_TOPIC_LIMIT * SCENARIO_PARTITION_LIMIT},
+    {"back", SHAPE_INT, .min = 0, .max = SCENARIO_OPERATION_LIMIT},
+    {"waits", SHAPE_BOOL},
+    {0},
+};
+
+const struct shape scenario_op_shape = {.type = SHAPE_OBJECT, .members = op_members};
+
 static const struct shape workload_members[] = {
     {"name", SHAPE_TEXT, .fallback = "\"mixed\"", .choices = workload_names},
     {"operations", SHAPE_INT, .fallback = "100", .min = 1, .max = SCENARIO_OPERATION_LIMIT},
@@ -122,7 +146,10 @@ static const struct shape workload_members[] = {
     {"partitioned", SHAPE_BOOL, .fallback = "false"},
     {"time_travel_percent", SHAPE_INT, .fallback = "25", .min = 0, .max = 100},
     {"maintenance", SHAPE_TEXTS, .fallback = "[\"compact\"]", .min = 1,
-     .choices = NAMES("compact", "vacuum")},
+     .choices = NAMES("compact", "vacuum", "expire")},
+    {"writes", SHAPE_TEXTS, .min = 1,
+     .choices =
+         NAMES("append", "update", "delete", "merge", "overwrite", "transfer", "list-append")},
     {0},
 };
 
@@ -140,6 +167,7 @@ static const struct shape stream_members[] = {
     {"parallelism", SHAPE_INT, .fallback = "3", PARALLELISM},
     {"checkpoint_ms", SHAPE_INT, .fallback = "1000", .min = 100, .max = HOUR_MS},
     {"checkpoint_timeout_ms", SHAPE_INT, .fallback = "20000", .min = 100, .max = HOUR_MS},
+    {"unaligned", SHAPE_BOOL},
     {"restarts", SHAPE_BOOL, .fallback = "true"},
     {"guarantee", SHAPE_TEXT, .fallback = "\"exactly-once\"",
      .choices = NAMES("exactly-once", "at-least-once")},
@@ -171,13 +199,15 @@ const struct shape scenario_shape = {
     .type = SHAPE_OBJECT,
     .members = SHAPE_MEMBERS(
         DOCUMENT_MEMBERS, {"stack", SHAPE_TEXT},
-        {"schedule", SHAPE_TEXT, .fallback = "\"free\"", .choices = NAMES("free")},
+        {"schedule", SHAPE_TEXT, .fallback = "\"free\"", .choices = NAMES("free", "lockstep")},
+        {"schedule_seed", SHAPE_INT, .min = 0, .max = SCENARIO_SCHEDULE_SEED_LIMIT},
         {"workload", SHAPE_OBJECT, .fallback = "{}", .members = workload_members},
         {"stream", SHAPE_OBJECT, .members = stream_members},
         {"actors", SHAPE_OBJECT, .fallback = "{}", .members = actors_members},
         {"application", SHAPE_OBJECT, .fallback = "{}", .members = application_members},
         {"limits", SHAPE_OBJECT, .fallback = "{}", .members = limits_members},
         {"settings", SHAPE_MAP, .fallback = "{}", .members = SHAPE_OF(.type = SHAPE_TEXT)},
+        {"operations", SHAPE_LIST, .min = 1, .members = &scenario_op_shape},
         {"faults", SHAPE_LIST, .fallback = "[]", .members = &scenario_fault_shape}),
 };
 
@@ -199,6 +229,17 @@ static const struct shape suite_members[] = {
 
 const struct document_kind suite_kind = {"suite", "scenarios",
                                          SHAPE_OF(.type = SHAPE_OBJECT, .members = suite_members)};
+
+bool scenario_breaks_contract(const char *fault)
+{
+    return names_find(NAMES("apply-then-429", "answer-duplicate", "strip-header"), fault) >= 0;
+}
+
+bool scenario_acts_on_reply(const char *fault)
+{
+    return g_str_has_prefix(fault, "apply-then-") || g_str_has_suffix(fault, "-reply") ||
+           names_find(NAMES("kill-after", "deliver-twice", "answer-duplicate"), fault) >= 0;
+}
 
 /* A misspelt "cases" still makes a suite, so that its error suggests the right key. */
 bool scenario_is_suite(const char *path)

@@ -11,12 +11,21 @@ enum {
     SCENARIO_PARTITION_LIMIT = 8,
 };
 
+#define SCENARIO_SCHEDULE_SEED_LIMIT INT64_C(0xffffffffffff) /* exact as a JSON number */
+
 extern const struct shape scenario_shape;
 extern const struct shape scenario_fault_shape;
+extern const struct shape scenario_op_shape;
 extern const struct document_kind scenario_kind;
 extern const struct document_kind suite_kind;
 
 extern const char *const fault_family_names[];
+
+/* Whether no sound server or network does what this request fault does. */
+bool scenario_breaks_contract(const char *fault);
+
+/* Whether it lets the server apply the request first. Only accepted requests then count. */
+bool scenario_acts_on_reply(const char *fault);
 
 /* Whether the file at `path` lists cases. An unreadable file is not a suite. */
 bool scenario_is_suite(const char *path);

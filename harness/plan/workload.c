@@ -27,7 +27,7 @@ static const int mixes[][OP_KINDS] = {
 
 struct generator {
     const cJSON *workload;
-    const int *mix;
+    int mix[OP_KINDS];
     int64_t keys;
     int64_t rows;
     struct stream stream;
@@ -147,7 +147,8 @@ static cJSON *push_op(cJSON *ops, int64_t id, const char *actor, enum op_kind ki
 static void push_preload(const struct generator *generator, cJSON *ops)
 {
     const int *mix = generator->mix;
-    bool used[] = {mix[OP_MERGE] > 0, mix[OP_TRANSFER] > 0, mix[OP_LIST_APPEND] > 0};
+    bool used[] = {mix[OP_UPDATE] + mix[OP_DELETE] + mix[OP_MERGE] + mix[OP_OVERWRITE] > 0,
+                   mix[OP_TRANSFER] > 0, mix[OP_LIST_APPEND] > 0};
     if (!used[0] && !used[1] && !used[2])
         return;
     cJSON *keys = cJSON_AddArrayToObject(push_op(ops, 0, "writer-1", OP_APPEND), "keys");
@@ -162,10 +163,13 @@ cJSON *workload_generate(const cJSON *scenario, uint64_t seed)
     const cJSON *workload = json_get(scenario, "workload");
     struct generator generator = {
         .workload = workload,
-        .mix = mixes[names_find(workload_names, json_text(workload, "name"))],
         .keys = json_int(workload, "keys"),
         .rows = json_int(workload, "rows"),
     };
+    const cJSON *writes = json_get(workload, "writes");
+    const int *mix = mixes[names_find(workload_names, json_text(workload, "name"))];
+    for (int kind = 0; kind < OP_KINDS; kind++)
+        generator.mix[kind] = writes ? json_lists(writes, op_kind_names[kind]) : mix[kind];
     g_autoptr(GPtrArray) actors = workload_actors(scenario);
     cJSON *ops = cJSON_CreateArray();
     push_preload(&generator, ops);

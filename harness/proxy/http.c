@@ -15,15 +15,20 @@ static void forward_reply(struct link *link)
     link->state = LINK_REPLYING;
 }
 
-/* False if the body is malformed, which ends the link. */
+/* False if that ended the link. */
 static bool move_body(struct link *link, struct framer *framer, struct bufferevent *from,
                       struct bufferevent *to)
 {
-    if (link_is_full(to) || framer_move_body(framer, bufferevent_get_input(from),
-                                             bufferevent_get_output(to)) != FRAME_BROKEN)
+    if (link_is_full(to))
         return true;
-    link_reset(link, "malformed body");
-    return false;
+    struct evbuffer *body = link->tamper.cut || link->tamper.copy ? evbuffer_new() : NULL;
+    if (framer_move_body(framer, bufferevent_get_input(from),
+                         body ? body : bufferevent_get_output(to)) == FRAME_BROKEN)
+        link_reset(link, "malformed body");
+    else if (body)
+        tamper_pass(link, framer, body);
+    g_clear_pointer(&body, evbuffer_free);
+    return link->state < LINK_CLOSING;
 }
 
 static void await_request(struct link *link)
@@ -61,7 +66,7 @@ static void pass_reply(struct link *link)
     if (!move_body(link, &link->reply, link->upstream, link->client))
         return;
     if (link->reply.complete)
-        link_report(link, "delivered");
+        link_report(link, link->tamper.ending ? link->tamper.ending : "delivered");
     if (link->reply.complete && link->request.complete) {
         framer_expect_request(&link->request);
         link->state = LINK_IDLE;
@@ -79,6 +84,8 @@ static void step(struct link *link)
         await_request(link);
     else if (link->state == LINK_FORWARDED)
         await_reply(link);
+    else if (link->state == LINK_REPEATING && tamper_has_repeated(link))
+        forward_reply(link);
     else if (link->state == LINK_REPLYING)
         pass_reply(link);
 }

@@ -49,7 +49,7 @@ static void drop_upstream(struct link *link)
     link->upstream_end = 0;
 }
 
-static void close_cleanly(struct link *link, const char *ending)
+void link_close(struct link *link, const char *ending)
 {
     link_report(link, ending);
     drop_upstream(link);
@@ -124,6 +124,7 @@ void link_connect(struct link *link)
 void link_begin(struct link *link, const char *method, const char *target)
 {
     const char *service = link->route->service;
+    tamper_clear(link);
     link->id = ++link->server->last_id;
     link->park_reply = link->was_parked = link->kept = false;
     link->report = cJSON_CreateObject();
@@ -144,7 +145,7 @@ void link_answered(struct link *link, int status)
 {
     json_set_int(link->report, "status", status);
     if (link->client_left)
-        close_cleanly(link, "its sender was gone");
+        link_close(link, "its sender was gone");
     else if (link->park_reply)
         park(link, LINK_PARKED_REPLY);
     else
@@ -159,9 +160,9 @@ bool link_is_full(struct bufferevent *side)
 void link_mirror_end(struct link *link)
 {
     if (link->upstream_end & BEV_EVENT_EOF)
-        close_cleanly(link, "the server closed");
+        link_close(link, "the server closed");
     else if (link->upstream_end && link->reply.complete)
-        close_cleanly(link, "the server reset");
+        link_close(link, "the server reset");
     else if (link->upstream_end)
         link_reset(link, "the server was unreachable or reset");
 }
@@ -194,6 +195,7 @@ static void pump(struct link *link)
     if (link->state != LINK_DEAD && (!link->client_left || outlives_client(link)))
         return;
     link_report(link, "the client left");
+    tamper_clear(link);
     drop_upstream(link);
     bufferevent_free(link->client);
     framer_release(&link->request);
@@ -207,7 +209,7 @@ static void answer(struct link *link, int status)
     evbuffer_add_printf(bufferevent_get_output(link->client),
                         "HTTP/1.1 %d %s\r\nContent-Length: 0\r\nConnection: close\r\n\r\n", status,
                         http_status_str(status));
-    close_cleanly(link, ending);
+    link_close(link, ending);
 }
 
 void link_obey(struct link *link, const cJSON *order)
@@ -220,14 +222,18 @@ void link_obey(struct link *link, const cJSON *order)
     if (json_is(order, "do", "answer") && !link->route->is_tcp) {
         answer(link, (int)json_int(order, "status"));
     } else if (json_is(order, "do", "close")) {
-        close_cleanly(link, "closed");
+        link_close(link, "closed");
+    } else if (json_is(order, "do", "repeat")) {
+        tamper_repeat(link, json_bool(order, "second"));
     } else if (!json_is(order, "do", "forward")) {
         link_reset(link, "reset");
     } else if (link->state == LINK_PARKED_REPLY) {
+        tamper_prepare(link, order);
         link->protocol->forward_reply(link);
     } else {
         if (json_text(order, "strip"))
             framer_strip_header(&link->request, json_text(order, "strip"));
+        tamper_prepare(link, order);
         link->park_reply = json_bool(order, "park_reply");
         link->protocol->forward_request(link);
     }

@@ -11,6 +11,7 @@
 
 #include "proxy/framer.h"
 #include "proxy/server.h"
+#include "proxy/tamper.h"
 
 #include <event2/bufferevent.h>
 #include <netinet/in.h>
@@ -20,6 +21,7 @@ enum link_state {
     LINK_PARKED_REQUEST,
     LINK_FORWARDED,
     LINK_PARKED_REPLY,
+    LINK_REPEATING, /* between those two: a copy of the request is at the server */
     LINK_REPLYING,
     LINK_CLOSING, /* flushes, ends its output, and discards input so that no reset is sent */
     LINK_DEAD,
@@ -40,6 +42,7 @@ struct link {
     cJSON *report; /* of the current exchange, until it is sent */
     bool was_parked;
     bool park_reply;
+    struct tamper tamper;
     bool kept; /* the exchange goes on without its client */
 };
 
@@ -54,7 +57,7 @@ extern const struct link_protocol http_protocol, tcp_protocol;
 /* Takes `fd`. The link frees itself when either side is done with it. */
 void link_open(struct server *server, const struct proxy_route *route, const char *client, int fd);
 
-/* Carries out forward, keep, answer, close or reset on a parked link. */
+/* Carries out forward, repeat, keep, answer, close or reset on a parked link. */
 void link_obey(struct link *link, const cJSON *order);
 
 struct sockaddr_in link_address(const char *address, int port);
@@ -70,6 +73,7 @@ void link_begin(struct link *link, const char *method, const char *target);
 void link_answered(struct link *link, int status);
 
 void link_report(struct link *link, const char *ending); /* the exchange is over */
+void link_close(struct link *link, const char *ending);  /* after all that the client was sent */
 void link_reset(struct link *link, const char *ending);
 
 /* If the server has ended, the client gets the same kind of end, after all that it sent. */

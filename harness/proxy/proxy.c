@@ -80,11 +80,21 @@ void proxy_unwatch(struct proxy *proxy, int watch)
     proxy_watch(proxy, watch, NULL);
 }
 
-void proxy_forward(struct proxy *proxy, int64_t id, const char *strip_header, bool park_reply)
+void proxy_forward(struct proxy *proxy, int64_t id, const struct passage *passage)
 {
     cJSON *message = order("forward", id);
-    json_set_text(message, "strip", strip_header);
-    json_set_bool(message, "park_reply", park_reply);
+    json_set_text(message, "strip", passage->strip_header);
+    json_set_bool(message, "park_reply", passage->parks_reply);
+    json_set_bool(message, "copy", passage->keeps_copy);
+    json_set_bool(message, "cut", passage->is_cut);
+    json_set_bool(message, "trickle", passage->trickles);
+    channel_send(proxy->channel, message);
+}
+
+void proxy_repeat(struct proxy *proxy, int64_t id, bool answers_second)
+{
+    cJSON *message = order("repeat", id);
+    json_set_bool(message, "second", answers_second);
     channel_send(proxy->channel, message);
 }
 

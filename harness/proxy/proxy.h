@@ -48,8 +48,21 @@ bool proxy_filter_matches(const cJSON *filter, const cJSON *event);
 void proxy_watch(struct proxy *proxy, int watch, const cJSON *filter);
 void proxy_unwatch(struct proxy *proxy, int watch);
 
+/* How a parked request, or its reply, goes on. */
+struct passage {
+    const char *strip_header;
+    bool parks_reply;
+    bool keeps_copy; /* of the request, for proxy_repeat */
+    bool is_cut;     /* half of its body goes on, and the connection then ends */
+    bool trickles;
+};
+
 /* Orders for a parked request. One that is already over is ignored. */
-void proxy_forward(struct proxy *proxy, int64_t id, const char *strip_header, bool park_reply);
+void proxy_forward(struct proxy *proxy, int64_t id, const struct passage *passage);
+
+/* For a parked reply: the server gets the request again, and once it has answered that, the client
+ * gets the first reply or the second. */
+void proxy_repeat(struct proxy *proxy, int64_t id, bool answers_second);
 void proxy_keep(struct proxy *proxy, int64_t id); /* it stays parked even if its client leaves */
 void proxy_answer(struct proxy *proxy, int64_t id, int status); /* a reset on a TCP route */
 void proxy_close(struct proxy *proxy, int64_t id);              /* cleanly, with no reply */

@@ -204,7 +204,7 @@ static void lose_reply(void (*lose)(struct proxy *, int64_t), int seen_as)
 {
     open_bench(true);
     say(bench.client, COMMIT);
-    proxy_forward(bench.proxy, next_event("parked"), NULL, true);
+    proxy_forward(bench.proxy, next_event("parked"), &(struct passage){.parks_reply = true});
     hear(server(), COMMIT);
     say(server(), OK);
     lose(bench.proxy, next_event("parked"));
@@ -223,7 +223,7 @@ static void test_one_header_is_stripped(void)
 {
     open_bench(true);
     say(bench.client, COMMIT);
-    proxy_forward(bench.proxy, next_event("parked"), "if-none-match", false);
+    proxy_forward(bench.proxy, next_event("parked"), &(struct passage){"if-none-match"});
     hear(server(), "PUT /log/1 HTTP/1.1\r\nHost: h\r\nContent-Length: 2\r\n\r\nhi");
     close_bench();
 }
@@ -252,7 +252,7 @@ static void test_a_tcp_request_is_delivered_and_its_reply_lost(void)
     hear(bench.client, "greeting");
     exchange("\1get", "table");
     say(bench.client, "\1alter");
-    proxy_forward(bench.proxy, next_event("parked"), NULL, true);
+    proxy_forward(bench.proxy, next_event("parked"), &(struct passage){.parks_reply = true});
     ASSERT_TEXT(json_text(bench.event, "target"), "%01alter");
     hear(server(), "\1alter");
     say(server(), "done");
@@ -272,7 +272,7 @@ static void test_a_kept_request_is_delivered_after_its_sender_left(void)
         proxy_unwatch(bench.proxy, 1);
         TURN_UNTIL(proxy_is_settled(bench.proxy))
         shutdown(bench.client, SHUT_RDWR);
-        proxy_forward(bench.proxy, id, NULL, false);
+        proxy_forward(bench.proxy, id, &(struct passage){0});
         hear(server(), request);
         say(server(), OK);
         CU_ASSERT_EQUAL(next_event("done"), id);

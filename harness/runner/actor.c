@@ -57,11 +57,12 @@ static void end(struct actor *actor, const struct op_ending *ending)
 {
     history_complete(history_of(actor), actor->op.id, ending);
     actor->stage = STAGE_IDLE;
+    actor->node->operation = 0;
     actor->outcome = ending->outcome;
     actor->error = g_strdup(ending->error);
     if (ending->outcome != OUTCOME_OK)
         actor->rests_until_us = clock_after_ms(plan_limit_ms(plan_of(actor), "backoff_ms"));
-    else if (!op_only_reads(actor->op.kind))
+    else
         actor->node->landed_us = actor->begun_us;
 }
 
@@ -135,6 +136,7 @@ bool actor_begin(struct actor *actor, const struct plan_op *op, enum phase phase
 {
     forget_operation(actor);
     actor->op = *op;
+    actor->node->operation = op->id;
     actor->phase = phase;
     actor->begun_us = clock_now_us();
     g_autoptr(GArray) keys = rows_keys(op);

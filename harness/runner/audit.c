@@ -39,9 +39,8 @@ bool audit_recovery(struct crew *crew, struct error *error)
     struct runner *runner = crew->runner;
     struct node *auditor = crew->auditor->node;
     int64_t bound_ms = plan_limit_ms(runner->site.plan, "recovery_ms");
-    progress_note("all faults have healed; a fresh client writes and reads");
+    progress_note("all faults have healed; a client off the fault path writes and reads");
     runner_enter(runner, PHASE_RECOVERY);
-    auditor->wanted = true;
     /* A stack that a fault has wedged makes a sound driver hang. That is for the oracle. */
     auditor->may_time_out = may_be_wedged(runner);
     if (!runner_await_nodes(runner, error) ||
@@ -64,6 +63,7 @@ bool audit_table(struct crew *crew, struct error *error)
     bool wedged = auditor->outcome != OUTCOME_OK && may_be_wedged(runner);
     if (!inspection_read_log(runner, wedged, retained, error))
         return false;
+    crew->has_log = !wedged || retained->len > 0;
     if (!can_read)
         return true;
     progress_note("auditing: reading %u versions", retained->len);

@@ -3,7 +3,7 @@
 
 #include "runner/crew.h"
 
-/* A fresh client writes and then reads, each until it succeeds or the scenario's bound is up. */
+/* The auditor writes and then reads, each until it succeeds or the scenario's bound is up. */
 bool audit_recovery(struct crew *crew, struct error *error);
 
 /* Records the table's log and a read of each retained version. Coming last, the log holds every

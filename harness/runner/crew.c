@@ -1,6 +1,7 @@
 #include "runner/crew.h"
 
 #include "base/each.h"
+#include "runner/lockstep.h"
 
 static bool step_actor(struct crew *crew, struct actor *actor, guint index, struct error *error)
 {
@@ -26,6 +27,8 @@ static bool collect(void *context, struct frontier *frontier, struct error *erro
             return false;
     }
     *frontier = schedule_frontier(crew->schedule);
+    if (crew->lockstep)
+        lockstep_collect(crew->lockstep, frontier);
     return step_actor(crew, crew->auditor, 0, error);
 }
 
@@ -33,6 +36,8 @@ static bool dispatch(void *context, struct error *error)
 {
     struct crew *crew = context;
     const struct runner *runner = crew->runner;
+    if (crew->lockstep)
+        return lockstep_dispatch(crew->lockstep, error);
     for (guint i = 0; runner->phase == PHASE_LOAD && i < crew->actors->len; i++) {
         struct actor *actor = crew->actors->pdata[i];
         if (!actor_is_free(actor) || !site_is_settled(&runner->site))

@@ -11,6 +11,8 @@ struct crew {
     GPtrArray *actors; /* in the plan's order */
     struct actor *auditor;
     GPtrArray *known_versions;
+    struct lockstep *lockstep; /* NULL if the actors run freely */
+    bool has_log;              /* the audit has read it */
 };
 
 /* It is the runner's load until it is closed. */

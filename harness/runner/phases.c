@@ -3,8 +3,7 @@
 #include "base/each.h"
 #include "base/progress.h"
 #include "runner/audit.h"
-
-#include <signal.h>
+#include "runner/lockstep.h"
 
 static bool check_capabilities(const struct node *node, struct error *error)
 {
@@ -43,10 +42,12 @@ static bool set_up(struct crew *crew, struct error *error)
     struct actor *first = crew->actors->pdata[0];
     runner_enter(runner, PHASE_SETUP);
     POINTERS_EACH (struct node, node, runner->site.nodes)
-        node->wanted = node != crew->auditor->node;
+        node->wanted = true;
     if (!runner_await_nodes(runner, error))
         return false;
     history_versions(runner->site.history, json_get(first->node->hello, "versions"));
+    g_autofree char *capabilities = json_join(json_get(first->node->hello, "capabilities"));
+    history_fact(runner->site.history, "capabilities", capabilities);
     return node_require_role(site_node(&runner->site, "inspector"), "inspector", error) &&
            check_capabilities(first->node, error) && create_table(crew, first, error) &&
            crew_perform_extra(crew, first, OP_READ, NULL, error) &&
@@ -59,24 +60,23 @@ static bool load(struct crew *crew, struct error *error)
     progress_note("loading: %u operations by %u actors", runner->site.plan->ops->len,
                   crew->actors->len);
     runner_enter(runner, PHASE_LOAD);
-    while (schedule_frontier(crew->schedule).first_unended != INT64_MAX ||
-           !faults_are_over(runner->faults)) {
-        if (!runner_turn(runner, error))
-            return false;
-    }
-    POINTERS_EACH (struct actor, actor, crew->actors) {
-        actor->node->wanted = false;
-        node_stop(actor->node, SIGKILL);
-    }
-    return true;
+    crew->lockstep = runner->site.plan->is_lockstep ? lockstep_new(crew) : NULL;
+    bool ok = true;
+    while (ok && (schedule_frontier(crew->schedule).first_unended != INT64_MAX ||
+                  !faults_are_over(runner->faults)))
+        ok = runner_turn(runner, error);
+    g_clear_pointer(&crew->lockstep, lockstep_free);
+    return ok;
 }
 
-bool phases_run(struct runner *runner, struct error *error)
+bool phases_run(struct runner *runner, bool *is_warm, struct error *error)
 {
     struct crew crew;
     crew_open(&crew, runner);
     bool ok = set_up(&crew, error) && load(&crew, error) && audit_recovery(&crew, error) &&
               audit_table(&crew, error);
+    /* A table may be broken for good. If the inspector could read it, the services are not. */
+    *is_warm = ok ? crew.has_log : error->kind == ERROR_UNSUPPORTED;
     crew_close(&crew);
     return ok;
 }

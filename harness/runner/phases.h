@@ -4,4 +4,5 @@
 
 #include "runner/runner.h"
 
-bool phases_run(struct runner *runner, struct error *error);
+/* Sets `is_warm` if the site can take another case. */
+bool phases_run(struct runner *runner, bool *is_warm, struct error *error);

@@ -69,7 +69,7 @@ bool runner_turn(struct runner *runner, struct error *error)
         return false;
     if (event_base_loop(runner->site.base, EVLOOP_ONCE) != 0)
         return error_harness(error, "the event loop failed");
-    if (!site_step(&runner->site, error) ||
+    if (!site_step(&runner->site, error) || !traffic_collect(runner->faults->traffic, error) ||
         (load->context && !load->collect(load->context, &frontier, error)) ||
         !faults_step(runner->faults, runner->phase == PHASE_LOAD ? frontier : (struct frontier){0},
                      error) ||

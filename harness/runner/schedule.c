@@ -3,6 +3,8 @@
 #include "base/each.h"
 #include "base/names.h"
 
+enum { LOCKSTEP_LEAD_ROUNDS = 2 };
+
 struct lane {
     GPtrArray *ops;
     guint begun;
@@ -12,6 +14,7 @@ struct lane {
 struct schedule {
     GArray *lanes;
     int64_t furthest_write;
+    bool is_lockstep;
 };
 
 static void clear_lane(void *pointer)
@@ -23,6 +26,7 @@ static void clear_lane(void *pointer)
 struct schedule *schedule_new(const struct plan *plan)
 {
     struct schedule *schedule = g_new0(struct schedule, 1);
+    schedule->is_lockstep = plan->is_lockstep;
     schedule->lanes = g_array_new(FALSE, TRUE, sizeof(struct lane));
     g_array_set_clear_func(schedule->lanes, clear_lane);
     g_array_set_size(schedule->lanes, plan->actors->len);
@@ -51,6 +55,9 @@ static const struct plan_op *op_at(const struct lane *lane, guint index)
 /* At most one round ahead of the fastest writer, unless no earlier write is left to wait for. */
 static bool keeps_pace(const struct schedule *schedule, const struct plan_op *op)
 {
+    if (schedule->is_lockstep)
+        return op->id - schedule_frontier(schedule).first_unended <=
+               (int64_t)LOCKSTEP_LEAD_ROUNDS * schedule->lanes->len;
     if (op_changes_rows(op->kind) || op->id <= schedule->furthest_write + schedule->lanes->len)
         return true;
     ARRAY_EACH (struct lane, lane, schedule->lanes) {
@@ -61,15 +68,24 @@ static bool keeps_pace(const struct schedule *schedule, const struct plan_op *op
     return true;
 }
 
+const struct plan_op *schedule_next(const struct schedule *schedule, guint actor, int64_t horizon,
+                                    bool awaited)
+{
+    const struct lane *lane = &g_array_index(schedule->lanes, struct lane, actor);
+    const struct plan_op *op = op_at(lane, lane->begun);
+    if (!op || lane->ended < lane->begun || op->id > horizon ||
+        (json_bool(op->json, "waits") && schedule_frontier(schedule).first_unended < op->id))
+        return NULL;
+    return awaited || keeps_pace(schedule, op) ? op : NULL;
+}
+
 const struct plan_op *schedule_begin(struct schedule *schedule, guint actor, int64_t horizon,
                                      bool awaited)
 {
-    struct lane *lane = &g_array_index(schedule->lanes, struct lane, actor);
-    const struct plan_op *op = op_at(lane, lane->begun);
-    if (!op || lane->ended < lane->begun || op->id > horizon ||
-        !(awaited || keeps_pace(schedule, op)))
+    const struct plan_op *op = schedule_next(schedule, actor, horizon, awaited);
+    if (!op)
         return NULL;
-    lane->begun++;
+    g_array_index(schedule->lanes, struct lane, actor).begun++;
     if (op_changes_rows(op->kind))
         schedule->furthest_write = MAX(schedule->furthest_write, op->id);
     return op;

@@ -44,7 +44,7 @@ static cJSON *make_spec(const struct site *site, const cJSON *planned, int index
         json_push_text(topics, topic);
     }
     for (const char *const *key = NAMES("parallelism", "checkpoint_ms", "checkpoint_timeout_ms",
-                                        "restarts", "guarantee");
+                                        "unaligned", "restarts", "guarantee");
          *key; key++)
         json_set_copy(spec, *key, json_get(stream, *key));
     return spec;

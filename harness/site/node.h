@@ -50,7 +50,9 @@ struct node {
     int64_t since_us;     /* when the start, the stop or the current call began */
     int64_t deadline_us;  /* of the same; 0 for none */
     int64_t disturbed_us; /* the last moment at which a fault could affect it */
-    int64_t landed_us;    /* when its latest acknowledged write began */
+    int64_t landed_us;    /* when its latest acknowledged operation began */
+    int64_t operation;    /* the id of the one that it is in, or 0 */
+    bool has_turn;        /* in lockstep */
 
     struct probe *probe;
     struct driver *driver;

@@ -2,12 +2,11 @@
 
 #include "base/clock.h"
 #include "base/each.h"
-#include "base/names.h"
 #include "plan/rows.h"
+#include "site/equipment.h"
 #include "site/jobs.h"
 #include "site/wiring.h"
 
-#include <signal.h>
 #include <string.h>
 
 static void add_node(struct site *site, const char *name, enum node_role role, const cJSON *program)
@@ -44,7 +43,7 @@ bool site_open(struct site *site, struct error *error)
     if (!wiring_make_hub(site, error))
         return false;
     add_nodes(site);
-    return wiring_connect(site, error);
+    return wiring_connect(site, error) && equipment_fit(site, error);
 }
 
 void site_close(struct site *site)
@@ -54,35 +53,6 @@ void site_close(struct site *site)
     g_clear_pointer(&site->nodes, g_ptr_array_unref);
     g_clear_pointer(&site->proxy, proxy_stop);
     g_clear_pointer(&site->disk, disk_stop);
-}
-
-/* Table stacks start in seconds, so each of their cases gets fresh services. */
-bool site_fits(const struct plan *first, const struct plan *next)
-{
-    return first->stream && next->stream && cJSON_Compare(first->stack, next->stack, true) &&
-           g_strv_equal(names_of(first->actors), names_of(next->actors));
-}
-
-/* A trap costs time on sockets too, so a node traps only the calls that its faults name. */
-static bool equip(struct site *site, struct node *node, struct error *error)
-{
-    g_autoptr(cJSON) calls = cJSON_CreateArray();
-    bool has_own_clock = node->has_own_clock;
-    ARRAY_EACH (struct plan_fault, fault, site->plan->faults) {
-        if (!json_lists(fault->targets, node->name))
-            continue;
-        has_own_clock |= strcmp(fault->family, "clock") == 0;
-        JSON_EACH (call, site->traps_disk ? json_get(fault->json, "calls") : NULL)
-            json_push_text(calls, call->valuestring);
-    }
-    bool traps = json_first(calls) != NULL;
-    if (has_own_clock != node->has_own_clock ||
-        (traps ? !cJSON_Compare(calls, node->trapped_calls, true) : node->trapped_calls != NULL))
-        node_stop(node, SIGKILL);
-    node->has_own_clock = has_own_clock;
-    cJSON_Delete(node->trapped_calls);
-    node->trapped_calls = traps ? g_steal_pointer(&calls) : NULL;
-    return !traps || site->disk || (site->disk = disk_start(site->base, error));
 }
 
 bool site_begin_case(struct site *site, const struct plan *plan, struct history *history,
@@ -95,14 +65,16 @@ bool site_begin_case(struct site *site, const struct plan *plan, struct history 
     g_clear_pointer(&site->jobs, jobs_free);
     cJSON_Delete(site->table);
     site->table = rows_table(plan, name);
-    if (plan->stream)
-        site->jobs = jobs_new(site);
     if (site->disk)
         disk_forget_hits(site->disk);
     POINTERS_EACH (struct node, node, site->nodes) {
-        if (!node_log_into(node, logs, error) || !equip(site, node, error))
+        node->starts = 0;
+        node->may_time_out = false;
+        if (!node_log_into(node, logs, error))
             return false;
     }
+    if (plan->stream)
+        site->jobs = jobs_new(site);
     return true;
 }
 

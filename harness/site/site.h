@@ -12,9 +12,9 @@ struct site {
     /* Given by the caller, and borrowed. The plan that opens a site must outlive it. */
     const struct plan *plan;
     struct event_base *base;
-    const char *scratch; /* nodes keep their files here */
-    bool isolated;       /* each node gets a network namespace; else all share loopback */
-    bool traps_disk;     /* the targets of disk faults run under the supervisor */
+    const char *scratch;    /* nodes keep their files here */
+    bool isolated;          /* each node gets a network namespace; else all share loopback */
+    const cJSON *equipment; /* see equipment.h */
 
     struct host hub;
     GPtrArray *nodes; /* services, actors, then those that the runner adds */
@@ -32,11 +32,8 @@ struct site {
 bool site_open(struct site *site, struct error *error);
 void site_close(struct site *site);
 
-/* Whether a site that was opened for `first` can run `next`. */
-bool site_fits(const struct plan *first, const struct plan *next);
-
-/* Turns to a case, with a table of its own. Nodes that run go on, and log into `logs` from now on,
- * unless this plan's faults need them started in another way. Borrows `plan` and `history`. */
+/* Turns to a case, with a table of its own. Nodes that run go on, and log into `logs` from now on.
+ * Borrows `plan` and `history`. */
 bool site_begin_case(struct site *site, const struct plan *plan, struct history *history,
                      const char *logs, struct error *error);
 

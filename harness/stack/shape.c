@@ -105,6 +105,7 @@ static const struct shape definite_error_members[] = {
 
 static const struct shape stack_members[] = {
     DOCUMENT_MEMBERS,
+    {"memory_mb", SHAPE_INT, .min = 1, .max = 1 << 20},
     {"settings", SHAPE_MAP, .fallback = "{}", .members = TEXT},
     {"services", SHAPE_MAP, .fallback = "{}",
      .members =

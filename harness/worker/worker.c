@@ -2,21 +2,22 @@
 #include "worker/worker.h"
 
 #include "base/files.h"
-#include "base/interrupt.h"
+#include "base/names.h"
 #include "base/progress.h"
 #include "ingest/ingest.h"
 #include "oracles/judge.h"
 #include "runner/inspection.h"
 #include "runner/phases.h"
+#include "site/equipment.h"
 #include "stack/cache.h"
 
 #include <limits.h>
-#include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { INTERRUPT_POLL_MS = 100 };
+/* Old tables stay in memory until the sandbox ends. */
+enum { CASES_OF_A_SITE = 500 };
 
 struct ending {
     struct error error;
@@ -25,7 +26,7 @@ struct ending {
 
 struct shift {
     struct site site;
-    const struct machine *machine;
+    const struct worker *worker;
     int fd, callers_fd;
 };
 
@@ -54,7 +55,8 @@ static void run_case(struct runner *runner, const struct machine *machine, const
               site_begin_case(&runner->site, plan, history, logs, error);
     if (ok) {
         runner_begin_case(runner, machine);
-        ok = plan->stream ? ingest_run(runner, &ending->is_warm, error) : phases_run(runner, error);
+        ok = (plan->stream ? ingest_run : phases_run)(runner, &ending->is_warm, error);
+        ending->is_warm &= runner->site.cases < CASES_OF_A_SITE;
     }
     struct error after_failure;
     ok = history_flush(history, ok ? error : &after_failure) && ok;
@@ -70,6 +72,8 @@ static bool serve(void *context, struct error *error)
     const struct shift *shift = context;
     struct runner runner = {.site = shift->site};
     close(shift->callers_fd);
+    if (shift->worker->is_quiet)
+        progress_mute();
     bool ok = runner_open(&runner, error);
     for (struct ending ending = {.is_warm = true}; ok && ending.is_warm;) {
         char folder[PATH_MAX] = {0};
@@ -81,7 +85,7 @@ static bool serve(void *context, struct error *error)
         ending = (struct ending){0};
         g_autoptr(plan_t) plan = plan_read(path, &ending.error);
         if (plan)
-            run_case(&runner, shift->machine, plan, folder, &ending);
+            run_case(&runner, shift->worker->machine, plan, folder, &ending);
         g_clear_pointer(&runner.faults, faults_free);
         send(shift->fd, &ending, sizeof ending, MSG_NOSIGNAL);
     }
@@ -106,8 +110,8 @@ static bool start(struct worker *worker, const struct plan *plan, const char *fo
         .site = {.plan = plan,
                  .scratch = isolated ? SANDBOX_SCRATCH : scratch,
                  .isolated = isolated,
-                 .traps_disk = !machine_obstacle(worker->machine, "disk", NULL)},
-        .machine = worker->machine,
+                 .equipment = worker->equipment},
+        .worker = worker,
         .fd = ends[1],
         .callers_fd = ends[0],
     };
@@ -116,41 +120,64 @@ static bool start(struct worker *worker, const struct plan *plan, const char *fo
     if (!ok)
         close(ends[0]);
     worker->fd = ends[0];
-    worker->first = ok ? plan : NULL;
+    worker->is_running = ok;
     return ok;
 }
 
 static bool finish(struct worker *worker, struct error *error)
 {
-    worker->first = NULL;
+    worker->is_running = false;
     shutdown(worker->fd, SHUT_RDWR);
     close(worker->fd);
     return sandbox_wait(&worker->child, error);
 }
 
-void worker_stop(struct worker *worker)
+static void stop(struct worker *worker)
 {
     struct error ignored;
-    if (worker->first)
+    if (worker->is_running)
         finish(worker, &ignored);
 }
 
-bool worker_run(struct worker *worker, const struct plan *plan, const char *folder,
-                struct error *error)
+void worker_close(struct worker *worker)
 {
-    if (worker->first && !site_fits(worker->first, plan))
-        worker_stop(worker);
-    if (!worker->first && !start(worker, plan, folder, error))
+    stop(worker);
+    g_clear_pointer(&worker->layout, g_free);
+    g_clear_pointer(&worker->equipment, cJSON_Delete);
+}
+
+static char *layout_of(const struct plan *plan)
+{
+    g_autofree char *stack = cJSON_PrintUnformatted(plan->stack);
+    g_autofree char *actors = g_strjoinv(" ", (char **)names_of(plan->actors));
+    return g_strjoin(" ", plan->stream ? "stream" : "table", actors, stack, NULL);
+}
+
+bool worker_begin(struct worker *worker, const struct plan *plan, const char *folder,
+                  struct error *error)
+{
+    g_autofree char *layout = layout_of(plan);
+    if (g_strcmp0(layout, worker->layout) != 0) {
+        worker_close(worker);
+        worker->layout = g_steal_pointer(&layout);
+        worker->equipment = cJSON_CreateObject();
+    }
+    /* To restart one service under warm clients would be a fault that no history tells of. */
+    if (equipment_add(worker->equipment, plan, worker->machine))
+        stop(worker);
+    if (!worker->is_running && !start(worker, plan, folder, error))
         return false;
     send(worker->fd, folder, strlen(folder), MSG_NOSIGNAL);
-    struct pollfd answer = {worker->fd, POLLIN};
-    while (!interrupt_signal() && poll(&answer, 1, INTERRUPT_POLL_MS) <= 0)
-        continue;
+    return true;
+}
+
+bool worker_end(struct worker *worker, struct error *error)
+{
     struct ending ending;
     if (recv(worker->fd, &ending, sizeof ending, MSG_DONTWAIT) != sizeof ending)
         return finish(worker, error) && error_harness(error, "the worker ended before its case");
     if (!ending.is_warm)
-        worker_stop(worker);
+        stop(worker);
     *error = ending.error;
     return error->kind == ERROR_NONE;
 }

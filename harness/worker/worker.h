@@ -1,5 +1,5 @@
 /* A worker: a sandbox with one stack in it, which runs cases one at a time. It keeps its services
- * warm for as long as the cases fit them and end cleanly. */
+ * and drivers warm for as long as the cases fit them and end cleanly. */
 #pragma once
 
 #include "plan/plan.h"
@@ -7,16 +7,23 @@
 #include "site/machine.h"
 
 struct worker {
-    const struct machine *machine; /* given by the caller; the rest starts as zero */
-    const struct plan *first;      /* that it was started for, or NULL if it is not running */
+    /* Given by the caller; the rest starts as zero. */
+    const struct machine *machine;
+    bool is_quiet; /* it prints no progress */
+
+    char *layout;     /* the stack and the actors that it was last started for */
+    cJSON *equipment; /* all that the cases of that layout have needed */
+    bool is_running;
     struct sandboxed child;
-    int fd;
+    int fd; /* readable once its case has ended */
 };
 
-/* Runs the case whose plan.json and history are in `folder`, an absolute path. `plan` must outlive
- * the worker. */
-bool worker_run(struct worker *worker, const struct plan *plan, const char *folder,
-                struct error *error);
+/* Begins the case whose plan.json and history are in `folder`, an absolute path. */
+bool worker_begin(struct worker *worker, const struct plan *plan, const char *folder,
+                  struct error *error);
 
-/* Ends it, with all that it started, if it is running. */
-void worker_stop(struct worker *worker);
+/* Says how that case ended. Call it once `fd` is readable, or after an interrupt. */
+bool worker_end(struct worker *worker, struct error *error);
+
+/* Ends it, with all that it started. */
+void worker_close(struct worker *worker);

@@ -1,4 +1,4 @@
-#include "cli/folder.h"
+#include "worker/folder.h"
 
 #include "base/files.h"
 #include "base/shape.h"
@@ -81,6 +81,7 @@ static const struct shape suite_members[] = {
     {"format", SHAPE_INT, .required = true, .min = 1, .max = SUITE_FORMAT},
     {"name", SHAPE_TEXT, .required = true},
     {"seed", SHAPE_TEXT, .required = true},
+    {"search", SHAPE_ANY},
     {"cases", SHAPE_LIST, .required = true, .min = 1,
      .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = case_members)},
     {0},
@@ -98,4 +99,16 @@ cJSON *folder_read_suite(const char *folder, struct error *error)
         return g_steal_pointer(&suite);
     error_prefix(error, "%s", path);
     return NULL;
+}
+
+struct plan *folder_read_plan(const char *folder, struct error *error)
+{
+    if (folder_has(folder, "suite.json")) {
+        error_input(error, "%s holds several cases; name one, such as %s/cases/0001", folder,
+                    folder);
+        return NULL;
+    }
+    bool is_file = g_file_test(folder, G_FILE_TEST_IS_REGULAR);
+    g_autofree char *path = g_build_filename(folder, is_file ? NULL : "plan.json", NULL);
+    return plan_read(path, error);
 }

@@ -1,7 +1,7 @@
 /* Run folders. One case fills the folder itself; several go under cases/, listed in suite.json. */
 #pragma once
 
-#include "base/json.h"
+#include "plan/plan.h"
 
 enum { SUITE_FORMAT = 1 };
 
@@ -17,3 +17,6 @@ bool folder_has(const char *folder, const char *name);
 
 /* The checked suite.json of a folder with several cases. */
 cJSON *folder_read_suite(const char *folder, struct error *error);
+
+/* The plan of the one case in a folder. The path of a plan.json will do too. */
+struct plan *folder_read_plan(const char *folder, struct error *error);

@@ -1,0 +1,60 @@
+#include "search/bisect.h"
+#include "base/names.h"
+#include "cli/command.h"
+#include "stack/stack.h"
+#include "worker/folder.h"
+
+enum { DEFAULT_TRIES = 5, TRIES_LIMIT = 100 };
+
+static bool check_versions(const cJSON *stack, const char *package, const char *const *versions,
+                           struct error *error)
+{
+    g_autoptr(cJSON) pinned = cJSON_Duplicate(stack, true);
+    g_autoptr(cJSON) known = stack_versions(stack);
+    g_autoptr(GPtrArray) names = names_new();
+    json_add_keys(known, names);
+    if (!json_get(known, package))
+        return names_refuse(names_of(names), "package", package, error) ||
+               error_prefix(error, "--package");
+    for (int i = 0; versions[i]; i++) {
+        if (!stack_pin(pinned, package, versions[i], error))
+            return error_prefix(error, "--versions");
+        if (names_find(versions, versions[i]) != i)
+            return error_input(error, "--versions: %s is there twice", versions[i]);
+    }
+    return true;
+}
+
+static bool run(const struct arguments *arguments, enum status *status, struct error *error)
+{
+    const char *package = command_value(arguments, OPTION_PACKAGE);
+    if (!package || !command_value(arguments, OPTION_VERSIONS))
+        return error_input(error, "bisect needs --package and --versions");
+    g_auto(GStrv) listed = g_strsplit(command_value(arguments, OPTION_VERSIONS), ",", -1);
+    const char *const *versions = (const char *const *)listed;
+    g_auto(quarry_t) quarry;
+    uint64_t tries = DEFAULT_TRIES;
+    if (!quarry_open(&quarry, arguments->words->pdata[0], arguments->values[OPTION_KIND], error) ||
+        !command_pin_stack(arguments, quarry.plan->stack, error) ||
+        !check_versions(quarry.plan->stack, package, versions, error) ||
+        !command_number(arguments, OPTION_TIMES, 1, TRIES_LIMIT, &tries, error))
+        return false;
+    g_autofree char *folder =
+        folder_claim(command_value(arguments, OPTION_OUT), "bisect", "cases", error);
+    g_autoptr(cJSON) summary =
+        folder ? bisect(&(struct bisect_request){&quarry, package, versions, (int)tries, folder},
+                        error)
+               : NULL;
+    return summary && command_report(summary, folder, status);
+}
+
+const struct command bisect_command = {
+    .name = "bisect",
+    .operands = "DIR",
+    .summary = "Name the releases of a package that brought and fixed a stored violation",
+    .examples = "  lakequake bisect small --package iceberg --versions 1.8.1,1.9.0,1.9.1,1.9.2\n",
+    .least_words = 1,
+    .most_words = 1,
+    .options = {OPTION_PACKAGE, OPTION_VERSIONS, OPTION_OUT, OPTION_PIN, OPTION_KIND, OPTION_TIMES},
+    .run = run,
+};

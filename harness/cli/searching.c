@@ -1,0 +1,57 @@
+#include "cli/searching.h"
+
+#include "base/progress.h"
+#include "reports/text.h"
+#include "stack/stack.h"
+
+#include <inttypes.h>
+
+bool searching_read(struct searching *searching, const struct arguments *arguments,
+                    int64_t budget_ms, struct error *error)
+{
+    const char *reference = command_value(arguments, OPTION_STACK);
+    struct search *search = &searching->search;
+    *searching = (struct searching){.patch = cJSON_CreateObject()};
+    *search = (struct search){
+        .stack = stack_load(reference ? reference : STACK_DEFAULT, &searching->stack_name, error),
+        .seed = g_random_int(),
+        .patch = searching->patch,
+        .budget_ms = command_value(arguments, OPTION_CASES) ? 0 : budget_ms,
+        .stops_on_first = command_value(arguments, OPTION_STOP_ON_FIRST) != NULL,
+        .is_unfair = command_value(arguments, OPTION_UNFAIR) != NULL,
+    };
+    if (!search->stack)
+        return false;
+    /* One stream keeps every CPU busy. */
+    uint64_t jobs = search_is_stream(search) ? 1 : MIN(g_get_num_processors(), POOL_JOB_LIMIT);
+    uint64_t cases = 0;
+    bool ok = command_pin_stack(arguments, search->stack, error) &&
+              command_settings(arguments, searching->patch, error) &&
+              command_number(arguments, OPTION_SEED, 0, UINT64_MAX, &search->seed, error) &&
+              command_number(arguments, OPTION_JOBS, 1, POOL_JOB_LIMIT, &jobs, error) &&
+              command_number(arguments, OPTION_CASES, 1, INT32_MAX, &cases, error) &&
+              command_budget(arguments, &search->budget_ms, error);
+    search->stack_name = searching->stack_name;
+    search->jobs = (int)jobs;
+    search->case_limit = (int64_t)cases;
+    return ok;
+}
+
+void searching_clear(struct searching *searching)
+{
+    cJSON_Delete(searching->search.stack);
+    cJSON_Delete(searching->patch);
+    g_free(searching->stack_name);
+}
+
+bool searching_run(struct searching *searching, const char *folder, const char *command,
+                   search_course *course, enum status *status, struct error *error)
+{
+    g_autofree char *line = g_strdup_printf("%s on %s, seed %" PRIu64 ", into %s", command,
+                                            searching->stack_name, searching->search.seed, folder);
+    g_autofree char *printable = text_printable(line);
+    progress_note("%s", printable);
+    searching->search.folder = folder;
+    g_autoptr(cJSON) summary = search_run(&searching->search, command, course, error);
+    return summary && command_report(summary, folder, status);
+}

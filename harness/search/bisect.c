@@ -1,0 +1,86 @@
+#include "search/bisect.h"
+
+#include "base/interrupt.h"
+#include "base/names.h"
+#include "base/progress.h"
+#include "search/bisection.h"
+#include "stack/stack.h"
+#include "worker/campaign.h"
+
+static const char *const showing_names[] = {"untried", "shown", "not shown", "unknown"};
+
+/* A case that did not end, or whose fault missed, does not clear a version. */
+static enum showing showing_of(const struct quarry *quarry, const cJSON *result)
+{
+    if (quarry_count_shown(quarry, result) > 0)
+        return SHOWING_YES;
+    int missed = 0;
+    JSON_EACH (fault, json_get(result, "faults"))
+        missed += json_int(fault, "hits") == 0;
+    JSON_EACH (fault, json_get(quarry->result, "faults"))
+        missed -= json_int(fault, "hits") == 0;
+    return json_bool(result, "complete") && missed <= 0 ? SHOWING_NO : SHOWING_UNKNOWN;
+}
+
+static bool try_version(const struct bisect_request *request, struct campaign *campaign,
+                        const char *version, enum showing *showing, struct error *error)
+{
+    struct plan *plan = request->quarry->plan;
+    g_autofree char *name = g_strdup_printf("%s %s", request->package, version);
+    cJSON_DeleteItemFromObjectCaseSensitive(plan->json, "loaded");
+    if (!stack_pin(plan->stack, request->package, version, error))
+        return false;
+    *showing = SHOWING_UNKNOWN;
+    for (int i = 0; i < request->tries && *showing != SHOWING_YES && !interrupt_signal(); i++) {
+        int index = campaign_list(campaign, campaign->listed->len + 1, name, plan->stack_name);
+        if (!campaign_begin(campaign, index, plan, error))
+            return false;
+        campaign_drain(campaign);
+        const cJSON *result = campaign_result(campaign, index);
+        *showing = MIN(*showing, showing_of(request->quarry, result));
+        if (json_bool(result, "exact") || !json_bool(result, "complete"))
+            break;
+    }
+    progress_note("%s: %s", name, showing_names[*showing]);
+    return true;
+}
+
+static void add_figures(cJSON *figures, const struct bisect_request *request,
+                        const enum showing *showings, int count)
+{
+    struct stretch stretch = bisection_stretch(showings, count);
+    const int indices[] = {stretch.before, stretch.first, stretch.last, stretch.after};
+    const char *const *keys = NAMES("absent_in", "first_in", "last_in", "fixed_in");
+    json_set_text(figures, "package", request->package);
+    for (int i = 0; keys[i] && stretch.first >= 0; i++) {
+        if (indices[i] >= 0)
+            json_set_text(figures, keys[i], request->versions[indices[i]]);
+    }
+    cJSON *versions = cJSON_AddObjectToObject(figures, "versions");
+    for (int i = 0; i < count; i++)
+        json_set_text(versions, request->versions[i], showing_names[showings[i]]);
+}
+
+cJSON *bisect(const struct bisect_request *request, struct error *error)
+{
+    int count = (int)g_strv_length((char **)request->versions);
+    g_autofree enum showing *showings = g_new0(enum showing, count);
+    int likely =
+        names_find(request->versions,
+                   json_text(json_get(request->quarry->result, "versions"), request->package));
+    struct campaign campaign = {request->folder, pool_open(1, NULL, true, error)};
+    if (!campaign.pool)
+        return NULL;
+    campaign_open(&campaign, "bisect", request->quarry->plan->seed);
+    cJSON *figures = json_set(campaign.suite, "search", json_literal("{'command': 'bisect'}"));
+    progress_restart_clock();
+    bool ok = true;
+    for (int next;
+         ok && !interrupt_signal() && (next = bisection_next(showings, count, likely)) >= 0;)
+        ok = try_version(request, &campaign, request->versions[next], &showings[next], error);
+    add_figures(figures, request, showings, count);
+    cJSON *summary = ok ? campaign_finish(&campaign, error) : NULL;
+    campaign_close(&campaign);
+    pool_close(campaign.pool);
+    return summary;
+}

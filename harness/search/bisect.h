@@ -1,0 +1,16 @@
+/* Replays a violation on versions of one package, to name the releases that brought and fixed it.
+ */
+#pragma once
+
+#include "search/quarry.h"
+
+struct bisect_request {
+    const struct quarry *quarry;
+    const char *package;
+    const char *const *versions; /* oldest first */
+    int tries;                   /* on each, unless the case is exact */
+    const char *folder;          /* claimed */
+};
+
+/* Returns the summary of the cases that it ran. */
+cJSON *bisect(const struct bisect_request *request, struct error *error);

@@ -1,0 +1,113 @@
+/* There are tens of thousands of cells, and a budget reaches a few hundred. So the order is made in
+ * passes. Each takes one cell for every combination of a few things, and leaves the other things at
+ * their likeliest: a filled table, an append, no rival, the first fault that fits. */
+#include "search/cells.h"
+
+#include "base/each.h"
+#include "plan/scenario.h"
+
+enum { KIND = 1, TABLE = 2, STEP = 4, NTH = 8, FAULT = 16, RIVAL = 32, AFTER = 64, ALL = 127 };
+
+struct pass {
+    const char *step;  /* NULL for any */
+    const char *fault; /* how its name begins */
+    unsigned varies;
+};
+
+static const struct pass passes[] = {
+    {"commit", "", FAULT},                     /* which faults does this client mistake? */
+    {"commit", "apply-then-", KIND | RIVAL},   /* a misreported commit, overtaken */
+    {NULL, "refuse-403", KIND | STEP | NTH},   /* each request fails for good */
+    {"commit", "hold-together", KIND | RIVAL}, /* races in the server */
+    {"commit", "kill-then-deliver", TABLE | AFTER},
+    {"commit", "hold", KIND | RIVAL}, /* each ordered pair of operations */
+    {"commit", "", FAULT | TABLE},
+    {NULL, "kill-", KIND | STEP | TABLE},
+    {"commit", "", KIND | FAULT},
+    {NULL, "hold", KIND | STEP | RIVAL},
+    {NULL, "", KIND | STEP | FAULT},
+    {"commit", "", KIND | RIVAL | FAULT},
+    {NULL, "", KIND | TABLE | STEP | NTH | FAULT},
+    {NULL, "", ALL},
+};
+
+static bool is_commit(const struct position *position)
+{
+    return g_str_equal(position->step, "commit");
+}
+
+/* A transfer is a merge after a read, and fails where the subject has removed its keys. */
+static bool may_be_rival(const struct cell *cell, const struct lesson *rival)
+{
+    if (rival->table != cell->subject->table || op_reads_first(rival->kind) ||
+        g_str_equal(rival->sender, "committer"))
+        return false;
+    return !g_str_equal(cell->fault, "hold-together") ||
+           (is_commit(cell->position) && lesson_has_step(rival, "commit"));
+}
+
+static void add_late_cells(GArray *cells, struct cell cell, const struct lesson *successor)
+{
+    ARRAY_EACH (struct position, after, successor->positions) {
+        cell.after = after;
+        g_array_append_val(cells, cell);
+    }
+}
+
+static void add_cells(GArray *cells, struct cell cell, const GArray *lessons)
+{
+    if (scenario_acts_on_reply(cell.fault) && !cell.position->nth_accepted)
+        return;
+    if (g_str_equal(cell.fault, "kill-then-deliver")) {
+        if (is_commit(cell.position))
+            add_late_cells(cells, cell, (const struct lesson *)lessons->data);
+        return;
+    }
+    if (!g_str_has_prefix(cell.fault, "hold"))
+        g_array_append_val(cells, cell);
+    ARRAY_EACH (struct lesson, rival, lessons) {
+        cell.rival = rival;
+        if (may_be_rival(&cell, rival))
+            g_array_append_val(cells, cell);
+    }
+}
+
+static char *key_of(const struct cell *cell, unsigned varies)
+{
+    return g_strdup_printf(
+        "%d %d %s %d %s %d %p", varies & KIND ? (int)cell->subject->kind : 0,
+        varies & TABLE ? cell->subject->table : 0, varies & STEP ? cell->position->step : "",
+        varies & NTH ? cell->position->nth : 0, varies & FAULT ? cell->fault : "",
+        varies & RIVAL && cell->rival ? (int)cell->rival->kind : -1,
+        varies & AFTER ? (const void *)cell->after : NULL);
+}
+
+static void take_pass(const struct pass *pass, const GArray *all, bool *taken, GArray *ordered)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < all->len; i++) {
+        const struct cell *cell = &g_array_index(all, struct cell, i);
+        if ((pass->step && !g_str_equal(pass->step, cell->position->step)) ||
+            !g_str_has_prefix(cell->fault, pass->fault) ||
+            !g_hash_table_add(seen, key_of(cell, pass->varies)) || taken[i])
+            continue;
+        taken[i] = true;
+        g_array_append_val(ordered, *cell);
+    }
+}
+
+GArray *cells_list(const GArray *lessons, const GPtrArray *faults)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct cell));
+    ARRAY_EACH (struct lesson, subject, lessons) {
+        ARRAY_EACH (struct position, position, subject->positions) {
+            POINTERS_EACH (char, fault, faults)
+                add_cells(all, (struct cell){subject, position, fault}, lessons);
+        }
+    }
+    GArray *ordered = g_array_new(FALSE, FALSE, sizeof(struct cell));
+    g_autofree bool *taken = g_new0(bool, all->len);
+    for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
+        take_pass(&passes[i], all, taken, ordered);
+    return ordered;
+}

@@ -1,0 +1,108 @@
+#include "search/focus.h"
+
+#include "base/each.h"
+#include "base/names.h"
+#include "history/record.h"
+#include "plan/scenario.h"
+
+static struct record *open_record(const struct quarry *quarry)
+{
+    struct error ignored; /* it has just been judged, and a guess may fail */
+    g_autofree char *path = g_build_filename(quarry->folder, "history.sqlite", NULL);
+    return record_open(path, &ignored);
+}
+
+/* False if no hit of it lies in an operation of its sender. */
+static bool add_pinned(cJSON *faults, const struct record *record, const struct plan_fault *fault)
+{
+    int before = cJSON_GetArraySize(faults);
+    sqlite3_stmt *hits = sql_query(
+        record->sql,
+        "SELECT o.id, o.actor, (SELECT count(*) FROM requests e WHERE e.client = r.client"
+        "    AND e.step = r.step AND e.id <= r.id AND e.begin_us >= o.begin_us"
+        "    AND (NOT ?2 OR e.status = 0 OR e.status / 100 = 2))"
+        " FROM fault_hits h JOIN requests r ON r.id = h.request"
+        " JOIN operations o ON o.actor = h.node AND r.begin_us BETWEEN o.begin_us AND o.end_us"
+        " WHERE h.fault = ?1 ORDER BY h.rowid",
+        "ii", (int64_t)fault->id, (int64_t)scenario_acts_on_reply(fault->name));
+    while (sql_next(record->sql, hits)) {
+        cJSON *pinned = json_push_object(faults);
+        json_merge(pinned, fault->json);
+        json_set_int(pinned, "operation", sql_int(hits, 0));
+        json_set_int(pinned, "from", MIN(fault->from, sql_int(hits, 0)));
+        json_set_text(pinned, "target", sql_text(hits, 1));
+        json_set_int(pinned, "nth", sql_int(hits, 2));
+        json_set_int(pinned, "every", 1);
+        json_set_int(pinned, "times", 1);
+    }
+    return cJSON_GetArraySize(faults) > before;
+}
+
+cJSON *focus_pin_faults(const struct quarry *quarry)
+{
+    cJSON *scenario = plan_to_scenario(quarry->plan);
+    cJSON *faults = json_set(scenario, "faults", cJSON_CreateArray());
+    g_autoptr(record_t) record = open_record(quarry);
+    ARRAY_EACH (struct plan_fault, fault, quarry->plan->faults) {
+        bool spans_operations =
+            names_find(NAMES("hold-together", "kill-then-deliver", "strip-header"), fault->name) >=
+            0;
+        if (!record || spans_operations || !g_str_equal(fault->family, "request") ||
+            !add_pinned(faults, record, fault))
+            cJSON_AddItemToArray(faults, cJSON_Duplicate(fault->json, true));
+    }
+    return scenario;
+}
+
+static void add_witnesses(GHashTable *kept, const struct record *record, const cJSON *anomaly,
+                          enum focus focus)
+{
+    const cJSON *ids = json_get(json_get(anomaly, "witness"), "operations");
+    const struct operation *blamed =
+        json_first(ids) ? record_operation(record, json_first(ids)->valueint) : NULL;
+    JSON_EACH (id, ids)
+        g_hash_table_add(kept, GINT_TO_POINTER(id->valueint));
+    POINTERS_EACH (struct operation, op, record->operations) {
+        bool is_earlier = blamed && op->begin_us <= blamed->end_us;
+        if (is_earlier &&
+            (focus == FOCUS_PAST || (focus == FOCUS_NEIGHBOURS && !op_only_reads(op->kind) &&
+                                     op->end_us >= blamed->begin_us)))
+            g_hash_table_add(kept, GINT_TO_POINTER(op->id));
+    }
+}
+
+static bool can_meet(const cJSON *fault, const cJSON *ops)
+{
+    JSON_EACH (op, ops) {
+        int64_t id = json_int(op, "id");
+        if (json_int_or(fault, "operation", id) == id && id >= json_int(fault, "from") &&
+            id <= json_int(fault, "to"))
+            return true;
+    }
+    return false;
+}
+
+cJSON *focus_on(const struct quarry *quarry, const cJSON *scenario, enum focus focus)
+{
+    g_autoptr(record_t) record = open_record(quarry);
+    g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
+    JSON_EACH (kind, record ? quarry->kinds : NULL) {
+        const cJSON *anomaly = json_first(json_get(quarry->result, "anomalies"));
+        while (!json_is(anomaly, "kind", kind->valuestring))
+            anomaly = anomaly->next;
+        add_witnesses(kept, record, anomaly, focus);
+    }
+    cJSON *smaller = cJSON_Duplicate(scenario, true);
+    cJSON *ops = json_set(smaller, "operations", cJSON_CreateArray());
+    cJSON *faults = json_set(smaller, "faults", cJSON_CreateArray());
+    JSON_EACH (op, json_get(scenario, "operations")) {
+        int64_t id = json_int(op, "id");
+        if (id == 0 || g_hash_table_contains(kept, GINT_TO_POINTER(id)))
+            cJSON_AddItemToArray(ops, cJSON_Duplicate(op, true));
+    }
+    JSON_EACH (fault, json_get(scenario, "faults")) {
+        if (can_meet(fault, ops))
+            cJSON_AddItemToArray(faults, cJSON_Duplicate(fault, true));
+    }
+    return smaller;
+}

@@ -1,0 +1,46 @@
+#include "search/hunt.h"
+
+#include "base/stream.h"
+#include "search/staging.h"
+#include "search/swarm.h"
+
+#include <inttypes.h>
+
+static bool run_cases(struct search *search, const struct swarm *swarm, struct error *error)
+{
+    for (int64_t number = 2; search_may_go_on(search); number++) {
+        struct stream stream = stream_open(search->seed, "hunt", number);
+        uint64_t seed = stream_next(&stream) & UINT32_MAX;
+        g_autofree char *name = g_strdup_printf("hunt %" PRId64, number);
+        if (search_begin(search, number, name, swarm_scenario(swarm, seed), seed, error) < 0)
+            return false;
+    }
+    return true;
+}
+
+static bool hunt(struct search *search, bool is_blind, struct error *error)
+{
+    struct lesson lesson = {OP_APPEND};
+    if (search_begin(search, 1, "a clean append", staging_scenario(search, &(struct cell){&lesson}),
+                     search->seed, error) < 0)
+        return false;
+    campaign_drain(&search->campaign);
+    g_autofree char *folder = campaign_folder(&search->campaign, 0);
+    bool ok =
+        lesson_learn(&lesson, folder, search_is_stream(search) ? 0 : STAGING_SUBJECT)
+            ? run_cases(search, &(struct swarm){search, &lesson, is_blind}, error)
+            : search->conclusive == 0 ||
+                  error_harness(error, "no request of a clean run fits a step of the table format");
+    lesson_clear(&lesson);
+    return ok;
+}
+
+bool hunt_course(struct search *search, struct error *error)
+{
+    return hunt(search, false, error);
+}
+
+bool hunt_course_blind(struct search *search, struct error *error)
+{
+    return hunt(search, true, error);
+}

@@ -1,0 +1,81 @@
+#include "search/lesson.h"
+
+#include "base/each.h"
+#include "base/names.h"
+#include "history/record.h"
+#include "stack/stack.h"
+
+/* Later requests of one step mostly repeat the earlier ones on other files. */
+enum { POSITIONS_OF_A_STEP = 4 };
+
+static void add_position(struct lesson *lesson, const char *step, bool was_accepted)
+{
+    struct position position = {NULL, 1, was_accepted};
+    ARRAY_EACH (struct position, earlier, lesson->positions) {
+        position.nth += g_str_equal(earlier->step, step);
+        position.nth_accepted +=
+            was_accepted && g_str_equal(earlier->step, step) && earlier->nth_accepted;
+    }
+    if (position.nth > POSITIONS_OF_A_STEP)
+        return;
+    position.step = g_strdup(step);
+    g_array_append_val(lesson->positions, position);
+}
+
+static void add_requests(struct lesson *lesson, const struct record *record,
+                         const struct operation *op, const char *const *senders)
+{
+    sqlite3_stmt *rows =
+        sql_query(record->sql,
+                  "SELECT client, step, status = 0 OR status / 100 = 2 FROM requests"
+                  " WHERE step <> 'other' AND begin_us BETWEEN ? AND ? ORDER BY id",
+                  "ii", op ? op->begin_us : 0, op ? op->end_us : NEVER_US);
+    while (sql_next(record->sql, rows)) {
+        if (names_find(senders, sql_text(rows, 0)) >= 0)
+            add_position(lesson, sql_text(rows, 1), sql_int(rows, 2) == 1);
+    }
+}
+
+static void clear_position(void *pointer)
+{
+    g_free(((struct position *)pointer)->step);
+}
+
+bool lesson_learn(struct lesson *lesson, const char *folder, int64_t op)
+{
+    struct error ignored; /* the case's result tells */
+    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
+    g_autoptr(record_t) record = record_open(path, &ignored);
+    const struct operation *subject = record && op ? record_operation(record, op) : NULL;
+    lesson->positions = g_array_new(FALSE, FALSE, sizeof(struct position));
+    g_array_set_clear_func(lesson->positions, clear_position);
+    if (!record || !json_is(record->facts, "ending", "complete") ||
+        (op && (!subject || subject->outcome != OUTCOME_OK)))
+        return false;
+    const char *listed = json_text(record->facts, "capabilities");
+    g_auto(GStrv) capabilities = g_strsplit(listed ? listed : "", ", ", -1);
+    lesson->capabilities = cJSON_CreateStringArray((const char *const *)capabilities,
+                                                   (int)g_strv_length(capabilities));
+    g_autoptr(GPtrArray) senders = names_new();
+    bool has_server = stack_add_services(json_get(record->plan, "stack"), "committer", senders);
+    lesson->sender = has_server ? "committer" : "writer-1";
+    names_add(senders, lesson->sender);
+    add_requests(lesson, record, subject, names_of(senders));
+    return lesson->positions->len > 0;
+}
+
+void lesson_clear(void *lesson)
+{
+    struct lesson *cleared = lesson;
+    g_clear_pointer(&cleared->positions, g_array_unref);
+    g_clear_pointer(&cleared->capabilities, cJSON_Delete);
+}
+
+bool lesson_has_step(const struct lesson *lesson, const char *step)
+{
+    ARRAY_EACH (struct position, position, lesson->positions) {
+        if (g_str_equal(position->step, step))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,29 @@
+/* What a clean run teaches about an operation: who sends its requests, and which. */
+#pragma once
+
+#include "base/json.h"
+#include "base/operation.h"
+
+/* The sender's `nth` request of a step. */
+struct position {
+    char *step;
+    int nth;
+    int nth_accepted; /* among those that the server accepted, or 0 if it did not accept this */
+};
+
+struct lesson {
+    /* Given by the caller. */
+    enum op_kind kind; /* in a stream: append or merge */
+    int table;         /* 0 for a filled one and 1 for an empty one; in a stream, the sink */
+
+    const char *sender; /* the actor, or "committer" where an engine's server sends them */
+    GArray *positions;  /* in the order in which they were sent */
+    cJSON *capabilities;
+};
+
+/* Learns from the case in `folder`: about one operation, or for a stream, whose `op` is 0, about
+ * the job. False if it sent nothing, or failed. Clear the lesson either way. */
+bool lesson_learn(struct lesson *lesson, const char *folder, int64_t op);
+void lesson_clear(void *lesson);
+
+bool lesson_has_step(const struct lesson *lesson, const char *step);

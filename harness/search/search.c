@@ -1,0 +1,142 @@
+#include "search/search.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/progress.h"
+#include "plan/scenario.h"
+#include "reports/text.h"
+#include "stack/cache.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static int64_t elapsed_ms(const struct search *search)
+{
+    return (clock_now_us() - search->begun_us) / 1000;
+}
+
+/* A case is worth a line if it failed, or showed something new. */
+static void on_end(void *context, const cJSON *entry, const cJSON *result)
+{
+    struct search *search = context;
+    int known = cJSON_GetArraySize(search->told);
+    JSON_EACH (anomaly, json_get(result, "anomalies"))
+        json_push_once(search->told, json_text(anomaly, "finding"));
+    search->conclusive +=
+        json_is(entry, "outcome", "pass") || json_is(entry, "outcome", "violation");
+    if (known == 0 && json_first(search->told))
+        json_set_int(search->figures, "first_finding_ms", elapsed_ms(search));
+    if (cJSON_GetArraySize(search->told) > known || json_is(entry, "outcome", "error")) {
+        g_autofree char *line = text_entry(entry, result);
+        fputs(line, stdout);
+    }
+}
+
+static void show_status(const struct search *search)
+{
+    int64_t cells = json_int(search->figures, "cells");
+    g_autofree char *of = cells ? g_strdup_printf(" of %" PRId64, cells) : g_strdup("");
+    g_autofree char *text = g_strdup_printf(
+        "%s: %" PRId64 "%s cases, %d findings", json_text(search->figures, "command"),
+        search->conclusive, of, cJSON_GetArraySize(search->told));
+    progress_status(text);
+}
+
+bool search_may_go_on(struct search *search)
+{
+    campaign_make_room(&search->campaign);
+    if (progress_status_due())
+        show_status(search);
+    return !interrupt_signal() && !(search->budget_ms && elapsed_ms(search) >= search->budget_ms) &&
+           !(search->case_limit && search->begun_cases >= search->case_limit) &&
+           !(search->stops_on_first && search->campaign.violations > 0);
+}
+
+bool search_is_stream(const struct search *search)
+{
+    return json_get(search->stack, "job") != NULL;
+}
+
+cJSON *search_new_scenario(const struct search *search)
+{
+    if (search_is_stream(search))
+        return json_literal("{'workload': {'name': 'append', 'operations': 80, 'rows': 40,"
+                            " 'keys': 50}, 'stream': {'reads': 2, 'audits': 4},"
+                            " 'actors': {'writers': 1}, 'faults': [],"
+                            " 'limits': {'call_ms': 90000, 'recovery_ms': 90000}}");
+    return json_literal("{'schedule': 'lockstep', 'workload': {}, 'faults': [],"
+                        " 'actors': {'writers': 2, 'readers': 0},"
+                        " 'limits': {'backoff_ms': 20, 'recovery_ms': 10000}}");
+}
+
+static struct plan *make_plan(const struct search *search, const char *name, cJSON *scenario,
+                              uint64_t seed, struct error *error)
+{
+    json_merge(scenario, search->patch);
+    if (!shape_check(scenario, &scenario_shape, SHAPE_COMPLETE, error))
+        return NULL;
+    return plan_make(
+        &(struct plan_request){name, scenario, search->stack_name, search->stack, seed}, error);
+}
+
+int search_begin(struct search *search, int64_t number, const char *name, cJSON *scenario,
+                 uint64_t seed, struct error *error)
+{
+    g_autoptr(cJSON) owned = scenario;
+    g_autoptr(plan_t) plan = make_plan(search, name, owned, seed, error);
+    if (!plan)
+        return -1;
+    int index = campaign_list(&search->campaign, number, name, search->stack_name);
+    if (campaign_adopt(&search->campaign, index))
+        return index;
+    g_autofree char *folder = campaign_folder(&search->campaign, index);
+    files_remove_tree(folder); /* of a case that was cut off */
+    search->begun_cases++;
+    return campaign_begin(&search->campaign, index, plan, error) ? index : -1;
+}
+
+GPtrArray *search_request_faults(const struct search *search)
+{
+    GPtrArray *names = g_ptr_array_new();
+    const struct shape *family = shape_member(scenario_fault_shape.members, "request");
+    for (const char *const *name = shape_member(family->members, "name")->choices; *name; name++) {
+        /* Only a scenario knows which header to strip. */
+        if (!g_str_equal(*name, "strip-header") &&
+            (search->is_unfair || !scenario_breaks_contract(*name)))
+            g_ptr_array_add(names, (char *)*name);
+    }
+    return names;
+}
+
+static cJSON *follow(struct search *search, search_course *course, struct error *error)
+{
+    progress_restart_clock();
+    search->begun_us = clock_now_us();
+    bool ok = course(search, error);
+    campaign_drain(&search->campaign);
+    json_set_int(search->figures, "elapsed_ms", elapsed_ms(search));
+    json_set_int(search->figures, "cases_per_minute",
+                 search->begun_cases * 60000 / MAX(elapsed_ms(search), 1));
+    return ok ? campaign_finish(&search->campaign, error) : NULL;
+}
+
+cJSON *search_run(struct search *search, const char *command, search_course *course,
+                  struct error *error)
+{
+    struct pool *pool = pool_open(search->jobs, search->stack, true, error);
+    g_autoptr(cJSON) loaded = pool ? cache_install_stack(search->stack, error) : NULL;
+    g_autoptr(cJSON) told = search->told = cJSON_CreateArray();
+    cJSON *summary = NULL;
+    if (loaded) {
+        search->campaign = (struct campaign){search->folder, pool, on_end, search};
+        campaign_open(&search->campaign, command, search->seed);
+        search->figures = json_set(search->campaign.suite, "search",
+                                   json_literal("{'command': '%s', 'may_miss': true, 'jobs': %d}",
+                                                command, pool_size(pool)));
+        summary = follow(search, course, error);
+        campaign_close(&search->campaign);
+    }
+    pool_close(pool);
+    return summary;
+}

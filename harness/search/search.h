@@ -1,0 +1,48 @@
+/* What a sweep and a hunt share: a stack, a budget, and a campaign of cases that they make up. */
+#pragma once
+
+#include "worker/campaign.h"
+
+struct search {
+    /* Given by the caller, and borrowed. */
+    const char *folder; /* claimed */
+    cJSON *stack;
+    const char *stack_name;
+    uint64_t seed;
+    const cJSON *patch; /* for each scenario, or NULL */
+    int jobs;
+    int64_t budget_ms;  /* 0 for none */
+    int64_t case_limit; /* the same */
+    bool stops_on_first;
+    bool is_unfair;
+
+    struct campaign campaign;
+    cJSON *figures; /* the "search" of suite.json */
+    cJSON *told;    /* the findings so far */
+    int64_t begun_us;
+    int64_t begun_cases;
+    int64_t conclusive; /* cases so far */
+};
+
+/* The body of a search. */
+typedef bool search_course(struct search *search, struct error *error);
+
+/* Installs the stack, runs `course` and writes the reports. Returns the summary. */
+cJSON *search_run(struct search *search, const char *command, search_course *course,
+                  struct error *error);
+
+bool search_is_stream(const struct search *search);
+
+/* A scenario with what all of this stack's cases have in common. */
+cJSON *search_new_scenario(const struct search *search);
+
+/* Takes `scenario`, and begins it as the case with this number, unless an earlier run has finished
+ * that. Returns its index in the campaign, or -1. */
+int search_begin(struct search *search, int64_t number, const char *name, cJSON *scenario,
+                 uint64_t seed, struct error *error);
+
+/* Waits for a free worker. False once the budget or the limit is reached. */
+bool search_may_go_on(struct search *search);
+
+/* The names of the request faults that it may use, likeliest first. They are borrowed. */
+GPtrArray *search_request_faults(const struct search *search);

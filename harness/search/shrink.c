@@ -1,0 +1,153 @@
+#include "search/shrink.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/progress.h"
+#include "plan/scenario.h"
+#include "search/focus.h"
+#include "search/reduce.h"
+#include "worker/pool.h"
+
+#include <stdio.h>
+
+enum { OTHER_SCHEDULES = 4 };
+
+struct shrinker {
+    const struct quarry *quarry;
+    const char *folder;
+    struct pool *pool;
+    int64_t deadline_us;
+    int tries;
+    int trials;
+    char *kept; /* the folder of the best case, or while none has shown it, of the last */
+    cJSON *result;
+    bool came_back;
+};
+
+static struct plan *make_plan(const struct shrinker *shrinker, const cJSON *candidate)
+{
+    struct error ignored;
+    const struct plan *old = shrinker->quarry->plan;
+    g_autoptr(cJSON) scenario = cJSON_Duplicate(candidate, true);
+    const cJSON *ops = json_get(scenario, "operations");
+    int64_t last = json_int(cJSON_GetArrayItem(ops, cJSON_GetArraySize(ops) - 1), "id");
+    JSON_EACH (fault, json_get(scenario, "faults"))
+        json_set_int(fault, "from", MIN(json_int(fault, "from"), MAX(last, 1)));
+    if (!shape_check(scenario, &scenario_shape, SHAPE_COMPLETE, &ignored))
+        return NULL;
+    return plan_make(
+        &(struct plan_request){old->name, scenario, old->stack_name, old->stack, old->seed},
+        &ignored);
+}
+
+/* Once a case replays exactly, a smaller one must too. */
+static bool run_trial(struct shrinker *shrinker, struct plan *plan, bool *is_exact)
+{
+    struct error ignored;
+    int ticket = 0;
+    g_autofree char *folder =
+        g_strdup_printf("%s/" SHRINK_TRIALS "/%d", shrinker->folder, ++shrinker->trials);
+    pool_begin(shrinker->pool, plan, folder, ticket);
+    g_autoptr(cJSON) result = pool_await(shrinker->pool, &ticket, &ignored);
+    const struct quarry *quarry = shrinker->quarry;
+    *is_exact = json_bool(result, "exact");
+    bool shows = quarry_count_shown(quarry, result) == cJSON_GetArraySize(quarry->kinds) &&
+                 json_bool(result, "complete") &&
+                 (*is_exact || !shrinker->came_back || !json_bool(shrinker->result, "exact"));
+    if (result && (shows || !shrinker->came_back)) {
+        g_free(shrinker->kept);
+        cJSON_Delete(shrinker->result);
+        shrinker->kept = g_steal_pointer(&folder);
+        shrinker->result = g_steal_pointer(&result);
+    }
+    shrinker->came_back |= shows;
+    return shows;
+}
+
+static bool shows_again(void *context, const cJSON *candidate)
+{
+    struct shrinker *shrinker = context;
+    g_autoptr(plan_t) plan = make_plan(shrinker, candidate);
+    bool is_exact = false;
+    for (int i = 0; plan && i < shrinker->tries && !is_exact; i++) {
+        if (interrupt_signal() || (shrinker->came_back && clock_now_us() > shrinker->deadline_us))
+            return false;
+        if (run_trial(shrinker, plan, &is_exact)) {
+            progress_note("trial %d: %u operations and %u faults still show it", shrinker->trials,
+                          plan->ops->len, plan->faults->len);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Takes `guess`. A table case is tried in lockstep first. */
+static bool try_schedules(struct reducer *reducer, cJSON *guess)
+{
+    g_autoptr(cJSON) owned = guess;
+    bool is_lockstep = json_is(owned, "schedule", "lockstep");
+    if (is_lockstep && reduce_try(reducer, cJSON_Duplicate(owned, true)))
+        return true;
+    for (int seed = 1; seed <= OTHER_SCHEDULES && !json_get(owned, "stream"); seed++) {
+        cJSON *candidate = cJSON_Duplicate(owned, true);
+        json_set_text(candidate, "schedule", "lockstep");
+        json_set_int(candidate, "schedule_seed", seed);
+        if (reduce_try(reducer, candidate))
+            return true;
+    }
+    return !is_lockstep && reduce_try(reducer, g_steal_pointer(&owned));
+}
+
+static void search_smaller(struct shrinker *shrinker)
+{
+    const struct quarry *quarry = shrinker->quarry;
+    struct reducer reducer = {NULL, shows_again, shrinker};
+    g_autoptr(cJSON) pinned = focus_pin_faults(quarry);
+    for (int focus = 0; focus < FOCUS_COUNT && !reducer.best; focus++)
+        try_schedules(&reducer, focus_on(quarry, pinned, focus));
+    if (reducer.best || reduce_try(&reducer, plan_to_scenario(quarry->plan)))
+        reduce_fully(&reducer);
+    cJSON_Delete(reducer.best);
+}
+
+static bool write_scenario(const char *folder, struct error *error)
+{
+    g_autofree char *plan_path = g_build_filename(folder, "plan.json", NULL);
+    g_autofree char *path = g_build_filename(folder, "scenario.json", NULL);
+    g_autoptr(plan_t) plan = plan_read(plan_path, error);
+    g_autoptr(cJSON) scenario = plan ? plan_to_scenario(plan) : NULL;
+    return scenario && json_write(path, scenario, error);
+}
+
+static bool move_up(const char *trial, const char *folder, struct error *error)
+{
+    g_autoptr(GDir) entries = g_dir_open(trial, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *old = g_build_filename(trial, name, NULL);
+        g_autofree char *new = g_build_filename(folder, name, NULL);
+        if (rename(old, new) != 0)
+            return error_errno(error, "cannot move %s", old);
+    }
+    g_autofree char *trials = g_build_filename(folder, SHRINK_TRIALS, NULL);
+    files_remove_tree(trials);
+    return write_scenario(folder, error);
+}
+
+cJSON *shrink(const struct quarry *quarry, const char *folder, int64_t budget_ms, int tries,
+              bool *came_back, struct error *error)
+{
+    struct shrinker shrinker = {quarry, folder, pool_open(1, NULL, true, error),
+                                clock_after_ms(budget_ms), tries};
+    if (!shrinker.pool)
+        return NULL;
+    progress_restart_clock();
+    search_smaller(&shrinker);
+    pool_close(shrinker.pool);
+    g_autofree char *kept = shrinker.kept;
+    g_autoptr(cJSON) result = shrinker.result;
+    *came_back = shrinker.came_back;
+    if (!kept && interrupt_check(error))
+        error_harness(error, "no trial could be stored in %s", folder);
+    return kept && move_up(kept, folder, error) ? g_steal_pointer(&result) : NULL;
+}

@@ -1,0 +1,168 @@
+#include "search/swarm.h"
+
+#include "base/names.h"
+#include "base/stream.h"
+
+enum { FAULT_LIMIT = 3, OPERATIONS_PER_FAULT = 12, BATCHES_PER_FAULT = 80 };
+
+#define FAULT(family, name, more) "{'family': '" family "', 'name': '" name "', " more "}"
+
+/* The first few are exact in lockstep. */
+enum { LOCKSTEP_FAULTS = 3 };
+static const char *const table_faults[] = {
+    FAULT("crash", "kill", "'target': 'writer', 'count': 1, 'for_ms': 0"),
+    FAULT("crash", "kill", "'target': 'store', 'for_ms': 0"),
+    FAULT("crash", "kill", "'target': 'catalog', 'for_ms': 0"),
+    FAULT("crash", "pause", "'target': 'writer', 'count': 1"),
+    FAULT("crash", "pause", "'target': 'catalog'"),
+    FAULT("outage", "unreachable", "'target': 'store', 'for_ms': 500"),
+    FAULT("outage", "unreachable", "'target': 'catalog', 'for_ms': 500"),
+    FAULT("outage", "503", "'target': 'store', 'for_ms': 500"),
+    FAULT("outage", "hang", "'target': 'catalog', 'for_ms': 500"),
+    FAULT("network", "loss", "'target': 'writer', 'for_ms': 1000"),
+    FAULT("network", "partition", "'target': 'writer', 'count': 1, 'for_ms': 500"),
+    FAULT("disk", "slow", "'target': 'store', 'for_ms': 1000"),
+};
+
+static const char *const stream_faults[] = {
+    FAULT("crash", "kill", "'target': 'worker', 'count': 1"),
+    FAULT("crash", "kill", "'target': 'worker'"),
+    FAULT("crash", "kill", "'target': 'coordinator'"),
+    FAULT("crash", "kill", "'target': 'broker'"),
+    FAULT("crash", "pause", "'target': 'worker', 'count': 1, 'for_ms': 12000"),
+    FAULT("crash", "pause", "'target': 'coordinator', 'for_ms': 12000"),
+    FAULT("outage", "unreachable", "'target': 'store'"),
+    FAULT("outage", "unreachable", "'target': 'catalog'"),
+    FAULT("outage", "hang", "'target': 'catalog', 'for_ms': 5000"),
+    FAULT("network", "loss", "'target': 'worker', 'percent': 20"),
+    FAULT("network", "delay", "'target': 'worker'"),
+    FAULT("job", "savepoint", "'parallelism': 2"),
+};
+
+struct dice {
+    const struct swarm *swarm;
+    struct stream stream;
+};
+
+static int roll(struct dice *dice, int64_t least, int64_t most)
+{
+    return (int)(least + stream_below(&dice->stream, most - least + 1));
+}
+
+static bool can(const struct dice *dice, const char *name)
+{
+    const cJSON *capabilities = dice->swarm->lesson->capabilities;
+    if (!op_reads_first(names_find(op_kind_names, name)))
+        return json_lists(capabilities, name);
+    return json_lists(capabilities, "merge") && !json_lists(capabilities, "no-handles");
+}
+
+/* About half of the kinds that the driver has, and at least one. NULL if it has none. */
+static cJSON *draw_kinds(struct dice *dice, const char *const *kinds)
+{
+    g_autoptr(cJSON) all = cJSON_CreateArray();
+    for (; *kinds; kinds++)
+        json_push_once(all, can(dice, *kinds) ? *kinds : NULL);
+    if (!json_first(all))
+        return NULL;
+    cJSON *chosen = cJSON_CreateArray();
+    const cJSON *sure = cJSON_GetArrayItem(all, roll(dice, 0, cJSON_GetArraySize(all) - 1));
+    JSON_EACH (kind, all)
+        json_push_once(chosen, roll(dice, 0, 1) || kind == sure ? kind->valuestring : NULL);
+    return chosen;
+}
+
+static void draw_table(struct dice *dice, cJSON *scenario)
+{
+    cJSON *workload = json_get(scenario, "workload");
+    g_autoptr(cJSON) maintenance = draw_kinds(dice, NAMES("compact", "vacuum", "expire"));
+    json_set(scenario, "actors",
+             json_literal("{'writers': 3, 'readers': 1, 'maintainers': %d}", maintenance != NULL));
+    json_set_copy(workload, "maintenance", maintenance);
+    json_set(workload, "writes",
+             draw_kinds(dice, NAMES("append", "update", "delete", "merge", "overwrite", "transfer",
+                                    "list-append")));
+    json_set_int(workload, "keys", roll(dice, 2, 8));
+    json_set_int(workload, "rows", roll(dice, 1, 4));
+    json_set_bool(workload, "partitioned", can(dice, "partitions") && roll(dice, 0, 3) == 0);
+    if (json_lists(maintenance, "expire") || !can(dice, "time-travel"))
+        json_set_int(workload, "time_travel_percent", 0);
+    if (dice->swarm->is_blind || roll(dice, 0, 2) == 0)
+        json_set_text(scenario, "schedule", "free");
+}
+
+static void draw_stream(struct dice *dice, cJSON *scenario)
+{
+    cJSON *workload = json_get(scenario, "workload");
+    cJSON *stream = json_get(scenario, "stream");
+    json_set_text(workload, "name", roll(dice, 0, 1) ? "upsert" : "append");
+    json_set_bool(workload, "partitioned", roll(dice, 0, 3) == 0);
+    json_set_text(stream, "file_format",
+                  NAMES("parquet", "parquet", "avro", "orc")[roll(dice, 0, 3)]);
+    json_set_int(stream, "topics", roll(dice, 1, 2));
+    json_set_int(stream, "parallelism", roll(dice, 1, 3));
+    json_set_int(stream, "checkpoint_timeout_ms", roll(dice, 0, 1) ? 2000 : 20000);
+    json_set_bool(stream, "unaligned", roll(dice, 0, 3) == 0);
+}
+
+static const char *draw_step(struct dice *dice)
+{
+    const GArray *positions = dice->swarm->lesson->positions;
+    return g_array_index(positions, struct position, roll(dice, 0, positions->len - 1)).step;
+}
+
+/* The lower of two draws favours the likelier faults. NULL if this one needs a rival, and there is
+ * none to be had. */
+static cJSON *draw_request_fault(struct dice *dice)
+{
+    g_autoptr(GPtrArray) names = search_request_faults(dice->swarm->search);
+    int first = roll(dice, 0, names->len - 1);
+    int second = roll(dice, 0, names->len - 1);
+    const char *name = names->pdata[MIN(first, second)];
+    bool has_rivals = !g_str_equal(dice->swarm->lesson->sender, "committer");
+    if (g_str_has_prefix(name, "hold") && !has_rivals)
+        return NULL;
+    cJSON *fault = json_literal("{'family': 'request', 'name': '%s', 'target': '%s'}", name,
+                                has_rivals ? "writer" : "committer");
+    json_set_text(fault, "step", roll(dice, 0, 2) ? "commit" : draw_step(dice));
+    json_set_int(fault, "times", roll(dice, 1, 3));
+    if (g_str_equal(name, "kill-then-deliver")) {
+        json_set_text(fault, "after", roll(dice, 0, 1) ? "load" : draw_step(dice));
+        json_set_int(fault, "after_nth", roll(dice, 1, 4));
+        json_set_int(fault, "hold_ms", 60000);
+    } else if (has_rivals && !g_str_equal(name, "hold-together") &&
+               (g_str_has_prefix(name, "hold") || roll(dice, 0, 1))) {
+        json_set_int(fault, "count", 1);
+        json_set_text(fault, "rival", "client");
+    }
+    return fault;
+}
+
+static cJSON *draw_fault(struct dice *dice, const cJSON *scenario)
+{
+    bool is_lockstep = json_is(scenario, "schedule", "lockstep");
+    cJSON *fault = !dice->swarm->is_blind && roll(dice, 1, 10) <= (is_lockstep ? 9 : 5)
+                       ? draw_request_fault(dice)
+                       : NULL;
+    if (fault)
+        return fault;
+    if (json_get(scenario, "stream"))
+        return json_literal("%s", stream_faults[roll(dice, 0, G_N_ELEMENTS(stream_faults) - 1)]);
+    int64_t count = is_lockstep ? LOCKSTEP_FAULTS : G_N_ELEMENTS(table_faults);
+    return json_literal("%s", table_faults[roll(dice, 0, count - 1)]);
+}
+
+cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed)
+{
+    struct dice dice = {swarm, stream_open(seed, "swarm", 0)};
+    bool is_stream = search_is_stream(swarm->search);
+    cJSON *scenario = search_new_scenario(swarm->search);
+    (is_stream ? draw_stream : draw_table)(&dice, scenario);
+    int faults = roll(&dice, 0, 9) ? roll(&dice, 1, FAULT_LIMIT) : 0;
+    json_set_int(json_get(scenario, "workload"), "operations",
+                 (int64_t)MAX(faults, 1) * (is_stream ? BATCHES_PER_FAULT : OPERATIONS_PER_FAULT) +
+                     roll(&dice, 0, OPERATIONS_PER_FAULT));
+    for (int i = 0; i < faults; i++)
+        cJSON_AddItemToArray(json_get(scenario, "faults"), draw_fault(&dice, scenario));
+    return scenario;
+}

@@ -1,0 +1,86 @@
+#include "search/sweep.h"
+
+#include "base/each.h"
+#include "base/interrupt.h"
+#include "base/progress.h"
+#include "search/staging.h"
+
+static const enum op_kind table_kinds[] = {OP_APPEND,   OP_OVERWRITE, OP_DELETE, OP_COMPACT,
+                                           OP_MERGE,    OP_UPDATE,    OP_EXPIRE, OP_VACUUM,
+                                           OP_TRANSFER, OP_READ};
+static const enum op_kind stream_kinds[] = {OP_APPEND, OP_MERGE};
+
+static int begin_cell(struct search *search, const struct cell *cell, struct error *error)
+{
+    g_autofree char *name = staging_name(search, cell);
+    return search_begin(search, search->campaign.listed->len + 1, name,
+                        staging_scenario(search, cell), search->seed, error);
+}
+
+static GArray *list_subjects(const struct search *search)
+{
+    bool is_stream = search_is_stream(search);
+    int tables = is_stream ? MAX(cJSON_GetArraySize(json_get(search->stack, "sinks")), 1) : 2;
+    size_t kinds = is_stream ? G_N_ELEMENTS(stream_kinds) : G_N_ELEMENTS(table_kinds);
+    GArray *subjects = g_array_new(FALSE, FALSE, sizeof(struct lesson));
+    for (int table = 0; table < tables; table++) {
+        for (size_t i = 0; i < kinds; i++) {
+            struct lesson subject = {(is_stream ? stream_kinds : table_kinds)[i], table};
+            if (table == 0 || !op_reads_first(subject.kind))
+                g_array_append_val(subjects, subject);
+        }
+    }
+    return subjects;
+}
+
+/* The budget does not cut this short, but a stack that cannot even append does. */
+static bool learn(struct search *search, GArray *lessons, struct error *error)
+{
+    g_autoptr(GArray) subjects = list_subjects(search);
+    ARRAY_EACH (struct lesson, subject, subjects) {
+        campaign_make_room(&search->campaign);
+        const GPtrArray *results = search->campaign.results;
+        const cJSON *first = results->len ? results->pdata[0] : NULL;
+        if (interrupt_signal() || json_is(first, "verdict", "error"))
+            return true;
+        if (begin_cell(search, &(struct cell){subject}, error) < 0)
+            return false;
+    }
+    campaign_drain(&search->campaign);
+    for (guint i = 0; i < subjects->len; i++) {
+        struct lesson lesson = g_array_index(subjects, struct lesson, i);
+        g_autofree char *folder = campaign_folder(&search->campaign, (int)i);
+        if (lesson_learn(&lesson, folder, search_is_stream(search) ? 0 : STAGING_SUBJECT))
+            g_array_append_val(lessons, lesson);
+        else
+            lesson_clear(&lesson);
+    }
+    return true;
+}
+
+bool sweep_course(struct search *search, struct error *error)
+{
+    g_autoptr(GArray) lessons = g_array_new(FALSE, FALSE, sizeof(struct lesson));
+    g_array_set_clear_func(lessons, lesson_clear);
+    if (!learn(search, lessons, error))
+        return false;
+    campaign_drain(&search->campaign);
+    g_autoptr(GPtrArray) faults = search_request_faults(search);
+    g_autoptr(GArray) cells = cells_list(lessons, faults);
+    if (lessons->len == 0 && search->conclusive > 0 && !interrupt_signal())
+        return error_harness(error, "no request of a clean run fits a step of the table format");
+    progress_note("learnt the requests of %u operations; they make %u cells", lessons->len,
+                  cells->len);
+    json_set_int(search->figures, "cells", cells->len);
+    search->conclusive = 0;
+    search->case_limit += search->case_limit ? search->begun_cases : 0;
+    ARRAY_EACH (struct cell, cell, cells) {
+        if (!search_may_go_on(search))
+            break;
+        if (begin_cell(search, cell, error) < 0)
+            return false;
+    }
+    campaign_drain(&search->campaign);
+    json_set_int(search->figures, "covered", search->conclusive);
+    return true;
+}

@@ -1,0 +1,47 @@
+/* Several cases in one run folder: each under cases/, listed in suite.json, and summed up in the
+ * order of that list, whichever ends first. */
+#pragma once
+
+#include "worker/pool.h"
+
+struct campaign {
+    /* Given by the caller, and borrowed. */
+    const char *folder;
+    struct pool *pool;
+    /* Hears of each case as it ends. `result` is NULL if it has none. May be NULL. */
+    void (*on_end)(void *context, const cJSON *entry, const cJSON *result);
+    void *context;
+
+    cJSON *suite;       /* suite.json; the caller may add "search" to it */
+    GPtrArray *listed;  /* its cases */
+    GPtrArray *results; /* by the same index; a text says why there is none; NULL until it ends */
+    int64_t violations; /* cases so far, but for controls that were caught */
+    int64_t written_us;
+};
+
+void campaign_open(struct campaign *campaign, const char *name, uint64_t seed);
+void campaign_close(struct campaign *campaign);
+
+/* Lists the case with this number, and returns its index. The caller may add keys to its entry. */
+int campaign_list(struct campaign *campaign, int64_t number, const char *name, const char *stack);
+
+/* Takes the result of a listed case that an earlier run finished. False if there is none. */
+bool campaign_adopt(struct campaign *campaign, int index);
+
+/* Waits until a worker is free. */
+void campaign_make_room(struct campaign *campaign);
+
+/* Begins a listed case, once a worker is free. */
+bool campaign_begin(struct campaign *campaign, int index, struct plan *plan, struct error *error);
+
+/* Waits until every case that has begun has ended. */
+void campaign_drain(struct campaign *campaign);
+
+/* Of a case that has ended, or NULL. */
+const cJSON *campaign_result(const struct campaign *campaign, int index);
+
+/* The path of a listed case's folder. The caller frees it. */
+char *campaign_folder(const struct campaign *campaign, int index);
+
+/* Drains, and writes suite.json and the reports. Returns the summary. */
+cJSON *campaign_finish(struct campaign *campaign, struct error *error);
