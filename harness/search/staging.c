@@ -4,7 +4,8 @@
 
 enum { RIVAL = 3, SUCCESSOR = 4, LATE_HOLD_MS = 60000 };
 
-/* Keys 0 to 3 are there, and 4 to 6 are new. A rival meets the subject at key 0 and at key 4. */
+/* Keys 0 to 3 are there, and 4 to 6 are new. A rival acts on the subject's keys, and on no others:
+ * a needless conflict would stop the subject before it can go wrong. */
 static const char *const subject_arguments[OP_KINDS] = {
     [OP_APPEND] = "'keys': [4, 5]",
     [OP_UPDATE] = "'keys': [0]",
@@ -20,6 +21,14 @@ static const char *const rival_arguments[OP_KINDS] = {
     [OP_DELETE] = "'keys': [0, 4]",
     [OP_MERGE] = "'keys': [0, 4]",
     [OP_OVERWRITE] = "'keys': [0], 'first': 0, 'last': 4",
+};
+
+static const char *const rival_of_append_arguments[OP_KINDS] = {
+    [OP_APPEND] = "'keys': [6]",
+    [OP_UPDATE] = "'keys': [4]",
+    [OP_DELETE] = "'keys': [4]",
+    [OP_MERGE] = "'keys': [4]",
+    [OP_OVERWRITE] = "'keys': [4], 'first': 4, 'last': 4",
 };
 
 static void push_op(cJSON *ops, int id, int writer, enum op_kind kind, const char *arguments)
@@ -42,7 +51,9 @@ static void add_operations(cJSON *scenario, const struct cell *cell)
     }
     push_op(ops, STAGING_SUBJECT, 1, kind, subject_arguments[kind]);
     if (cell->rival)
-        push_op(ops, RIVAL, 2, cell->rival->kind, rival_arguments[cell->rival->kind]);
+        push_op(
+            ops, RIVAL, 2, cell->rival->kind,
+            (kind == OP_APPEND ? rival_of_append_arguments : rival_arguments)[cell->rival->kind]);
     push_op(ops, SUCCESSOR, 1, OP_APPEND, "'rows': 1");
     push_op(ops, SUCCESSOR + 1, 2, OP_READ, NULL);
 }
