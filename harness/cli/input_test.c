@@ -90,6 +90,11 @@ static void test_the_command_line_is_checked(void)
     ASSERT_RUN("run --set actors.writer=2", 2, "did you mean \"writers\"?");
     ASSERT_RUN("run --set extends=smoke", 2, "only a file can extend");
     ASSERT_RUN("doctor --require netwrk", 2, "did you mean \"network\"?");
+    ASSERT_RUN("sweep --budget 90", 2, "expected a time such as 90s");
+    ASSERT_RUN("hunt --jobs 0", 2, "--jobs: expected a whole number from 1");
+    ASSERT_RUN("shrink nowhere", 2, "nowhere/plan.json");
+    ASSERT_RUN("bisect nowhere", 2, "needs --package and --versions");
+    ASSERT_RUN("run ingest/quiet --set schedule=lockstep", 2, "timers of its own");
     ASSERT_RUN("check nowhere", 2, "not a run folder");
     CU_ASSERT_NOT_EQUAL(access("lakequake-runs", F_OK), 0);
 }
@@ -98,6 +103,7 @@ static void test_an_earlier_run_is_never_overwritten(void)
 {
     testing_write("earlier/result.json", "mine");
     ASSERT_RUN("run --out earlier", 2, "never overwritten");
+    ASSERT_RUN("sweep --out earlier", 2, "never overwritten");
     g_autofree char *kept = testing_read("earlier/result.json");
     ASSERT_TEXT(kept, "mine");
 }

@@ -6,8 +6,11 @@
 #include <errno.h>
 #include <unistd.h>
 
-#define COMMIT "PUT /log/1 HTTP/1.1\r\nHost: h\r\nIf-None-Match: *\r\nContent-Length: 2\r\n\r\nhi"
-#define OK "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"
+#define COMMIT_HEAD \
+    "PUT /log/1 HTTP/1.1\r\nHost: h\r\nIf-None-Match: *\r\nContent-Length: 2\r\n\r\n"
+#define COMMIT COMMIT_HEAD "hi"
+#define OK_HEAD "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n"
+#define OK OK_HEAD "ok"
 
 enum { PATIENCE_MS = 10000 };
 
@@ -199,15 +202,23 @@ static void test_a_refused_request_never_reaches_the_server(void)
     close_bench();
 }
 
-/* Clients retry a clean close and a reset differently, so the two must stay apart. */
-static void lose_reply(void (*lose)(struct proxy *, int64_t), int seen_as)
+/* Opens the bench, and takes a commit as far as its parked reply. */
+static int64_t park_reply(void)
 {
     open_bench(true);
     say(bench.client, COMMIT);
-    proxy_forward(bench.proxy, next_event("parked"), &(struct passage){.parks_reply = true});
+    proxy_forward(bench.proxy, next_event("parked"),
+                  &(struct passage){.parks_reply = true, .keeps_copy = true});
     hear(server(), COMMIT);
     say(server(), OK);
-    lose(bench.proxy, next_event("parked"));
+    return next_event("parked");
+}
+
+/* Clients retry a clean close and a reset differently, so the two must stay apart. */
+static void lose_reply(void (*lose)(struct proxy *, int64_t), int seen_as)
+{
+    int64_t id = park_reply();
+    lose(bench.proxy, id);
     CU_ASSERT_EQUAL(json_int(bench.event, "status"), 200);
     CU_ASSERT_EQUAL(hear_end(bench.client), seen_as);
     close_bench();
@@ -281,7 +292,54 @@ static void test_a_kept_request_is_delivered_after_its_sender_left(void)
     }
 }
 
-TESTING_MAIN(TEST(test_a_tcp_request_is_delivered_and_its_reply_lost),
+static void test_a_cut_message_loses_half_its_body(void)
+{
+    open_bench(true);
+    say(bench.client, COMMIT);
+    proxy_forward(bench.proxy, next_event("parked"), &(struct passage){.is_cut = true});
+    hear(server(), COMMIT_HEAD "h");
+    CU_ASSERT_EQUAL(hear_end(server()), 0);
+    CU_ASSERT_EQUAL(hear_end(bench.client), ECONNRESET);
+    close_bench();
+
+    int64_t id = park_reply();
+    proxy_forward(bench.proxy, id, &(struct passage){.is_cut = true});
+    hear(bench.client, OK_HEAD "o");
+    CU_ASSERT_EQUAL(hear_end(bench.client), 0);
+    close_bench();
+}
+
+static void test_a_trickled_reply_arrives_whole(void)
+{
+    int64_t id = park_reply();
+    proxy_forward(bench.proxy, id, &(struct passage){.trickles = true});
+    hear(bench.client, OK);
+    next_event("done");
+    ASSERT_TEXT(json_text(bench.event, "ending"), "delivered slowly");
+    exchange("GET / HTTP/1.1\r\n\r\n", OK);
+    close_bench();
+}
+
+static void test_a_request_is_delivered_twice_and_answered_once(void)
+{
+    static const char conflict[] = "HTTP/1.1 412 No\r\nContent-Length: 0\r\n\r\n";
+    for (int answers_second = 0; answers_second < 2; answers_second++) {
+        int64_t id = park_reply();
+        int first = bench.server;
+        bench.server = -1;
+        proxy_repeat(bench.proxy, id, answers_second);
+        hear(server(), COMMIT);
+        say(server(), conflict);
+        hear(bench.client, answers_second ? conflict : OK);
+        close(first);
+        close_bench();
+    }
+}
+
+TESTING_MAIN(TEST(test_a_cut_message_loses_half_its_body),
+             TEST(test_a_trickled_reply_arrives_whole),
+             TEST(test_a_request_is_delivered_twice_and_answered_once),
+             TEST(test_a_tcp_request_is_delivered_and_its_reply_lost),
              TEST(test_a_kept_request_is_delivered_after_its_sender_left),
              TEST(test_bytes_pass_unchanged_on_one_connection),
              TEST(test_a_body_larger_than_the_buffers_arrives_whole),

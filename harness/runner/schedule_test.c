@@ -53,6 +53,21 @@ static void test_every_horizon_is_reached_in_any_order(void)
     }
 }
 
-TESTING_MAIN(TEST(test_nothing_passes_the_horizon),
+static void test_an_operation_may_wait_for_all_before_it(void)
+{
+    g_autoptr(plan_t) plan =
+        plans_make("{'operations': [{'id': 1, 'actor': 'writer-1', 'kind': 'read'},"
+                   " {'id': 5, 'actor': 'writer-2', 'kind': 'read', 'waits': true}]}",
+                   1);
+    struct schedule *schedule = schedule_new(plan);
+    CU_ASSERT_PTR_NOT_NULL(schedule_begin(schedule, WRITER_1, 9, false));
+    CU_ASSERT_PTR_NULL(schedule_begin(schedule, WRITER_2, 9, true));
+    schedule_end(schedule, WRITER_1);
+    CU_ASSERT_PTR_NOT_NULL(schedule_begin(schedule, WRITER_2, 9, false));
+    schedule_free(schedule);
+}
+
+TESTING_MAIN(TEST(test_an_operation_may_wait_for_all_before_it),
+             TEST(test_nothing_passes_the_horizon),
              TEST(test_a_reader_keeps_pace_unless_it_is_awaited),
              TEST(test_every_horizon_is_reached_in_any_order))

@@ -1,0 +1,57 @@
+/* Lockstep and the searches, on real stacks. */
+#include "testing/program.h"
+#include "testing/testing.h"
+
+static void test_one_seed_gives_one_history_and_another_schedule_another(void)
+{
+    ASSERT_RUN("run lockstep --stack delta-rs --seed 1 --out once", 0, "lockstep  digest");
+    ASSERT_RUN("replay once --times 6 --jobs 3 --out again", 0, "0 of 6 replays, with 1 digest");
+    ASSERT_RUN("run lockstep --stack delta-rs --seed 1 --set schedule_seed=2 --out other", 0,
+               "PASS");
+    g_autoptr(cJSON) once = program_result("once");
+    g_autoptr(cJSON) again = program_result("again/cases/0006");
+    g_autoptr(cJSON) other = program_result("other");
+    ASSERT_TEXT(json_text(again, "history_digest"), json_text(once, "history_digest"));
+    CU_ASSERT_FALSE(json_is(other, "history_digest", json_text(once, "history_digest")));
+    CU_ASSERT_TRUE(json_int(json_get(once, "counts"), "writes_failed") > 0);
+}
+
+#define SWEEP "sweep --stack delta-rs --pin deltalake=1.5.0 --out swept "
+
+static void test_a_sweep_resumes_and_its_finding_shrinks(void)
+{
+    ASSERT_RUN(SWEEP "--seed 1 --cases 3", 1, "covered 3 of");
+    ASSERT_RUN(SWEEP "--seed 2", 2, "that sweep had another \"seed\"");
+    ASSERT_RUN(SWEEP "--cases 32", 1, "covered 35 of");
+    ASSERT_SHELL(
+        "\"$LAKEQUAKE\" check swept --out judged; cmp swept/result.json judged/result.json", 0);
+    g_autoptr(cJSON) swept = program_result("swept");
+    const cJSON *anomaly = json_first(json_get(swept, "anomalies"));
+    while (anomaly && !json_is(anomaly, "kind", "resurrected-row"))
+        anomaly = anomaly->next;
+    CU_ASSERT_PTR_NOT_NULL_FATAL(anomaly);
+    g_setenv("FOUND", json_text(anomaly, "case"), TRUE);
+    ASSERT_RUN("shrink swept/$FOUND --kind resurrected-row --out small", 1, "to 2 and 1");
+    ASSERT_RUN("replay small --times 3", 1, "3 of 3 replays, with 1 digest");
+    ASSERT_RUN("run small/scenario.json --stack delta-rs", 1, "resurrected-row");
+    ASSERT_RUN("bisect small --package deltalake --versions 1.5.0,1.7.0", 1,
+               "still in deltalake 1.7.0");
+    ASSERT_RUN("shrink swept/cases/0001", 2, "is no violation");
+}
+
+/* A keyed workload, a partitioned table and expiry, on the Java library. */
+static void test_a_hunt_raises_no_false_alarm(void)
+{
+    ASSERT_RUN("hunt --stack iceberg-java --seed 1 --cases 5 --jobs 1", 0, "5 cases");
+}
+
+static void test_commits_that_race_in_a_catalog_are_lost(void)
+{
+    ASSERT_RUN("run regressions/seaweedfs-racing-commits --seed 1 --out race", 1, "lost-write");
+    ASSERT_SHELL("! grep -Eq 'torn-read|dirty-read' race/result.json", 0);
+}
+
+TESTING_MAIN(TEST(test_one_seed_gives_one_history_and_another_schedule_another),
+             TEST(test_a_sweep_resumes_and_its_finding_shrinks),
+             TEST(test_a_hunt_raises_no_false_alarm),
+             TEST(test_commits_that_race_in_a_catalog_are_lost))

@@ -1,0 +1,90 @@
+/* Every case that a search makes up must be a valid plan, and must come in a useful order. */
+#include "base/each.h"
+#include "plan/scenario.h"
+#include "search/staging.h"
+#include "search/swarm.h"
+#include "stack/stack.h"
+#include "testing/testing.h"
+
+static GArray *make_lessons(const char *sender, int kinds)
+{
+    static const enum op_kind order[] = {OP_APPEND, OP_MERGE, OP_DELETE, OP_OVERWRITE, OP_COMPACT};
+    static const struct position positions[] = {
+        {"load", 1, 0}, {"data-write", 1, 1}, {"data-write", 2, 2}, {"commit", 1, 1}};
+    GArray *lessons = g_array_new(FALSE, FALSE, sizeof(struct lesson));
+    g_array_set_clear_func(lessons, lesson_clear);
+    for (int i = 0; i < 2 * kinds; i++) {
+        struct lesson lesson = {order[i % kinds], i / kinds, sender,
+                                g_array_new(FALSE, FALSE, sizeof *positions),
+                                testing_json("['append', 'merge', 'compact', 'expire']")};
+        g_array_append_vals(lesson.positions, positions, G_N_ELEMENTS(positions));
+        g_array_append_val(lessons, lesson);
+    }
+    return lessons;
+}
+
+static struct search search_of(const char *stack)
+{
+    struct error error;
+    g_autofree char *name = NULL;
+    struct search search = {.stack = stack_load(stack, &name, &error), .stack_name = stack};
+    REQUIRE(search.stack, &error);
+    return search;
+}
+
+static void assert_valid(const struct search *search, cJSON *made)
+{
+    struct error error;
+    g_autoptr(cJSON) scenario = made;
+    REQUIRE(shape_check(scenario, &scenario_shape, SHAPE_COMPLETE, &error), &error);
+    g_autoptr(plan_t) plan =
+        plan_make(&(struct plan_request){"test", scenario, "test", search->stack, 1}, &error);
+    REQUIRE(plan, &error);
+    CU_ASSERT_PTR_NULL(plan->unsupported);
+}
+
+static void test_each_cell_comes_once_and_commits_come_first(void)
+{
+    struct search search = search_of("pyiceberg");
+    g_autoptr(cJSON) stack = search.stack;
+    g_autoptr(GArray) lessons = make_lessons("writer-1", 5);
+    g_autoptr(GPtrArray) faults = search_request_faults(&search);
+    g_autoptr(GArray) cells = cells_list(lessons, faults);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(cJSON) early = cJSON_CreateArray();
+    ARRAY_EACH (struct cell, cell, cells) {
+        char *name = staging_name(&search, cell);
+        CU_ASSERT_FALSE(scenario_breaks_contract(cell->fault));
+        CU_ASSERT_TRUE(cell_at >= faults->len || g_str_equal(cell->position->step, "commit"));
+        if (cell_at < 80)
+            json_push_text(early, name);
+        if (cell_at < 80 || cell_at % 50 == 0)
+            assert_valid(&search, staging_scenario(&search, cell));
+        CU_ASSERT_TRUE(g_hash_table_add(names, name));
+    }
+    CU_ASSERT_TRUE(json_lists(early, "delete, apply-then-503 at commit 1, against compact"));
+    CU_ASSERT_TRUE(json_lists(early, "overwrite, refuse-403 at data-write 2"));
+    CU_ASSERT_TRUE(g_hash_table_contains(
+        names, "compact into an empty table, cut-reply at data-write 2, against merge"));
+    CU_ASSERT_FALSE(g_hash_table_contains(names, "append, apply-then-503 at load 1"));
+}
+
+static void test_random_scenarios_are_valid_and_follow_from_their_seed(void)
+{
+    for (int is_stream = 0; is_stream < 2; is_stream++) {
+        struct search search = search_of(is_stream ? "flink-iceberg" : "pyiceberg");
+        g_autoptr(cJSON) stack = search.stack;
+        g_autoptr(GArray) lessons = make_lessons(is_stream ? "committer" : "writer-1", 1);
+        struct swarm swarm = {&search, (struct lesson *)lessons->data};
+        for (uint64_t seed = 0; seed < 60; seed++) {
+            g_autoptr(cJSON) scenario = swarm_scenario(&swarm, seed);
+            cJSON *again = swarm_scenario(&swarm, seed);
+            CU_ASSERT_TRUE(cJSON_Compare(scenario, again, true));
+            CU_ASSERT_FALSE(json_lists(json_get(json_get(again, "workload"), "writes"), "delete"));
+            assert_valid(&search, again);
+        }
+    }
+}
+
+TESTING_MAIN(TEST(test_each_cell_comes_once_and_commits_come_first),
+             TEST(test_random_scenarios_are_valid_and_follow_from_their_seed))

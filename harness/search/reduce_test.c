@@ -1,0 +1,46 @@
+#include "base/stream.h"
+#include "search/reduce.h"
+#include "testing/plans.h"
+#include "testing/testing.h"
+
+static bool has(const cJSON *list, const char *key, int64_t value)
+{
+    JSON_EACH (item, list) {
+        if (json_int(item, key) == value)
+            return true;
+    }
+    return false;
+}
+
+static bool has_the_culprits(void *culprits, const cJSON *candidate)
+{
+    const int64_t *ids = culprits;
+    const cJSON *ops = json_get(candidate, "operations");
+    return has(ops, "id", ids[0]) && has(ops, "id", ids[1]) &&
+           has(json_get(candidate, "faults"), "nth", 2);
+}
+
+static void test_only_what_matters_is_left(void)
+{
+    g_autoptr(plan_t) plan = plans_make(
+        "{'actors': {'writers': 3, 'maintainers': 1}, 'faults': ["
+        "{'family': 'crash', 'name': 'kill', 'target': 'store'},"
+        "{'family': 'request', 'name': 'refuse-503', 'target': 'client', 'step': 'load', 'nth': 2,"
+        " 'times': 5}, {'family': 'outage', 'name': '503', 'target': 'store'}]}",
+        1);
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        struct stream stream = stream_open(seed, "test", 0);
+        int64_t ids[] = {stream_below(&stream, 50), 50 + stream_below(&stream, 50)};
+        struct reducer reducer = {plan_to_scenario(plan), has_the_culprits, ids};
+        reduce_fully(&reducer);
+        g_autoptr(cJSON) best = reducer.best;
+        const cJSON *fault = json_first(json_get(best, "faults"));
+        CU_ASSERT_TRUE(has_the_culprits(ids, best));
+        CU_ASSERT_EQUAL(cJSON_GetArraySize(json_get(best, "operations")), 2);
+        CU_ASSERT_PTR_NULL(fault->next);
+        CU_ASSERT_EQUAL(json_int(fault, "times"), 1);
+        CU_ASSERT_TRUE(cJSON_GetArraySize(json_get(fault, "target")) <= 2);
+    }
+}
+
+TESTING_MAIN(TEST(test_only_what_matters_is_left))
