@@ -72,7 +72,8 @@ cJSON *bisect(const struct bisect_request *request, struct error *error)
     if (!campaign.pool)
         return NULL;
     campaign_open(&campaign, "bisect", request->quarry->plan->seed);
-    cJSON *figures = json_set(campaign.suite, "search", json_literal("{'command': 'bisect'}"));
+    cJSON *figures =
+        json_set(campaign.suite, "search", json_literal("{'command': 'bisect', 'may_miss': true}"));
     progress_restart_clock();
     bool ok = true;
     for (int next;

@@ -23,6 +23,7 @@ static const char *const rival_arguments[OP_KINDS] = {
     [OP_OVERWRITE] = "'keys': [0], 'first': 0, 'last': 4",
 };
 
+/* Once an append is committed, its rows are there to act on. */
 static const char *const rival_of_append_arguments[OP_KINDS] = {
     [OP_APPEND] = "'keys': [6]",
     [OP_UPDATE] = "'keys': [4]",
@@ -45,15 +46,16 @@ static void add_operations(cJSON *scenario, const struct cell *cell)
 {
     cJSON *ops = cJSON_AddArrayToObject(scenario, "operations");
     enum op_kind kind = cell->subject->kind;
+    bool has_appended = kind == OP_APPEND && cell->fault && scenario_acts_on_reply(cell->fault) &&
+                        g_str_equal(cell->position->step, "commit");
     if (cell->subject->table == 0) {
         push_op(ops, 0, 1, OP_APPEND, "'keys': [0, 1]");
         push_op(ops, 1, 2, OP_APPEND, "'keys': [2, 3]");
     }
     push_op(ops, STAGING_SUBJECT, 1, kind, subject_arguments[kind]);
     if (cell->rival)
-        push_op(
-            ops, RIVAL, 2, cell->rival->kind,
-            (kind == OP_APPEND ? rival_of_append_arguments : rival_arguments)[cell->rival->kind]);
+        push_op(ops, RIVAL, 2, cell->rival->kind,
+                (has_appended ? rival_of_append_arguments : rival_arguments)[cell->rival->kind]);
     push_op(ops, SUCCESSOR, 1, OP_APPEND, "'rows': 1");
     push_op(ops, SUCCESSOR + 1, 2, OP_READ, NULL);
 }
