@@ -48,7 +48,7 @@ static void add_operations(cJSON *plan, uint64_t seed)
     cJSON *ops = cJSON_AddArrayToObject(plan, "operations");
     for (int64_t id = 1, read = 0; id <= last; id++) {
         cJSON *op = json_push_object(ops);
-        bool is_read = read < reads && id > (read + 1) * last / (reads + 1);
+        bool is_read = engines > 0 && read < reads && id > (read + 1) * last / (reads + 1);
         int64_t lane = (id - 1 - read) % count_in(json_get(scenario, "stream"));
         struct stream stream = stream_open(seed, "operation", id);
         g_autofree char *actor =

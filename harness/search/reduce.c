@@ -4,13 +4,12 @@
 
 bool reduce_try(struct reducer *reducer, cJSON *candidate)
 {
-    g_autoptr(cJSON) loser = candidate;
-    if (cJSON_Compare(candidate, reducer->best, true) ||
-        !reducer->holds(reducer->context, candidate))
-        return false;
-    loser = reducer->best;
-    reducer->best = candidate;
-    return true;
+    bool wins = !cJSON_Compare(candidate, reducer->best, true) &&
+                reducer->holds(reducer->context, candidate);
+    cJSON_Delete(wins ? reducer->best : candidate);
+    if (wins)
+        reducer->best = candidate;
+    return wins;
 }
 
 /* One of the scenario's own lists, or with an `op` from 0 on, that operation's. */
