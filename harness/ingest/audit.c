@@ -28,8 +28,9 @@ static struct question draw_filter(const struct plan *plan, const char *version)
                              .last = last * ROW_IDS_PER_OPERATION + 1};
 }
 
-/* The auditor scans versions at even distances, back from the head. Each engine reads the head in
- * every shape, and scans the middle one of the others. */
+/* The auditor scans versions at even distances, back from the head, and counts whatever it is given
+ * as the head. Each engine reads the head in every shape, and scans the middle one of the others.
+ */
 static void plan_questions(struct ingest *ingest, const GPtrArray *versions)
 {
     const struct plan *plan = ingest->site->plan;
@@ -41,6 +42,7 @@ static void plan_questions(struct ingest *ingest, const GPtrArray *versions)
         ask(ingest, ingest->askers->pdata[0], (struct question){.version = version});
         earlier = i == count / 2 ? version : earlier;
     }
+    ask(ingest, ingest->askers->pdata[0], (struct question){.shape = QUERY_COUNT});
     for (guint i = 1; i < ingest->askers->len; i++) {
         struct asker *asker = ingest->askers->pdata[i];
         ask(ingest, asker, (struct question){.shape = QUERY_SCAN, .version = head});
