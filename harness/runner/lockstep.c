@@ -21,11 +21,14 @@ struct lockstep {
     int64_t turns;
     int64_t turn_us; /* when the current one began */
     bool is_mid_turn;
+    bool is_inexact;
 };
 
-static void note_inexact(const struct lockstep *lockstep, const char *reason)
+static void note_inexact(struct lockstep *lockstep, const char *reason)
 {
-    history_fact(lockstep->crew->runner->site.history, "inexact", reason);
+    if (!lockstep->is_inexact)
+        history_fact(lockstep->crew->runner->site.history, "inexact", reason);
+    lockstep->is_inexact = true;
 }
 
 struct lockstep *lockstep_new(struct crew *crew)
