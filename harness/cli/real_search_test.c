@@ -45,10 +45,13 @@ static void test_a_hunt_raises_no_false_alarm(void)
     ASSERT_RUN("hunt --stack iceberg-java --seed 1 --cases 5 --jobs 1", 0, "5 cases");
 }
 
+/* The race is not won every time. */
 static void test_commits_that_race_in_a_catalog_are_lost(void)
 {
-    ASSERT_RUN("run regressions/seaweedfs-racing-commits --seed 1 --out race", 1, "lost-write");
-    ASSERT_SHELL("! grep -Eq 'torn-read|dirty-read' race/result.json", 0);
+    ASSERT_SHELL("\"$LAKEQUAKE\" run regressions/seaweedfs-racing-commits --out race; test $? -lt 2",
+                 0);
+    ASSERT_RUN("replay race --times 20 --stop-on-first --out races", 1, "lost-write");
+    ASSERT_SHELL("! grep -Eq 'torn-read|dirty-read' races/result.json", 0);
 }
 
 TESTING_MAIN(TEST(test_one_seed_gives_one_history_and_another_schedule_another),
