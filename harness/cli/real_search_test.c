@@ -48,8 +48,8 @@ static void test_a_hunt_raises_no_false_alarm(void)
 /* The race is not won every time. */
 static void test_commits_that_race_in_a_catalog_are_lost(void)
 {
-    ASSERT_SHELL("\"$LAKEQUAKE\" run regressions/seaweedfs-racing-commits --out race; test $? -lt 2",
-                 0);
+    ASSERT_SHELL(
+        "\"$LAKEQUAKE\" run regressions/seaweedfs-racing-commits --out race; test $? -lt 2", 0);
     ASSERT_RUN("replay race --times 20 --stop-on-first --out races", 1, "lost-write");
     ASSERT_SHELL("! grep -Eq 'torn-read|dirty-read' races/result.json", 0);
 }
