@@ -112,6 +112,8 @@ static void add_statement(struct author *author, char **words)
                        words[1]);
     } else if (g_str_equal(words[0], "upsert")) {
         json_set_text(json_get(json_get(author->plan, "scenario"), "workload"), "name", "upsert");
+    } else if (g_str_equal(words[0], "unaligned")) {
+        json_set_bool(json_get(json_get(author->plan, "scenario"), "stream"), "unaligned", true);
     } else if (g_str_equal(words[0], "unclaimed")) {
         cJSON_DeleteItemFromObject(json_get(json_get(author->plan, "stack"), "claims"), words[1]);
     } else if (g_str_equal(words[0], "fault")) {

@@ -10,7 +10,8 @@
  *   spark: count 2 [3]          or `extremes`; `filter` asks for batch 2
  *
  * The log has every version up to the highest that is named. Further statements: `adds FILE in V`,
- * `stalled`, `unclaimed PROPERTY`, `fault EFFECT` and `attempt NAME` (the job's, from now on). */
+ * `stalled`, `unaligned`, `unclaimed PROPERTY`, `fault EFFECT` and `attempt NAME` (the job's, from
+ * now on). */
 #pragma once
 
 #include "testing/notation.h"

@@ -14,8 +14,12 @@ char *stream_place(const struct query *query)
                            op->version ? op->version : "");
 }
 
+/* The claim rests on aligned barriers. Without them, a checkpoint overtakes records in flight. */
 bool stream_claims_prefixes(const struct inquiry *inquiry)
 {
+    const cJSON *stream = flow_record_stream(inquiry->record);
+    if (json_bool(stream, "unaligned") || json_is(stream, "guarantee", "at-least-once"))
+        return false;
     return json_get(json_get(json_get(inquiry->record->plan, "stack"), "claims"),
                     "prefix-consistency") != NULL;
 }

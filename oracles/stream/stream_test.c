@@ -54,6 +54,13 @@ static void test_a_checkpoint_may_split_a_batch_but_leaves_no_hole(void)
                   "");
 }
 
+static void test_an_unaligned_checkpoint_may_leave_holes_that_are_filled_later(void)
+{
+    ASSERT_STREAM(
+        THREE_BATCHES "unaligned; auditor: scan 1 [1.1]; auditor: scan 2 [1.0 1.1 2.0 3.0]", "");
+    ASSERT_STREAM(THREE_BATCHES "unaligned; auditor: scan 1 [1.1 2.0 3.0]", "lost-write");
+}
+
 static void test_prefixes_only_grow(void)
 {
     ASSERT_STREAM(THREE_BATCHES "auditor: scan 1 [1.0 1.1]; auditor: scan 2 [1.0];"
@@ -120,6 +127,7 @@ TESTING_MAIN(TEST(test_the_drained_table_equals_the_source),
              TEST(test_a_wrong_value_is_one_finding_a_column_whoever_reads_it),
              TEST(test_the_producers_faults_are_not_the_sinks),
              TEST(test_a_checkpoint_may_split_a_batch_but_leaves_no_hole),
+             TEST(test_an_unaligned_checkpoint_may_leave_holes_that_are_filled_later),
              TEST(test_prefixes_only_grow), TEST(test_a_keys_last_change_wins),
              TEST(test_trailing_deletes_fit_several_prefixes),
              TEST(test_a_file_committed_twice_shows_though_an_upsert_hides_it),
