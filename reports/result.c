@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
-#include "plan/scenario.h"
+#include "plan/request_faults.h"
 #include "reports/stream.h"
 
 #include <inttypes.h>
@@ -115,7 +115,7 @@ static void add_faults(cJSON *result, const struct record *record)
              key++)
             json_set_copy(entry, *key, json_get(fault->planned, *key));
         json_set_int(entry, "hits", fault->hits);
-        if (scenario_breaks_contract(json_text(fault->planned, "name")))
+        if (request_fault_has(json_text(fault->planned, "name"), TRAIT_UNFAIR))
             json_set_bool(entry, "breaks_contract", true);
         if (fault->skipped) {
             json_set_text(entry, "skipped", fault->skipped);

@@ -18,6 +18,8 @@ static const struct fault_family *find_family(const struct plan_fault *planned)
 {
     if (strcmp(planned->name, "kill-then-deliver") == 0)
         return &late_family;
+    if (strcmp(planned->name, "pause-before") == 0)
+        return &zombie_family;
     if (strcmp(planned->name, "hold-together") == 0)
         return &flock_family;
     for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {

@@ -2,7 +2,7 @@
  * sender's retries do not move another's. With a `rival`, a fault strikes once that has landed an
  * operation while the request, or its reply, was held. */
 #include "faults/fault.h"
-#include "plan/scenario.h"
+#include "plan/request_faults.h"
 
 #include <signal.h>
 #include <string.h>
@@ -64,7 +64,7 @@ static bool hangs(const struct fault *fault)
 
 static enum handling intercept(struct fault *fault, struct parked *parked)
 {
-    bool acts_on_reply = scenario_acts_on_reply(fault->plan->name);
+    bool acts_on_reply = request_fault_has(fault->plan->name, TRAIT_ON_REPLY);
     if (acts_on_reply != parked->has_reply) {
         parked->passage.parks_reply |= acts_on_reply;
         parked->passage.keeps_copy |= repeats(fault);

@@ -62,6 +62,7 @@ bool ingest_set_up(struct ingest *ingest, struct error *error)
         return false;
     POINTERS_EACH (struct node, node, site->nodes)
         history_versions(site->history, json_get(node->hello, "versions"));
+    node_record_capabilities(site_node(site, "operator"));
     return check_drivers(ingest, error) &&
            runner_demand(ingest->runner, auditor, site_new_call(site, "create"), "create the table",
                          error) &&

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "base/stream.h"
+#include "plan/request_faults.h"
 #include "stack/stack.h"
 
 #include <inttypes.h>
@@ -133,27 +134,20 @@ static const char *listener_of(const struct plan *plan, const char *service)
     return json_text(json_get(json_get(plan->stack, "services"), service), "listener");
 }
 
-/* Only HTTP has statuses, headers and bodies, and requests that stand alone. */
-static bool needs_http(const cJSON *fault)
-{
-    return g_regex_match_simple("\\d$|header|^cut|^trickle|twice|duplicate",
-                                json_text(fault, "name"), 0, 0);
-}
-
 static bool check_rival(const cJSON *fault, struct error *error)
 {
     const char *name = json_text(fault, "name");
     if (!json_get(fault, "rival"))
-        return names_find(NAMES("hold", "hold-reply"), name) < 0 ||
+        return !request_fault_has(name, TRAIT_NEEDS_RIVAL) ||
                error_input(error, "\"%s\" needs the key \"rival\"", name);
-    return names_find(NAMES("hold-together", "kill-then-deliver", "strip-header"), name) < 0 ||
+    return !request_fault_has(name, TRAIT_SPANS) ||
            error_input(error, "rival: \"%s\" takes none", name);
 }
 
 static bool complete_request(struct plan *plan, cJSON *fault, struct error *error)
 {
     g_autoptr(cJSON) rules = stack_steps(plan->stack);
-    JSON_EACH (rule, needs_http(fault) ? rules : NULL) {
+    JSON_EACH (rule, request_fault_has(json_text(fault, "name"), TRAIT_HTTP) ? rules : NULL) {
         if (json_is(rule, "step", json_text(fault, "step")) &&
             g_strcmp0(listener_of(plan, json_text(rule, "service")), "http") != 0)
             plan_mark_unsupported(plan, "HTTP step", json_text(fault, "step"));
@@ -173,7 +167,7 @@ static void check_outage(struct plan *plan, const cJSON *fault)
         const char *listener = listener_of(plan, target->valuestring);
         if (g_strcmp0(listener, "direct") == 0)
             plan_mark_unsupported(plan, "proxy before", target->valuestring);
-        else if (g_strcmp0(listener, "tcp") == 0 && needs_http(fault))
+        else if (g_strcmp0(listener, "tcp") == 0 && json_is(fault, "name", "503"))
             plan_mark_unsupported(plan, "HTTP service", target->valuestring);
     }
 }
@@ -181,7 +175,8 @@ static void check_outage(struct plan *plan, const cJSON *fault)
 static bool complete_options(struct plan *plan, cJSON *fault, struct stream *stream,
                              struct error *error)
 {
-    if (!plan->stream && (json_get(fault, "effect") || json_is(fault, "family", "job")))
+    if (!plan->stream && (json_get(fault, "effect") || json_is(fault, "family", "job") ||
+                          request_fault_has(json_text(fault, "name"), TRAIT_FAILS_OVER)))
         return error_input(error, "only a scenario with \"stream\" has a job for this to act on");
     if (json_is(fault, "family", "request"))
         return complete_request(plan, fault, error);

@@ -175,22 +175,25 @@ int64_t plan_schedule_seed(const struct plan *plan)
 
 struct plan *plan_make(const struct plan_request *request, struct error *error)
 {
+    g_autoptr(cJSON) scenario = cJSON_Duplicate(request->scenario, true);
+    if (!shape_check(scenario, &scenario_shape, SHAPE_COMPLETE, error))
+        return NULL;
     g_autoptr(cJSON) json = cJSON_CreateObject();
     g_autofree char *seed = g_strdup_printf("%" PRIu64, request->seed);
     json_set_int(json, "format", PLAN_FORMAT);
     json_set_text(json, "name", request->name);
     json_set_text(json, "seed", seed);
     json_set_text(json, "stack_name", request->stack_name);
-    json_set_copy(json, "scenario", request->scenario);
+    json_set_copy(json, "scenario", scenario);
     json_set_copy(json, "stack", request->stack);
     cJSON_DeleteItemFromObjectCaseSensitive(json_get(json, "scenario"), "stack");
-    json_set_copy(json, "faults", json_get(request->scenario, "faults"));
-    if (!json_get(request->scenario, "stream"))
-        json_set(json, "operations", workload_generate(request->scenario, request->seed));
+    json_set_copy(json, "faults", json_get(scenario, "faults"));
+    if (!json_get(scenario, "stream"))
+        json_set(json, "operations", workload_generate(scenario, request->seed));
     else if (!lanes_generate(json, request->seed, error))
         return NULL;
     adopt_operations(json);
-    if (!apply_settings(json_get(json, "stack"), request->scenario, error))
+    if (!apply_settings(json_get(json, "stack"), scenario, error))
         return NULL;
     return plan_from_json(g_steal_pointer(&json), error);
 }

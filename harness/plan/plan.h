@@ -42,7 +42,7 @@ struct plan {
     GArray *faults;          /* struct plan_fault */
 };
 
-/* Everything is borrowed. `scenario` and `stack` are complete documents. */
+/* Everything is borrowed. `stack` is a complete document; `scenario` may lack defaults. */
 struct plan_request {
     const char *name;
     const cJSON *scenario;

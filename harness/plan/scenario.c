@@ -1,6 +1,7 @@
 #include "plan/scenario.h"
 
 #include "base/names.h"
+#include "plan/request_faults.h"
 #include "plan/workload.h"
 
 #include <string.h>
@@ -11,15 +12,15 @@ const char *const fault_family_names[] = {"request", "crash", "outage", "disk", 
                                           "load",    "clock", "job",    NULL};
 
 /* clang-format off */
-#define UNAIMED_MEMBERS(...) \
+#define UNAIMED_MEMBERS(names) \
     {"family", SHAPE_TEXT, .required = true}, \
-    {"name", SHAPE_TEXT, .required = true, .choices = NAMES(__VA_ARGS__)}, \
+    {"name", SHAPE_TEXT, .required = true, .choices = (names)}, \
     {"from", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT}, \
     {"to", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT}, \
     {"effect", SHAPE_TEXT, .choices = NAMES("failover", "aborted-checkpoint")}
 
-#define FAULT_MEMBERS(...) \
-    UNAIMED_MEMBERS(__VA_ARGS__), \
+#define FAULT_MEMBERS(names) \
+    UNAIMED_MEMBERS(names), \
     {"target", SHAPE_TEXTS, .required = true, .min = 1}, \
     {"count", SHAPE_INT, .min = 1, .max = 64}
 
@@ -29,15 +30,8 @@ const char *const fault_family_names[] = {"request", "crash", "outage", "disk", 
     {"for_ms", SHAPE_INT, .fallback = #default_ms, .min = 0, .max = HOUR_MS}
 /* clang-format on */
 
-/* A sweep tries the names in this order. */
 static const struct shape request_members[] = {
-    FAULT_MEMBERS("apply-then-503", "apply-then-502", "apply-then-close", "apply-then-500",
-                  "apply-then-504", "apply-then-reset", "apply-then-hang", "hold", "hold-together",
-                  "refuse-403", "kill-after", "kill-then-deliver", "kill-before", "deliver-twice",
-                  "cut-reply", "hold-reply", "refuse-503", "refuse-reset", "cut-request",
-                  "refuse-500", "refuse-502", "refuse-504", "refuse-429", "refuse-close",
-                  "refuse-hang", "trickle-request", "trickle-reply", "apply-then-429",
-                  "answer-duplicate", "strip-header"),
+    FAULT_MEMBERS(request_fault_names),
     {"step", SHAPE_TEXT, .required = true},
     {"nth", SHAPE_INT, .fallback = "1", .min = 1, .max = 1000000},
     {"every", SHAPE_INT, .fallback = "1", .min = 1, .max = 1000000},
@@ -53,21 +47,21 @@ static const struct shape request_members[] = {
 };
 
 static const struct shape crash_members[] = {
-    FAULT_MEMBERS("kill", "pause", "restart"),
+    FAULT_MEMBERS(NAMES("kill", "pause", "restart")),
     FOR_MS(500),
     {"delay_ms", SHAPE_INT, .min = 0, .max = HOUR_MS},
     {0},
 };
 
 static const struct shape outage_members[] = {
-    FAULT_MEMBERS("unreachable", "hang", "503"),
+    FAULT_MEMBERS(NAMES("unreachable", "hang", "503")),
     FOR_MS(2000),
     {"clients", SHAPE_TEXTS, .min = 1},
     {0},
 };
 
 static const struct shape disk_members[] = {
-    FAULT_MEMBERS("slow", "eio", "full"),
+    FAULT_MEMBERS(NAMES("slow", "eio", "full")),
     FOR_MS(3000),
     {"calls", SHAPE_TEXTS, .fallback = "[\"write\",\"sync\"]", .min = 1,
      .choices = NAMES("read", "write", "sync")},
@@ -77,7 +71,7 @@ static const struct shape disk_members[] = {
 };
 
 static const struct shape network_members[] = {
-    FAULT_MEMBERS("loss", "partition", "delay"),
+    FAULT_MEMBERS(NAMES("loss", "partition", "delay")),
     FOR_MS(3000),
     {"percent", SHAPE_INT, .min = 1, .max = 100},
     {"slow_ms", SHAPE_INT, .min = 1, .max = 60000},
@@ -87,21 +81,21 @@ static const struct shape network_members[] = {
 };
 
 static const struct shape load_members[] = {
-    UNAIMED_MEMBERS("cpu", "busy"),
+    UNAIMED_MEMBERS(NAMES("cpu", "busy")),
     FOR_MS(3000),
     {"per_cpu", SHAPE_INT, .min = 1, .max = 16},
     {0},
 };
 
 static const struct shape clock_members[] = {
-    FAULT_MEMBERS("forward", "back"),
+    FAULT_MEMBERS(NAMES("forward", "back")),
     FOR_MS(3000),
     {"by_ms", SHAPE_INT, .fallback = "30000", .min = 1, .max = (int64_t)24 * HOUR_MS},
     {0},
 };
 
 static const struct shape job_members[] = {
-    UNAIMED_MEMBERS("savepoint", "forget-state"),
+    UNAIMED_MEMBERS(NAMES("savepoint", "forget-state")),
     {"parallelism", SHAPE_INT, PARALLELISM},
     {0},
 };
@@ -229,17 +223,6 @@ static const struct shape suite_members[] = {
 
 const struct document_kind suite_kind = {"suite", "scenarios",
                                          SHAPE_OF(.type = SHAPE_OBJECT, .members = suite_members)};
-
-bool scenario_breaks_contract(const char *fault)
-{
-    return names_find(NAMES("apply-then-429", "answer-duplicate", "strip-header"), fault) >= 0;
-}
-
-bool scenario_acts_on_reply(const char *fault)
-{
-    return g_str_has_prefix(fault, "apply-then-") || g_str_has_suffix(fault, "-reply") ||
-           names_find(NAMES("kill-after", "deliver-twice", "answer-duplicate"), fault) >= 0;
-}
 
 /* A misspelt "cases" still makes a suite, so that its error suggests the right key. */
 bool scenario_is_suite(const char *path)

@@ -21,12 +21,6 @@ extern const struct document_kind suite_kind;
 
 extern const char *const fault_family_names[];
 
-/* Whether no sound server or network does what this request fault does. */
-bool scenario_breaks_contract(const char *fault);
-
-/* Whether it lets the server apply the request first. Only accepted requests then count. */
-bool scenario_acts_on_reply(const char *fault);
-
 /* Whether the file at `path` lists cases. An unreadable file is not a suite. */
 bool scenario_is_suite(const char *path);
 

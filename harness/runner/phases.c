@@ -46,8 +46,7 @@ static bool set_up(struct crew *crew, struct error *error)
     if (!runner_await_nodes(runner, error))
         return false;
     history_versions(runner->site.history, json_get(first->node->hello, "versions"));
-    g_autofree char *capabilities = json_join(json_get(first->node->hello, "capabilities"));
-    history_fact(runner->site.history, "capabilities", capabilities);
+    node_record_capabilities(first->node);
     return node_require_role(site_node(&runner->site, "inspector"), "inspector", error) &&
            check_capabilities(first->node, error) && create_table(crew, first, error) &&
            crew_perform_extra(crew, first, OP_READ, NULL, error) &&

@@ -4,7 +4,7 @@
 #include "search/cells.h"
 
 #include "base/each.h"
-#include "plan/scenario.h"
+#include "plan/request_faults.h"
 
 enum { KIND = 1, TABLE = 2, STEP = 4, NTH = 8, FAULT = 16, RIVAL = 32, AFTER = 64, ALL = 127 };
 
@@ -15,6 +15,7 @@ struct pass {
 };
 
 static const struct pass passes[] = {
+    {"commit", "pause-before", TABLE},         /* a committer that wakes after its successor */
     {"commit", "", FAULT},                     /* which faults does this client mistake? */
     {"commit", "apply-then-", KIND | RIVAL},   /* a misreported commit, overtaken */
     {NULL, "refuse-403", KIND | STEP | NTH},   /* each request fails for good */
@@ -56,13 +57,15 @@ static void add_late_cells(GArray *cells, struct cell cell, const struct lesson 
 
 static void add_cells(GArray *cells, struct cell cell, const GArray *lessons)
 {
-    if (scenario_acts_on_reply(cell.fault) && !cell.position->nth_accepted)
+    if (request_fault_has(cell.fault, TRAIT_ON_REPLY) && !cell.position->nth_accepted)
         return;
     if (g_str_equal(cell.fault, "kill-then-deliver")) {
         if (is_commit(cell.position))
             add_late_cells(cells, cell, (const struct lesson *)lessons->data);
         return;
     }
+    if (request_fault_has(cell.fault, TRAIT_FAILS_OVER) && !is_commit(cell.position))
+        return;
     if (!g_str_has_prefix(cell.fault, "hold"))
         g_array_append_val(cells, cell);
     ARRAY_EACH (struct lesson, rival, lessons) {

@@ -1,6 +1,6 @@
 /* Every case that a search makes up must be a valid plan, and must come in a useful order. */
 #include "base/each.h"
-#include "plan/scenario.h"
+#include "plan/request_faults.h"
 #include "search/staging.h"
 #include "search/swarm.h"
 #include "stack/stack.h"
@@ -16,7 +16,7 @@ static GArray *make_lessons(const char *sender, int kinds)
     for (int i = 0; i < 2 * kinds; i++) {
         struct lesson lesson = {order[i % kinds], i / kinds, sender,
                                 g_array_new(FALSE, FALSE, sizeof *positions),
-                                testing_json("['append', 'merge', 'compact', 'expire']")};
+                                testing_json("['append', 'merge', 'compact', 'expire', 'avro']")};
         g_array_append_vals(lesson.positions, positions, G_N_ELEMENTS(positions));
         g_array_append_val(lessons, lesson);
     }
@@ -36,7 +36,6 @@ static void assert_valid(const struct search *search, cJSON *made)
 {
     struct error error;
     g_autoptr(cJSON) scenario = made;
-    REQUIRE(shape_check(scenario, &scenario_shape, SHAPE_COMPLETE, &error), &error);
     g_autoptr(plan_t) plan =
         plan_make(&(struct plan_request){"test", scenario, "test", search->stack, 1}, &error);
     REQUIRE(plan, &error);
@@ -54,7 +53,7 @@ static void test_each_cell_comes_once_and_commits_come_first(void)
     g_autoptr(cJSON) early = cJSON_CreateArray();
     ARRAY_EACH (struct cell, cell, cells) {
         char *name = staging_name(&search, cell);
-        CU_ASSERT_FALSE(scenario_breaks_contract(cell->fault));
+        CU_ASSERT_FALSE(request_fault_has(cell->fault, TRAIT_UNFAIR));
         CU_ASSERT_TRUE(cell_at >= faults->len || g_str_equal(cell->position->step, "commit"));
         if (cell_at < 80)
             json_push_text(early, name);
@@ -81,6 +80,10 @@ static void test_random_scenarios_are_valid_and_follow_from_their_seed(void)
             cJSON *again = swarm_scenario(&swarm, seed);
             CU_ASSERT_TRUE(cJSON_Compare(scenario, again, true));
             CU_ASSERT_FALSE(json_lists(json_get(json_get(again, "workload"), "writes"), "delete"));
+            CU_ASSERT_FALSE(json_is(json_get(again, "workload"), "name", "upsert"));
+            CU_ASSERT_TRUE(!is_stream || json_is(json_get(again, "stream"), "file_format", "avro"));
+            JSON_EACH (fault, json_get(again, "faults"))
+                CU_ASSERT_FALSE(json_is(fault, "name", "savepoint"));
             assert_valid(&search, again);
         }
     }

@@ -3,7 +3,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "history/record.h"
-#include "plan/scenario.h"
+#include "plan/request_faults.h"
 
 static struct record *open_record(const struct quarry *quarry)
 {
@@ -24,7 +24,7 @@ static bool add_pinned(cJSON *faults, const struct record *record, const struct 
         " FROM fault_hits h JOIN requests r ON r.id = h.request"
         " JOIN operations o ON o.actor = h.node AND r.begin_us BETWEEN o.begin_us AND o.end_us"
         " WHERE h.fault = ?1 ORDER BY h.rowid",
-        "ii", (int64_t)fault->id, (int64_t)scenario_acts_on_reply(fault->name));
+        "ii", (int64_t)fault->id, (int64_t)request_fault_has(fault->name, TRAIT_ON_REPLY));
     while (sql_next(record->sql, hits)) {
         cJSON *pinned = json_push_object(faults);
         json_merge(pinned, fault->json);
@@ -44,11 +44,8 @@ cJSON *focus_pin_faults(const struct quarry *quarry)
     cJSON *faults = json_set(scenario, "faults", cJSON_CreateArray());
     g_autoptr(record_t) record = open_record(quarry);
     ARRAY_EACH (struct plan_fault, fault, quarry->plan->faults) {
-        bool spans_operations =
-            names_find(NAMES("hold-together", "kill-then-deliver", "strip-header"), fault->name) >=
-            0;
-        if (!record || spans_operations || !g_str_equal(fault->family, "request") ||
-            !add_pinned(faults, record, fault))
+        if (!record || request_fault_has(fault->name, TRAIT_SPANS) ||
+            !g_str_equal(fault->family, "request") || !add_pinned(faults, record, fault))
             cJSON_AddItemToArray(faults, cJSON_Duplicate(fault->json, true));
     }
     return scenario;

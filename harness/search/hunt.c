@@ -25,12 +25,9 @@ static bool hunt(struct search *search, bool is_blind, struct error *error)
                      search->seed, error) < 0)
         return false;
     campaign_drain(&search->campaign);
-    g_autofree char *folder = campaign_folder(&search->campaign, 0);
-    bool ok =
-        lesson_learn(&lesson, folder, search_is_stream(search) ? 0 : STAGING_SUBJECT)
-            ? run_cases(search, &(struct swarm){search, &lesson, is_blind}, error)
-            : search->conclusive == 0 ||
-                  error_harness(error, "no request of a clean run fits a step of the table format");
+    bool ok = search_learn(search, 0, &lesson)
+                  ? run_cases(search, &(struct swarm){search, &lesson, is_blind}, error)
+                  : search_without_lessons(search, error);
     lesson_clear(&lesson);
     return ok;
 }

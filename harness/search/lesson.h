@@ -16,9 +16,9 @@ struct lesson {
     enum op_kind kind; /* in a stream: append or merge */
     int table;         /* 0 for a filled one and 1 for an empty one; in a stream, the sink */
 
-    const char *sender; /* the actor, or "committer" where an engine's server sends them */
-    GArray *positions;  /* in the order in which they were sent */
-    cJSON *capabilities;
+    const char *sender;  /* the actor, or "committer" where an engine's server sends them */
+    GArray *positions;   /* in the order in which they were sent */
+    cJSON *capabilities; /* of the table driver, or of the job driver */
 };
 
 /* Learns from the case in `folder`: about one operation, or for a stream, whose `op` is 0, about

@@ -4,8 +4,9 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/progress.h"
-#include "plan/scenario.h"
+#include "plan/request_faults.h"
 #include "reports/text.h"
+#include "search/staging.h"
 #include "stack/cache.h"
 
 #include <inttypes.h>
@@ -70,21 +71,13 @@ cJSON *search_new_scenario(const struct search *search)
                         " 'limits': {'backoff_ms': 20, 'recovery_ms': 10000}}");
 }
 
-static struct plan *make_plan(const struct search *search, const char *name, cJSON *scenario,
-                              uint64_t seed, struct error *error)
-{
-    json_merge(scenario, search->patch);
-    if (!shape_check(scenario, &scenario_shape, SHAPE_COMPLETE, error))
-        return NULL;
-    return plan_make(
-        &(struct plan_request){name, scenario, search->stack_name, search->stack, seed}, error);
-}
-
 int search_begin(struct search *search, int64_t number, const char *name, cJSON *scenario,
                  uint64_t seed, struct error *error)
 {
     g_autoptr(cJSON) owned = scenario;
-    g_autoptr(plan_t) plan = make_plan(search, name, owned, seed, error);
+    json_merge(owned, search->patch);
+    g_autoptr(plan_t) plan = plan_make(
+        &(struct plan_request){name, owned, search->stack_name, search->stack, seed}, error);
     if (!plan)
         return -1;
     int index = campaign_list(&search->campaign, number, name, search->stack_name);
@@ -99,14 +92,26 @@ int search_begin(struct search *search, int64_t number, const char *name, cJSON 
 GPtrArray *search_request_faults(const struct search *search)
 {
     GPtrArray *names = g_ptr_array_new();
-    const struct shape *family = shape_member(scenario_fault_shape.members, "request");
-    for (const char *const *name = shape_member(family->members, "name")->choices; *name; name++) {
+    for (const char *const *name = request_fault_names; *name; name++) {
         /* Only a scenario knows which header to strip. */
         if (!g_str_equal(*name, "strip-header") &&
-            (search->is_unfair || !scenario_breaks_contract(*name)))
+            (search->is_unfair || !request_fault_has(*name, TRAIT_UNFAIR)) &&
+            (search_is_stream(search) || !request_fault_has(*name, TRAIT_FAILS_OVER)))
             g_ptr_array_add(names, (char *)*name);
     }
     return names;
+}
+
+bool search_learn(const struct search *search, int index, struct lesson *lesson)
+{
+    g_autofree char *folder = campaign_folder(&search->campaign, index);
+    return lesson_learn(lesson, folder, search_is_stream(search) ? 0 : STAGING_SUBJECT);
+}
+
+bool search_without_lessons(const struct search *search, struct error *error)
+{
+    return search->conclusive == 0 || interrupt_signal() ||
+           error_harness(error, "no request of a clean run fits a step of the table format");
 }
 
 static cJSON *follow(struct search *search, search_course *course, struct error *error)

@@ -1,6 +1,7 @@
 /* What a sweep and a hunt share: a stack, a budget, and a campaign of cases that they make up. */
 #pragma once
 
+#include "search/lesson.h"
 #include "worker/campaign.h"
 
 struct search {
@@ -46,3 +47,9 @@ bool search_may_go_on(struct search *search);
 
 /* The names of the request faults that it may use, likeliest first. They are borrowed. */
 GPtrArray *search_request_faults(const struct search *search);
+
+/* Learns from the clean case with this index, as lesson_learn does. */
+bool search_learn(const struct search *search, int index, struct lesson *lesson);
+
+/* How a search ends that has learnt nothing: its cases tell why, unless they passed. */
+bool search_without_lessons(const struct search *search, struct error *error);

@@ -4,9 +4,9 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/progress.h"
-#include "plan/scenario.h"
 #include "search/focus.h"
 #include "search/reduce.h"
+#include "worker/folder.h"
 #include "worker/pool.h"
 
 #include <stdio.h>
@@ -34,8 +34,6 @@ static struct plan *make_plan(const struct shrinker *shrinker, const cJSON *cand
     int64_t last = json_int(cJSON_GetArrayItem(ops, cJSON_GetArraySize(ops) - 1), "id");
     JSON_EACH (fault, json_get(scenario, "faults"))
         json_set_int(fault, "from", MIN(json_int(fault, "from"), MAX(last, 1)));
-    if (!shape_check(scenario, &scenario_shape, SHAPE_COMPLETE, &ignored))
-        return NULL;
     return plan_make(
         &(struct plan_request){old->name, scenario, old->stack_name, old->stack, old->seed},
         &ignored);
@@ -113,9 +111,8 @@ static void search_smaller(struct shrinker *shrinker)
 
 static bool write_scenario(const char *folder, struct error *error)
 {
-    g_autofree char *plan_path = g_build_filename(folder, "plan.json", NULL);
     g_autofree char *path = g_build_filename(folder, "scenario.json", NULL);
-    g_autoptr(plan_t) plan = plan_read(plan_path, error);
+    g_autoptr(plan_t) plan = folder_read_plan(folder, error);
     g_autoptr(cJSON) scenario = plan ? plan_to_scenario(plan) : NULL;
     return scenario && json_write(path, scenario, error);
 }

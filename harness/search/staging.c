@@ -1,8 +1,8 @@
 #include "search/staging.h"
 
-#include "plan/scenario.h"
+#include "plan/request_faults.h"
 
-enum { RIVAL = 3, SUCCESSOR = 4, LATE_HOLD_MS = 60000 };
+enum { RIVAL = 3, SUCCESSOR = 4 };
 
 /* Keys 0 to 3 are there, and 4 to 6 are new. A rival acts on the subject's keys, and on no others:
  * a needless conflict would stop the subject before it can go wrong. */
@@ -46,7 +46,8 @@ static void add_operations(cJSON *scenario, const struct cell *cell)
 {
     cJSON *ops = cJSON_AddArrayToObject(scenario, "operations");
     enum op_kind kind = cell->subject->kind;
-    bool has_appended = kind == OP_APPEND && cell->fault && scenario_acts_on_reply(cell->fault) &&
+    bool has_appended = kind == OP_APPEND && cell->fault &&
+                        request_fault_has(cell->fault, TRAIT_ON_REPLY) &&
                         g_str_equal(cell->position->step, "commit");
     if (cell->subject->table == 0) {
         push_op(ops, 0, 1, OP_APPEND, "'keys': [0, 1]");
@@ -69,10 +70,10 @@ static const char *sink_of(const struct search *search, const struct cell *cell)
 static cJSON *make_fault(const struct cell *cell, bool is_stream)
 {
     const struct position *position = cell->position;
-    cJSON *fault =
-        json_literal("{'family': 'request', 'name': '%s', 'target': ['%s'], 'nth': %d}",
-                     cell->fault, cell->subject->sender,
-                     scenario_acts_on_reply(cell->fault) ? position->nth_accepted : position->nth);
+    cJSON *fault = json_literal(
+        "{'family': 'request', 'name': '%s', 'target': ['%s'], 'nth': %d}", cell->fault,
+        cell->subject->sender,
+        request_fault_has(cell->fault, TRAIT_ON_REPLY) ? position->nth_accepted : position->nth);
     json_set_text(fault, "step", position->step);
     if (!is_stream) {
         json_set_int(fault, "from", STAGING_SUBJECT);
@@ -81,8 +82,9 @@ static cJSON *make_fault(const struct cell *cell, bool is_stream)
     if (cell->after) {
         json_set_text(fault, "after", cell->after->step);
         json_set_int(fault, "after_nth", cell->after->nth);
-        json_set_int(fault, "hold_ms", LATE_HOLD_MS);
     }
+    if (cell->after || request_fault_has(cell->fault, TRAIT_FAILS_OVER))
+        json_set_int(fault, "hold_ms", STAGING_FAILOVER_MS);
     if (g_str_equal(cell->fault, "hold-together"))
         json_push_text(json_get(fault, "target"), "writer-2");
     else if (cell->rival)

@@ -9,7 +9,7 @@
 #include "search/cells.h"
 #include "search/search.h"
 
-enum { STAGING_SUBJECT = 2 };
+enum { STAGING_SUBJECT = 2, STAGING_FAILOVER_MS = 60000 };
 
 cJSON *staging_scenario(const struct search *search, const struct cell *cell);
 

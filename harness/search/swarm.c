@@ -2,6 +2,8 @@
 
 #include "base/names.h"
 #include "base/stream.h"
+#include "plan/request_faults.h"
+#include "search/staging.h"
 
 enum { FAULT_LIMIT = 3, OPERATIONS_PER_FAULT = 12, BATCHES_PER_FAULT = 80 };
 
@@ -24,6 +26,7 @@ static const char *const table_faults[] = {
     FAULT("disk", "slow", "'target': 'store', 'for_ms': 1000"),
 };
 
+/* The last one needs a job that has savepoints. */
 static const char *const stream_faults[] = {
     FAULT("crash", "kill", "'target': 'worker', 'count': 1"),
     FAULT("crash", "kill", "'target': 'worker'"),
@@ -95,14 +98,14 @@ static void draw_stream(struct dice *dice, cJSON *scenario)
 {
     cJSON *workload = json_get(scenario, "workload");
     cJSON *stream = json_get(scenario, "stream");
-    json_set_text(workload, "name", roll(dice, 0, 1) ? "upsert" : "append");
+    json_set_text(workload, "name", roll(dice, 0, 1) && can(dice, "upsert") ? "upsert" : "append");
     json_set_bool(workload, "partitioned", roll(dice, 0, 3) == 0);
-    json_set_text(stream, "file_format",
-                  NAMES("parquet", "parquet", "avro", "orc")[roll(dice, 0, 3)]);
+    g_autoptr(cJSON) formats = draw_kinds(dice, NAMES("parquet", "avro", "orc"));
+    json_set_copy(stream, "file_format", json_first(formats));
     json_set_int(stream, "topics", roll(dice, 1, 2));
     json_set_int(stream, "parallelism", roll(dice, 1, 3));
     json_set_int(stream, "checkpoint_timeout_ms", roll(dice, 0, 1) ? 2000 : 20000);
-    json_set_bool(stream, "unaligned", roll(dice, 0, 3) == 0);
+    json_set_bool(stream, "unaligned", roll(dice, 0, 3) == 0 && can(dice, "unaligned"));
 }
 
 static const char *draw_step(struct dice *dice)
@@ -129,9 +132,11 @@ static cJSON *draw_request_fault(struct dice *dice)
     if (g_str_equal(name, "kill-then-deliver")) {
         json_set_text(fault, "after", roll(dice, 0, 1) ? "load" : draw_step(dice));
         json_set_int(fault, "after_nth", roll(dice, 1, 4));
-        json_set_int(fault, "hold_ms", 60000);
-    } else if (has_rivals && !g_str_equal(name, "hold-together") &&
-               (g_str_has_prefix(name, "hold") || roll(dice, 0, 1))) {
+    }
+    if (json_get(fault, "after") || request_fault_has(name, TRAIT_FAILS_OVER))
+        json_set_int(fault, "hold_ms", STAGING_FAILOVER_MS);
+    if (has_rivals && !request_fault_has(name, TRAIT_SPANS) &&
+        (request_fault_has(name, TRAIT_NEEDS_RIVAL) || roll(dice, 0, 1))) {
         json_set_int(fault, "count", 1);
         json_set_text(fault, "rival", "client");
     }
@@ -146,8 +151,10 @@ static cJSON *draw_fault(struct dice *dice, const cJSON *scenario)
                        : NULL;
     if (fault)
         return fault;
-    if (json_get(scenario, "stream"))
-        return json_literal("%s", stream_faults[roll(dice, 0, G_N_ELEMENTS(stream_faults) - 1)]);
+    if (json_get(scenario, "stream")) {
+        int64_t count = (int64_t)G_N_ELEMENTS(stream_faults) - !can(dice, "savepoint");
+        return json_literal("%s", stream_faults[roll(dice, 0, count - 1)]);
+    }
     int64_t count = is_lockstep ? LOCKSTEP_FAULTS : G_N_ELEMENTS(table_faults);
     return json_literal("%s", table_faults[roll(dice, 0, count - 1)]);
 }

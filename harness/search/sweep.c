@@ -49,8 +49,7 @@ static bool learn(struct search *search, GArray *lessons, struct error *error)
     campaign_drain(&search->campaign);
     for (guint i = 0; i < subjects->len; i++) {
         struct lesson lesson = g_array_index(subjects, struct lesson, i);
-        g_autofree char *folder = campaign_folder(&search->campaign, (int)i);
-        if (lesson_learn(&lesson, folder, search_is_stream(search) ? 0 : STAGING_SUBJECT))
+        if (search_learn(search, (int)i, &lesson))
             g_array_append_val(lessons, lesson);
         else
             lesson_clear(&lesson);
@@ -67,8 +66,8 @@ bool sweep_course(struct search *search, struct error *error)
     campaign_drain(&search->campaign);
     g_autoptr(GPtrArray) faults = search_request_faults(search);
     g_autoptr(GArray) cells = cells_list(lessons, faults);
-    if (lessons->len == 0 && search->conclusive > 0 && !interrupt_signal())
-        return error_harness(error, "no request of a clean run fits a step of the table format");
+    if (lessons->len == 0 && !search_without_lessons(search, error))
+        return false;
     progress_note("learnt the requests of %u operations; they make %u cells", lessons->len,
                   cells->len);
     json_set_int(search->figures, "cells", cells->len);

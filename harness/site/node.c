@@ -122,6 +122,12 @@ bool node_can(const struct node *node, const char *capability)
     return json_lists(json_get(node->hello, "capabilities"), capability);
 }
 
+void node_record_capabilities(const struct node *node)
+{
+    g_autofree char *capabilities = json_join(json_get(node->hello, "capabilities"));
+    history_fact(node->site->history, "capabilities", capabilities);
+}
+
 bool node_require_role(const struct node *node, const char *role, struct error *error)
 {
     return json_is(node->hello, "role", role) ||

@@ -81,6 +81,9 @@ bool node_is_free(const struct node *node); /* a ready driver with no call or re
 /* Whether the driver named `capability` in its handshake. */
 bool node_can(const struct node *node, const char *capability);
 
+/* Stores them all in the history, for searches to learn from. */
+void node_record_capabilities(const struct node *node);
+
 /* These fail as a broken stack and as an unsupported case do. */
 bool node_require_role(const struct node *node, const char *role, struct error *error);
 bool node_require(const struct node *node, const char *capability, struct error *error);

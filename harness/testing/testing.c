@@ -52,10 +52,7 @@ _Noreturn void testing_abandon(const char *message, const char *file, int line)
 
 cJSON *testing_json(const char *text)
 {
-    g_autofree char *real = g_strdelimit(g_strdup(text), "'", '"');
-    cJSON *value = cJSON_Parse(real);
-    g_assert(value);
-    return value;
+    return json_literal("%s", text);
 }
 
 void testing_write(const char *path, const char *text)
