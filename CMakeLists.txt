@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(lakequake VERSION 0.1.0 LANGUAGES C)
+project(lakequake VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "fault-injection consistency harness for data lakes")
 
 option(LAKEQUAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BUILD_TESTING "Build the tests" OFF)
@@ -22,7 +23,9 @@ add_compile_options(-Wall -Wextra -Werror -Wshadow -Wformat=2 -Wstrict-prototype
   -Wmissing-prototypes -Wvla -Wno-unused-parameter -Wno-missing-field-initializers
   -Wno-format-nonliteral)
 add_compile_definitions(_GNU_SOURCE FIU_ENABLE LAKEQUAKE_VERSION="${PROJECT_VERSION}"
-  LAKEQUAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  LAKEQUAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  LAKEQUAKE_DATA_FROM_PROGRAM="../share/lakequake"
+  LAKEQUAKE_LIBRARIES_FROM_PROGRAM="../lib/lakequake")
 
 # Nodes load this, so it comes before the sanitizers' options.
 add_library(lakequake-clock MODULE harness/clock/preload.c)
@@ -34,7 +37,9 @@ if(LAKEQUAKE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS harness/*.c oracles/*.c reports/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS harness/*.c oracles/*.c)
+file(GLOB report_sources CONFIGURE_DEPENDS reports/*.c)
+list(APPEND sources ${report_sources})
 set(tests ${sources})
 set(test_support ${sources})
 list(FILTER tests INCLUDE REGEX "_test\\.c$")
@@ -42,13 +47,26 @@ list(FILTER test_support INCLUDE REGEX "/harness/testing/[^/]*$")
 list(REMOVE_ITEM sources ${tests} ${test_support} ${PROJECT_SOURCE_DIR}/harness/cli/main.c
   ${PROJECT_SOURCE_DIR}/harness/clock/preload.c)
 
-add_library(core STATIC ${sources})
+# A page must be one file, so all that it needs is compiled in.
+set(web ${PROJECT_SOURCE_DIR}/reports/web)
+set(assets report.css charts.html history.js timeline.js charts.js
+  vendor/LICENSE vendor/uPlot.min.css vendor/uPlot.iife.min.js)
+list(TRANSFORM assets PREPEND ${web}/ OUTPUT_VARIABLE asset_paths)
+add_custom_command(OUTPUT assets.c DEPENDS ${asset_paths} reports/assets.cmake VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=assets.c -DFOLDER=${web} "-DFILES=${assets}"
+    -P ${PROJECT_SOURCE_DIR}/reports/assets.cmake)
+
+add_library(core STATIC ${sources} assets.c)
 target_include_directories(core PUBLIC harness ${PROJECT_SOURCE_DIR})
 target_link_libraries(core PUBLIC PkgConfig::LIBRARIES ${HTTP_PARSER} m)
 
 add_executable(lakequake harness/cli/main.c)
 target_link_libraries(lakequake PRIVATE core)
 add_dependencies(lakequake lakequake-clock)
+
+if(NOT LAKEQUAKE_SANITIZE)
+  include(harness/install.cmake)
+endif()
 
 if(BUILD_TESTING)
   enable_testing()
@@ -69,4 +87,7 @@ if(BUILD_TESTING)
       set_tests_properties(${name} PROPERTIES LABELS real RUN_SERIAL ON)
     endif()
   endforeach()
+  add_test(NAME pages_test COMMAND node --test ${web}/pages.test.mjs)
+  set_tests_properties(pages_test PROPERTIES TIMEOUT 900
+    ENVIRONMENT "G_SLICE=always-malloc;LAKEQUAKE=$<TARGET_FILE:lakequake>")
 endif()

@@ -1,6 +1,7 @@
 #include "oracles/anomaly.h"
 
 #include "history/flow_record.h"
+#include "oracles/signature.h"
 
 #include <inttypes.h>
 
@@ -73,6 +74,7 @@ struct anomalies *anomalies_new(const struct record *record)
     anomalies->record = record;
     anomalies->listed = g_ptr_array_new_with_free_func(free_anomaly);
     anomalies->seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    anomalies->causes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return anomalies;
 }
 
@@ -80,6 +82,7 @@ void anomalies_free(struct anomalies *anomalies)
 {
     g_ptr_array_unref(anomalies->listed);
     g_hash_table_unref(anomalies->seen);
+    g_hash_table_unref(anomalies->causes);
     g_free(anomalies);
 }
 
@@ -90,8 +93,10 @@ void anomalies_add(struct anomalies *anomalies, struct anomaly anomaly, const ch
     char *identity = anomaly.subject ? g_strdup_printf("%d %s", anomaly.kind, anomaly.subject)
                                      : g_strdup_printf("%d %" PRId64, anomaly.kind,
                                                        anomaly.op ? anomaly.op->id : -1);
-    if (!g_hash_table_add(anomalies->seen, identity) ||
-        ++anomalies->counts[anomaly.kind] > LISTED_PER_KIND)
+    if (!g_hash_table_add(anomalies->seen, identity))
+        return;
+    bool is_new = g_hash_table_add(anomalies->causes, signature_alone(anomalies->record, &anomaly));
+    if (++anomalies->counts[anomaly.kind] > LISTED_PER_KIND && !is_new)
         return;
     va_list arguments;
     va_start(arguments, format);

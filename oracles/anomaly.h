@@ -54,6 +54,7 @@ struct anomaly {
     const struct read *read;       /* that showed it */
     const struct trace *row;
     char *subject; /* what is at fault, where that is no operation; it then makes the finding */
+    int64_t expected, actual; /* copies of `row`; equal where the number is not what is wrong */
     char *explanation;
     char *finding;
     cJSON *witness;
@@ -64,13 +65,15 @@ struct anomalies {
     GPtrArray *listed;
     int64_t counts[ANOMALY_KINDS]; /* listed or not */
     GHashTable *seen;
+    GHashTable *causes; /* of those that are listed */
 };
 
 struct anomalies *anomalies_new(const struct record *record);
 void anomalies_free(struct anomalies *anomalies);
 
 /* Copies `anomaly`. Drops it if its property is not claimed, or if its subject or operation is
- * already blamed for that kind. Only the first few of a kind are listed. */
+ * already blamed for that kind. Only the first few of a kind are listed, and the first of each
+ * further cause, so that an accepted finding cannot hide another. */
 void anomalies_add(struct anomalies *anomalies, struct anomaly anomaly, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 

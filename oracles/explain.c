@@ -12,7 +12,8 @@ struct scene {
     const struct version *version;
     int position;
     bool reader_at_fault;
-    const char *place; /* "version 7", or "read 12 by reader-1" */
+    const char *place;            /* "version 7", or "read 12 by reader-1" */
+    const struct mismatch *entry; /* the one that is being explained */
 };
 
 const struct operation *difference_identify(struct inquiry *inquiry, const struct trace *row,
@@ -21,9 +22,10 @@ const struct operation *difference_identify(struct inquiry *inquiry, const struc
     const struct trace *written = NULL;
     const struct operation *writer = record_writer(inquiry->record, row->write_id, &written);
     if (!writer) {
-        anomalies_add(inquiry->anomalies,
-                      (struct anomaly){PHANTOM_ROW, read->op, .read = read, .row = row},
-                      "%s returned a row that nobody wrote", LABEL(read->op));
+        anomalies_add(
+            inquiry->anomalies,
+            (struct anomaly){PHANTOM_ROW, read->op, .read = read, .row = row, .actual = 1},
+            "%s returned a row that nobody wrote", LABEL(read->op));
         return NULL;
     }
     if (row->key == written->key && row->payload_hash == written->payload_hash &&
@@ -40,8 +42,10 @@ static void report(const struct scene *scene, enum anomaly_kind kind,
                    const struct trace *row, const char *clause)
 {
     anomalies_add(scene->inquiry->anomalies,
-                  (struct anomaly){kind, blamed, other, scene->read, row}, "row %" PRId64 " %s",
-                  row->write_id, clause);
+                  (struct anomaly){kind, blamed, other, scene->read, row,
+                                   .expected = scene->entry->expected,
+                                   .actual = scene->entry->seen},
+                  "row %" PRId64 " %s", row->write_id, clause);
 }
 
 #define REPORT(scene, kind, blamed, other, row, ...)            \
@@ -177,7 +181,7 @@ void difference_explain(struct inquiry *inquiry, const GArray *difference, const
                       "%s changed %u rows in %s", LABEL(version->op), difference->len, place);
     bool replaced = saw_replaced_version(&scene, difference);
     for (guint i = 0; i < difference->len; i++) {
-        const struct mismatch *entry = &g_array_index(difference, struct mismatch, i);
+        const struct mismatch *entry = scene.entry = &g_array_index(difference, struct mismatch, i);
         if (entry->seen > entry->expected)
             explain_extra(&scene, entry);
         else if (!replaced && !has_changed_twin(difference, i))

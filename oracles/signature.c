@@ -41,15 +41,17 @@ static char *name_cause(const struct record *record, const struct operation *op)
 }
 
 /* In a stream, the sink that carried a batch or the engine that read says more than the kind. */
-static const char *name_operation(const struct inquiry *inquiry, const struct operation *op)
+static const char *name_operation(const struct record *record, const struct operation *op)
 {
-    if (!op || !inquiry->flow)
+    const cJSON *stream = flow_record_stream(record);
+    if (!op || !stream)
         return op ? op_kind_names[op->kind] : "any";
-    const struct sent_batch *batch = g_hash_table_lookup(inquiry->flow->by_id, &op->id);
-    if (!batch)
+    sqlite3_stmt *batch =
+        sql_query(record->sql, "SELECT lane FROM batches WHERE operation = ?", "i", op->id);
+    if (!sql_next(record->sql, batch))
         return op->actor;
-    const cJSON *jobs = json_get(inquiry->record->plan, "jobs");
-    int64_t topic = batch->lane / json_int(flow_record_stream(inquiry->record), "partitions");
+    const cJSON *jobs = json_get(record->plan, "jobs");
+    int64_t topic = sql_int(batch, 0) / json_int(stream, "partitions");
     const char *sink =
         json_text(cJSON_GetArrayItem(jobs, (int)topic % MAX(cJSON_GetArraySize(jobs), 1)), "sink");
     return sink ? sink : op_kind_names[op->kind];
@@ -69,16 +71,20 @@ static bool have_one_cause(const struct record *record, const struct anomaly *ea
             impact_suspect(record, earlier->op) == impact_suspect(record, anomaly->op));
 }
 
-char *signature_make(const struct inquiry *inquiry, const struct anomaly *anomaly)
+char *signature_alone(const struct record *record, const struct anomaly *anomaly)
 {
-    const struct record *record = inquiry->record;
-    POINTERS_EACH (struct anomaly, earlier, inquiry->anomalies->listed) {
-        if (earlier->finding && have_one_cause(record, earlier, anomaly))
-            return g_strdup(earlier->finding);
-    }
     g_autofree char *cause =
         anomaly->op ? name_cause(record, anomaly->op) : g_strdup("any/no-fault");
     return g_strdup_printf(
         "%s/%s/%s/%s", json_text(record->plan, "stack_name"), anomaly_kind_names[anomaly->kind],
-        anomaly->subject ? anomaly->subject : name_operation(inquiry, anomaly->op), cause);
+        anomaly->subject ? anomaly->subject : name_operation(record, anomaly->op), cause);
+}
+
+char *signature_make(const struct inquiry *inquiry, const struct anomaly *anomaly)
+{
+    POINTERS_EACH (struct anomaly, earlier, inquiry->anomalies->listed) {
+        if (earlier->finding && have_one_cause(inquiry->record, earlier, anomaly))
+            return g_strdup(earlier->finding);
+    }
+    return signature_alone(inquiry->record, anomaly);
 }

@@ -9,3 +9,6 @@ char *signature_make(const struct inquiry *inquiry, const struct anomaly *anomal
 
 /* Whether a fault that is not aimed at requests was at work during the operation. */
 bool signature_fault_surrounds(const struct recorded_fault *fault, const struct operation *op);
+
+/* The signature that it has unless it shares an earlier anomaly's. The caller frees it. */
+char *signature_alone(const struct record *record, const struct anomaly *anomaly);

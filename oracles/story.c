@@ -37,6 +37,8 @@ cJSON *story_end(struct teller *teller)
         g_autofree char *text = g_utf8_make_valid(beat->text, -1);
         json_set_text(line, "actor", beat->actor);
         json_set_text(line, "text", text);
+        if (beat->at_us != NEVER_US)
+            json_set_int(line, "at_us", beat->at_us);
         g_free(beat->actor);
         g_free(beat->text);
     }
@@ -96,6 +98,7 @@ void story_tell_requests(struct teller *teller, sqlite3_stmt *query, int64_t lat
         json_set_text(request, "client", sql_text(query, 7));
         for (int column = 0; column < 5; column++)
             json_set_text(request, sqlite3_column_name(query, column), sql_text(query, column));
+        json_set_int(request, "end_us", sql_int(query, 5));
         describe_exchange(text, request);
         int64_t index = sql_int(query, 6);
         if (index >= 0 && index < record->faults->len) {

@@ -92,6 +92,16 @@ static void add_rows(struct teller *teller, const struct trace *row)
                   "seen");
 }
 
+static void add_copies(cJSON *rows, const struct anomaly *anomaly)
+{
+    if (anomaly->row->write_id != ROW_NULL)
+        json_set_long(rows, "write_id", anomaly->row->write_id);
+    if (anomaly->expected != anomaly->actual) {
+        json_set_int(rows, "expected_copies", anomaly->expected);
+        json_set_int(rows, "actual_copies", anomaly->actual);
+    }
+}
+
 static cJSON *make_witness(const struct inquiry *inquiry, const struct anomaly *anomaly)
 {
     struct teller teller = story_begin(inquiry);
@@ -102,6 +112,8 @@ static cJSON *make_witness(const struct inquiry *inquiry, const struct anomaly *
         tell_operation(&teller, anomaly->other);
     if (reader && reader != anomaly->op && reader != anomaly->other)
         tell_operation(&teller, reader);
+    if (anomaly->row)
+        add_copies(json_get(teller.witness, "rows"), anomaly);
     if (inquiry->flow) {
         story_tell_stream(&teller, anomaly);
         return story_end(&teller);

@@ -30,33 +30,80 @@ static void append_trouble(GString *xml, const char *element, const char *outcom
                            lines[0] ? lines[0] : "", body, element);
 }
 
+static void open_case(GString *xml, struct totals *tally, const char *stack, const char *title,
+                      const cJSON *timed)
+{
+    g_autofree char *name = escape(title);
+    g_autofree char *class = escape(stack);
+    g_string_append_printf(xml, "    <testcase classname=\"lakequake.%s\" name=\"%s\"", class,
+                           name);
+    append_seconds(xml, timed);
+    g_string_append(xml, ">\n");
+    tally->tests++;
+}
+
+/* What a green case should still tell. */
+static void append_output(GString *xml, const cJSON *entry, const char *accepted)
+{
+    g_autoptr(GString) text = g_string_new(accepted);
+    JSON_EACH (try, json_get(entry, "tries"))
+        g_string_append_printf(text, "tried again after the inconclusive %s\n",
+                               json_text(try, "case"));
+    g_autofree char *escaped = escape(text->str);
+    if (*escaped)
+        g_string_append_printf(xml, "      <system-out>%s</system-out>\n", escaped);
+}
+
 static void append_case(GString *xml, struct totals *tally, const cJSON *result, const cJSON *entry)
 {
     bool alone = entry == result;
-    const char *outcome = json_text(entry, alone ? "verdict" : "outcome");
+    const char *outcome = json_text(entry, json_get(entry, "outcome") ? "outcome" : "verdict");
     const char *folder = alone ? "." : json_text(entry, "case");
+    bool is_accepted = g_str_equal(outcome, "accepted");
+    bool is_violation = g_str_equal(outcome, "violation");
     g_autofree char *title = alone ? g_strdup(json_text(entry, "name"))
                                    : g_strdup_printf("%s (%s)", json_text(entry, "name"), folder);
-    g_autofree char *name = escape(title);
-    g_autofree char *stack = escape(json_text(entry, "stack"));
     g_autofree char *reasons = json_join(json_get(entry, "reasons"));
-    g_string_append_printf(xml, "    <testcase classname=\"lakequake.%s\" name=\"%s\"", stack,
-                           name);
-    append_seconds(xml, entry);
-    g_string_append(xml, ">\n");
-    tally->tests++;
-    if (g_str_equal(outcome, "violation")) {
-        g_autofree char *findings = text_findings(result, folder);
+    g_autofree char *findings = is_violation || is_accepted ? text_findings(result, folder) : NULL;
+    open_case(xml, tally, json_text(entry, "stack"), title, entry);
+    if (is_violation) {
         append_trouble(xml, "failure", outcome, findings);
         tally->failures++;
     } else if (g_str_equal(outcome, "unsupported") || g_str_equal(outcome, "missed")) {
         append_trouble(xml, "skipped", outcome, reasons);
         tally->skipped++;
-    } else if (!g_str_equal(outcome, "pass")) {
+    } else if (!g_str_equal(outcome, "pass") && !is_accepted) {
         append_trouble(xml, "error", outcome, reasons);
         tally->errors++;
     }
+    append_output(xml, entry, is_accepted ? findings : NULL);
     g_string_append(xml, "    </testcase>\n");
+}
+
+static void append_objection(GString *xml, struct totals *tally, const char *title,
+                             const char *outcome, const char *reason)
+{
+    open_case(xml, tally, "gate", title, NULL);
+    append_trouble(xml, "error", outcome, reason);
+    tally->errors++;
+    g_string_append(xml, "    </testcase>\n");
+}
+
+/* A gate that fails must be red here too, even where no case is to blame. */
+static void append_objections(GString *xml, struct totals *tally, const cJSON *result)
+{
+    JSON_EACH (damaged, json_get(result, "damaged"))
+        append_objection(xml, tally, json_text(damaged, "folder"), "damaged",
+                         json_text(damaged, "reason"));
+    JSON_EACH (missing, json_get(result, "missing")) {
+        g_autofree char *title =
+            g_strdup_printf("%s on %s, seed %s", json_text(missing, "name"),
+                            json_text(missing, "stack"), json_text(missing, "seed"));
+        append_objection(xml, tally, title, "missing from the suite", json_text(missing, "suite"));
+    }
+    g_autofree char *reasons = json_join(json_get(result, "reasons"));
+    if (tally->errors + tally->failures == 0 && json_is(result, "verdict", "inconclusive"))
+        append_objection(xml, tally, "the whole", "inconclusive", reasons);
 }
 
 char *junit_render(const cJSON *result)
@@ -67,6 +114,7 @@ char *junit_render(const cJSON *result)
         append_case(cases, &tally, result, result);
     JSON_EACH (entry, json_get(result, "results"))
         append_case(cases, &tally, result, entry);
+    append_objections(cases, &tally, result);
     g_autofree char *name = escape(json_text(result, "name"));
     g_autofree char *seed = escape(json_text(result, "seed"));
     GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");

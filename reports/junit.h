@@ -1,5 +1,6 @@
 /* junit.xml: one test case for each case. A violation is a failure. An error and an inconclusive
- * case are errors, since neither may turn a build green. An unsupported case is skipped. */
+ * case are errors, since neither may turn a build green. So is a damaged folder or a missing
+ * case. An unsupported case is skipped, and one with accepted findings passes. */
 #pragma once
 
 #include "base/json.h"

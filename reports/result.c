@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "plan/request_faults.h"
+#include "reports/identity.h"
 #include "reports/stream.h"
 
 #include <inttypes.h>
@@ -53,16 +54,21 @@ static void add_digest(cJSON *result, const struct record *record)
     json_set_text(result, "history_digest", hex);
 }
 
-static void bump(cJSON *object, const char *key, bool condition)
+struct successes {
+    int64_t writes, reads;
+};
+
+static void count_success(struct successes *successes, const struct operation *op)
 {
-    json_set_int(object, key, json_int(object, key) + condition);
+    *(op_only_reads(op->kind) ? &successes->reads : &successes->writes) +=
+        op->outcome == OUTCOME_OK;
 }
 
-static void add_successes(cJSON *object, const struct operation *op)
+static cJSON *set_successes(cJSON *object, struct successes successes)
 {
-    bool ok = op && op->outcome == OUTCOME_OK;
-    bump(object, "writes_ok", ok && !op_only_reads(op->kind));
-    bump(object, "reads_ok", ok && op_only_reads(op->kind));
+    json_set_int(object, "writes_ok", successes.writes);
+    json_set_int(object, "reads_ok", successes.reads);
+    return object;
 }
 
 static bool ended_during(const struct operation *op, const struct recorded_fault *fault)
@@ -70,38 +76,65 @@ static bool ended_during(const struct operation *op, const struct recorded_fault
     return op->end_us >= fault->begin_us && op->end_us <= fault->end_us;
 }
 
+static void add_outcomes(cJSON *result, enum op_kind kind, const int64_t *outcomes)
+{
+    cJSON *counts = json_get(result, "counts");
+    cJSON *tally = cJSON_AddObjectToObject(json_get(result, "operations"), op_kind_names[kind]);
+    const char *const *keys = op_only_reads(kind)
+                                  ? NAMES("reads_ok", "reads_failed", "reads_failed")
+                                  : NAMES("writes_ok", "writes_failed", "writes_unknown");
+    const enum outcome order[] = {OUTCOME_OK, OUTCOME_FAIL, OUTCOME_UNKNOWN};
+    for (int i = 0; keys[i]; i++) {
+        json_set_int(tally, outcome_names[order[i]], outcomes[order[i]]);
+        json_add_int(counts, keys[i], outcomes[order[i]]);
+    }
+}
+
 /* The operations of the load. Those of the set-up and the audit would flatter it. */
 static void add_counts(cJSON *result, const struct record *record)
 {
-    cJSON *counts = cJSON_AddObjectToObject(result, "counts");
-    cJSON *during = cJSON_AddObjectToObject(result, "during_faults");
-    cJSON *between = cJSON_AddObjectToObject(result, "between_faults");
-    cJSON *kinds = cJSON_AddObjectToObject(result, "operations");
-    for (const char *const *key =
-             NAMES("writes_ok", "writes_failed", "writes_unknown", "reads_ok", "reads_failed");
-         *key; key++)
-        json_set_int(counts, *key, 0);
-    json_set_int(counts, "versions", record->commits->len);
-    add_successes(during, NULL);
-    add_successes(between, NULL);
+    int64_t outcomes[OP_KINDS][3] = {0};
+    struct successes during = {0};
+    struct successes between = {0};
     POINTERS_EACH (struct operation, op, record->operations) {
         if (op->phase != PHASE_LOAD)
             continue;
-        bool writes = !op_only_reads(op->kind);
         bool under_fault = false;
-        add_successes(counts, op);
-        bump(counts, "writes_failed", writes && op->outcome == OUTCOME_FAIL);
-        bump(counts, "writes_unknown", writes && op->outcome == OUTCOME_UNKNOWN);
-        bump(counts, "reads_failed", !writes && op->outcome != OUTCOME_OK);
         ARRAY_EACH (struct recorded_fault, fault, record->faults)
             under_fault |= ended_during(op, fault);
-        add_successes(under_fault ? during : between, op);
-        const char *kind = op_kind_names[op->kind];
-        cJSON *tally =
-            json_get(kinds, kind) ? json_get(kinds, kind) : cJSON_AddObjectToObject(kinds, kind);
-        for (int outcome = 0; outcome_names[outcome]; outcome++)
-            bump(tally, outcome_names[outcome], (int)op->outcome == outcome);
+        count_success(under_fault ? &during : &between, op);
+        outcomes[op->kind][op->outcome]++;
     }
+    json_set(result, "counts",
+             json_literal("{'writes_ok': 0, 'writes_failed': 0, 'writes_unknown': 0,"
+                          " 'reads_ok': 0, 'reads_failed': 0, 'versions': %u}",
+                          record->commits->len));
+    set_successes(cJSON_AddObjectToObject(result, "during_faults"), during);
+    set_successes(cJSON_AddObjectToObject(result, "between_faults"), between);
+    cJSON_AddObjectToObject(result, "operations");
+    for (int kind = 0; kind < OP_KINDS; kind++) {
+        if (outcomes[kind][0] + outcomes[kind][1] + outcomes[kind][2] > 0)
+            add_outcomes(result, kind, outcomes[kind]);
+    }
+}
+
+/* A table has recovered from a fault when a write that began after it has succeeded. A request
+ * fault has no such end. */
+static void add_progress(cJSON *entry, const struct record *record,
+                         const struct recorded_fault *fault)
+{
+    struct successes successes = {0};
+    int64_t recovered_us = NEVER_US;
+    POINTERS_EACH (struct operation, op, record->operations) {
+        if (op->phase == PHASE_LOAD && ended_during(op, fault))
+            count_success(&successes, op);
+        if (op->outcome == OUTCOME_OK && op_changes_rows(op->kind) && op->begin_us >= fault->end_us)
+            recovered_us = MIN(recovered_us, op->end_us);
+    }
+    set_successes(entry, successes);
+    if (recovered_us != NEVER_US && fault->hits > 0 && !flow_record_stream(record) &&
+        !json_is(fault->planned, "family", "request"))
+        json_set_int(entry, "recovery_ms", (recovered_us - fault->end_us) / 1000);
 }
 
 static void add_faults(cJSON *result, const struct record *record)
@@ -121,11 +154,7 @@ static void add_faults(cJSON *result, const struct record *record)
             json_set_text(entry, "skipped", fault->skipped);
             json_push_once(not_injected, family);
         }
-        add_successes(entry, NULL);
-        POINTERS_EACH (struct operation, op, record->operations) {
-            if (op->phase == PHASE_LOAD && ended_during(op, fault))
-                add_successes(entry, op);
-        }
+        add_progress(entry, record, fault);
     }
 }
 
@@ -174,6 +203,15 @@ static void add_course(cJSON *result, const struct record *record)
         json_set_text(result, "inexact", inexact);
 }
 
+static void add_identities(cJSON *result, const struct record *record)
+{
+    g_autofree char *plan = identity_of_case(record->plan);
+    g_autofree char *build = identity_of_build(record->plan);
+    json_set_text(result, "plan_digest", plan);
+    json_set_text(result, "build", build);
+    json_set_text(result, "lakequake", json_text(record->facts, "lakequake"));
+}
+
 static int64_t duration_ms(const struct record *record)
 {
     int64_t last_us = 0;
@@ -199,6 +237,7 @@ cJSON *result_of_case(const char *folder, struct error *error)
     add_versions(result, record);
     json_set_int(result, "cases", 1);
     add_digest(result, record);
+    add_identities(result, record);
     json_set_text(result, "sandbox", json_text(record->facts, "sandbox"));
     add_course(result, record);
     json_set_int(result, "duration_ms", duration_ms(record));

@@ -29,7 +29,8 @@ static void append_search(GString *out, const cJSON *summary, const cJSON *searc
                            "%" PRId64 " cases at %" PRId64 " a minute: %" PRId64 " passed, %" PRId64
                            " violations, %" PRId64 " inconclusive\n",
                            json_int(summary, "cases"), json_int(search, "cases_per_minute"),
-                           summary_count(summary, "pass"), summary_count(summary, "violation"),
+                           summary_count(summary, "pass"),
+                           summary_count(summary, "violation") + summary_count(summary, "accepted"),
                            summary_count(summary, "missed"));
     if (json_get(search, "covered"))
         g_string_append_printf(out, "covered %" PRId64 " of %" PRId64 " cells\n",

@@ -1,34 +1,22 @@
 #include "reports/summary.h"
 
 #include "base/names.h"
+#include "reports/accepted.h"
+#include "reports/matrix.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
 
-cJSON *summary_new(const cJSON *suite)
+cJSON *summary_new(void)
 {
-    cJSON *summary = cJSON_CreateObject();
-    json_set_int(summary, "format", RESULT_FORMAT);
-    json_set_text(summary, "verdict", verdict_names[VERDICT_UNSUPPORTED]);
-    cJSON_AddArrayToObject(summary, "reasons");
-    json_set_text(summary, "name", json_text(suite, "name"));
-    json_set_text(summary, "stack", "");
-    json_set_text(summary, "seed", json_text(suite, "seed"));
-    json_set_copy(summary, "search", json_get(suite, "search"));
-    cJSON_AddObjectToObject(summary, "versions");
-    json_set_int(summary, "cases", 0);
-    json_set_text(summary, "history_digest", "");
-    json_set_int(summary, "duration_ms", 0);
-    cJSON *counts = cJSON_AddObjectToObject(summary, "counts");
-    for (const char *const *key = NAMES("writes_ok", "writes_failed", "writes_unknown", "reads_ok");
-         *key; key++)
-        json_set_int(counts, *key, 0);
-    for (const char *const *key =
-             NAMES("findings", "results", "faults", "not_injected", "anomalies");
-         *key; key++)
-        cJSON_AddArrayToObject(summary, *key);
-    return summary;
+    return json_literal(
+        "{'format': %d, 'verdict': 'unsupported', 'reasons': [], 'notes': [], 'name': '',"
+        " 'stack': '', 'seed': '', 'versions': {}, 'cases': 0, 'history_digest': '',"
+        " 'duration_ms': 0, 'counts': {'writes_ok': 0, 'writes_failed': 0, 'writes_unknown': 0,"
+        " 'reads_ok': 0}, 'findings': [], 'runs': [], 'builds': [], 'results': [], 'faults': [],"
+        " 'not_injected': [], 'anomalies': []}",
+        RESULT_FORMAT);
 }
 
 static bool shows_one_of(const cJSON *result, const cJSON *kinds)
@@ -50,8 +38,7 @@ static enum verdict weigh(cJSON *entry, const cJSON *result)
     if (shows_one_of(result, expected))
         return VERDICT_PASS;
     g_autofree char *kinds = json_join(expected);
-    g_autofree char *reason = g_strdup_printf("expected one of %s, which did not show", kinds);
-    json_push_text(json_get(entry, "reasons"), reason);
+    json_push_format(json_get(entry, "reasons"), "expected one of %s, which did not show", kinds);
     return verdict == VERDICT_PASS ? VERDICT_ERROR : verdict;
 }
 
@@ -66,25 +53,17 @@ static void include_text(cJSON *object, const char *key, const char *value)
     json_set_text(object, key, joined);
 }
 
-static void add_to(cJSON *totals, const char *key, int64_t amount)
-{
-    json_set_int(totals, key, json_int(totals, key) + amount);
-}
-
 /* Each signature once, with its kinds and the cases that showed it. */
-static void note_finding(cJSON *summary, const cJSON *anomaly, const char *folder)
+static void note_finding(cJSON *summary, const cJSON *anomaly, const cJSON *entry)
 {
-    cJSON *finding = json_first(json_get(summary, "findings"));
-    while (finding && !json_is(finding, "finding", json_text(anomaly, "finding")))
-        finding = finding->next;
-    if (!finding) {
-        finding = json_push_object(json_get(summary, "findings"));
-        json_set_text(finding, "finding", json_text(anomaly, "finding"));
-        cJSON_AddArrayToObject(finding, "kinds");
-        cJSON_AddArrayToObject(finding, "cases");
-    }
-    json_push_once(json_get(finding, "kinds"), json_text(anomaly, "kind"));
-    json_push_once(json_get(finding, "cases"), folder);
+    cJSON *findings = json_get(summary, "findings");
+    cJSON *finding = json_find(findings, "finding", json_text(anomaly, "finding"));
+    if (!finding)
+        json_set_copy(finding = json_push_object(findings), "finding",
+                      json_get(anomaly, "finding"));
+    json_push_once(json_array_at(finding, "kinds"), json_text(anomaly, "kind"));
+    json_push_once(json_array_at(finding, "cases"), json_text(entry, "case"));
+    json_push_once(json_array_at(finding, "builds"), json_text(entry, "build"));
 }
 
 static void absorb(cJSON *summary, const cJSON *entry, const cJSON *result)
@@ -93,16 +72,16 @@ static void absorb(cJSON *summary, const cJSON *entry, const cJSON *result)
                                          json_text(result, "history_digest"), NULL);
     g_autofree char *digest = g_strdup_printf("%016" PRIx64, XXH3_64bits(chain, strlen(chain)));
     json_set_text(summary, "history_digest", digest);
-    add_to(summary, "duration_ms", json_int(result, "duration_ms"));
+    json_add_int(summary, "duration_ms", json_int(result, "duration_ms"));
     JSON_EACH (version, json_get(result, "versions"))
         include_text(json_get(summary, "versions"), version->string, cJSON_GetStringValue(version));
     JSON_EACH (count, json_get(result, "counts"))
-        add_to(json_get(summary, "counts"), count->string, (int64_t)count->valuedouble);
+        json_add_int(json_get(summary, "counts"), count->string, (int64_t)count->valuedouble);
     JSON_EACH (family, json_get(result, "not_injected"))
         json_push_once(json_get(summary, "not_injected"), family->valuestring);
-    JSON_EACH (anomaly,
-               json_is(entry, "outcome", "violation") ? json_get(result, "anomalies") : NULL)
-        note_finding(summary, anomaly, json_text(entry, "case"));
+    bool counts = json_is(entry, "outcome", "violation") || json_is(entry, "outcome", "accepted");
+    JSON_EACH (anomaly, counts ? json_get(result, "anomalies") : NULL)
+        note_finding(summary, anomaly, entry);
     for (const char *const *list = NAMES("faults", "anomalies"); *list; list++) {
         JSON_EACH (item, json_get(result, *list)) {
             cJSON *copy = cJSON_Duplicate(item, true);
@@ -112,71 +91,138 @@ static void absorb(cJSON *summary, const cJSON *entry, const cJSON *result)
     }
 }
 
-static cJSON *add_entry(cJSON *summary, const cJSON *listed, const cJSON *result,
-                        const char *trouble)
+static bool may_miss(const cJSON *suite)
 {
-    cJSON *entry = json_push_object(json_get(summary, "results"));
-    json_merge(entry, listed);
-    if (result) {
-        for (const char *const *key =
-                 NAMES("verdict", "reasons", "duration_ms", "history_digest", "exact", "stream");
-             *key; key++)
-            json_set_copy(entry, *key, json_get(result, *key));
-    } else {
+    return json_bool(json_get(suite, "search"), "may_miss");
+}
+
+static const char *outcome_of(cJSON *entry, const struct summand *summand)
+{
+    enum verdict outcome = summand->result ? weigh(entry, summand->result) : result_verdict(entry);
+    if (outcome == VERDICT_INCONCLUSIVE && json_bool(entry, "complete") && may_miss(summand->suite))
+        return "missed";
+    if (!json_get(entry, "expect") && accepted_covers(summand->accepted, summand->result))
+        return "accepted";
+    return verdict_names[outcome];
+}
+
+cJSON *summary_entry(const struct summand *summand)
+{
+    cJSON *entry = cJSON_Duplicate(summand->listed, true);
+    for (const char *const *key =
+             NAMES("seed", "verdict", "reasons", "duration_ms", "history_digest", "plan_digest",
+                   "build", "complete", "exact", "stream");
+         *key; key++)
+        json_set_copy(entry, *key, json_get(summand->result, *key));
+    if (!summand->result) {
         json_set_text(entry, "verdict",
-                      verdict_names[trouble ? VERDICT_ERROR : VERDICT_INCONCLUSIVE]);
+                      verdict_names[summand->trouble ? VERDICT_ERROR : VERDICT_INCONCLUSIVE]);
         json_push_text(cJSON_AddArrayToObject(entry, "reasons"),
-                       trouble ? trouble : "the case did not run");
+                       summand->trouble ? summand->trouble : "the case did not run");
     }
+    json_set_text(entry, "outcome", outcome_of(entry, summand));
     return entry;
 }
 
-const cJSON *summary_add(cJSON *summary, const cJSON *listed, const cJSON *result,
-                         const char *trouble)
+/* Only a summary of one run has a search of its own. */
+void summary_begin_run(cJSON *summary, const cJSON *suite)
 {
-    cJSON *entry = add_entry(summary, listed, result, trouble);
-    enum verdict outcome = result ? weigh(entry, result) : result_verdict(entry);
-    bool is_miss = outcome == VERDICT_INCONCLUSIVE && json_bool(result, "complete") &&
-                   json_bool(json_get(summary, "search"), "may_miss");
-    json_set_text(entry, "outcome", is_miss ? "missed" : verdict_names[outcome]);
-    if (!is_miss)
-        json_set_text(summary, "verdict", verdict_names[MAX(outcome, result_verdict(summary))]);
-    include_text(summary, "stack", json_text(listed, "stack"));
-    add_to(summary, "cases", 1);
-    bool is_skipped =
-        outcome == VERDICT_UNSUPPORTED && json_bool(json_get(summary, "search"), "may_miss");
-    JSON_EACH (reason, is_miss || is_skipped ? NULL : json_get(entry, "reasons")) {
-        g_autofree char *text =
-            g_strdup_printf("%s: %s", json_text(entry, "case"), reason->valuestring);
-        json_push_text(json_get(summary, "reasons"), text);
+    cJSON_DeleteItemFromObjectCaseSensitive(summary, "search");
+    if (!json_first(json_get(summary, "runs")))
+        json_set_copy(summary, "search", json_get(suite, "search"));
+    cJSON *run = json_push_object(json_get(summary, "runs"));
+    for (const char *const *key =
+             NAMES("name", "seed", "writer", "folders", "shards", "set", "search");
+         *key; key++)
+        json_set_copy(run, *key, json_get(suite, *key));
+    cJSON_AddObjectToObject(run, "outcomes");
+    include_text(summary, "name", json_text(suite, "name"));
+    include_text(summary, "seed", json_text(suite, "seed"));
+}
+
+static void raise_verdict(cJSON *summary, enum verdict verdict)
+{
+    json_set_text(summary, "verdict", verdict_names[MAX(verdict, result_verdict(summary))]);
+}
+
+void summary_object(cJSON *summary, enum verdict verdict, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    raise_verdict(summary, verdict);
+    json_push_text(json_get(summary, "reasons"), reason);
+}
+
+static void note_tries(cJSON *summary, const cJSON *entry)
+{
+    JSON_EACH (try, json_get(entry, "tries")) {
+        g_autofree char *reasons = json_join(json_get(try, "reasons"));
+        json_push_format(json_get(summary, "notes"),
+                         "%s was tried again, since its try in %s was inconclusive: %s",
+                         json_text(entry, "case"), json_text(try, "case"), reasons);
     }
-    if (result)
-        absorb(summary, entry, result);
+}
+
+const cJSON *summary_add(cJSON *summary, const struct summand *summand)
+{
+    cJSON *entry = summary_entry(summand);
+    cJSON *run = json_first(json_get(summary, "runs"))->prev; /* the last */
+    const char *outcome = json_text(entry, "outcome");
+    cJSON_AddItemToArray(json_get(summary, "results"), entry);
+    json_add_int(json_get(run, "outcomes"), outcome, 1);
+    json_push_once(json_array_at(run, "builds"), json_text(entry, "build"));
+    include_text(summary, "stack", json_text(entry, "stack"));
+    json_add_int(summary, "cases", 1);
+    bool is_miss = g_str_equal(outcome, "missed");
+    if (!is_miss)
+        raise_verdict(summary, g_str_equal(outcome, "accepted")
+                                   ? VERDICT_PASS
+                                   : names_find(verdict_names, outcome));
+    bool is_skipped = g_str_equal(outcome, "unsupported") && may_miss(run);
+    JSON_EACH (reason, is_miss || is_skipped ? NULL : json_get(entry, "reasons"))
+        json_push_format(json_get(summary, "reasons"), "%s: %s", json_text(entry, "case"),
+                         reason->valuestring);
+    note_tries(summary, entry);
+    if (summand->result) {
+        absorb(summary, entry, summand->result);
+        matrix_add(json_get(summary, "builds"), entry, summand->result, summand->accepted);
+    }
     return entry;
 }
 
 int64_t summary_count(const cJSON *summary, const char *outcome)
 {
     int64_t count = 0;
-    JSON_EACH (entry, json_get(summary, "results"))
-        count += json_is(entry, "outcome", outcome);
+    JSON_EACH (run, json_get(summary, "runs"))
+        count += json_int(json_get(run, "outcomes"), outcome);
     return count;
 }
 
-/* A search aims its faults blind, so some miss. It has proved too little only if most did. */
-void summary_finish(cJSON *summary)
+static void count_replays(cJSON *search, const cJSON *summary)
 {
-    cJSON *search = json_get(summary, "search");
-    if (json_is(search, "command", "replay")) {
-        g_autoptr(cJSON) digests = cJSON_CreateArray();
-        JSON_EACH (entry, json_get(summary, "results"))
-            json_push_once(digests, json_text(entry, "history_digest"));
-        json_set_int(search, "violations", summary_count(summary, "violation"));
-        json_set_int(search, "digests", cJSON_GetArraySize(digests));
+    g_autoptr(cJSON) digests = cJSON_CreateArray();
+    JSON_EACH (entry, json_get(summary, "results"))
+        json_push_once(digests, json_text(entry, "history_digest"));
+    json_set_int(search, "violations",
+                 summary_count(summary, "violation") + summary_count(summary, "accepted"));
+    json_set_int(search, "digests", cJSON_GetArraySize(digests));
+}
+
+/* A search aims its faults blind, so some miss. It has proved too little only if most did. */
+void summary_finish(cJSON *summary, const cJSON *accepted)
+{
+    if (json_is(json_get(summary, "search"), "command", "replay"))
+        count_replays(json_get(summary, "search"), summary);
+    JSON_EACH (run, json_get(summary, "runs")) {
+        const cJSON *outcomes = json_get(run, "outcomes");
+        if (result_verdict(summary) < VERDICT_INCONCLUSIVE &&
+            json_int(outcomes, "missed") >
+                json_int(outcomes, "pass") + json_int(outcomes, "accepted"))
+            summary_object(summary, VERDICT_INCONCLUSIVE, "most cases of the %s were inconclusive",
+                           json_text(run, "name"));
     }
-    if (result_verdict(summary) < VERDICT_INCONCLUSIVE &&
-        summary_count(summary, "missed") > summary_count(summary, "pass")) {
-        json_set_text(summary, "verdict", verdict_names[VERDICT_INCONCLUSIVE]);
-        json_push_text(json_get(summary, "reasons"), "most cases were inconclusive");
-    }
+    matrix_finish(json_get(summary, "builds"));
+    accepted_apply(accepted, summary);
 }

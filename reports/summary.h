@@ -1,18 +1,33 @@
-/* The result of several cases. */
+/* The result of several cases, from one run or from many. */
 #pragma once
 
 #include "reports/result.h"
 
-/* `suite` is suite.json. */
-cJSON *summary_new(const cJSON *suite);
+/* Everything is borrowed. */
+struct summand {
+    const cJSON *suite;    /* suite.json */
+    const cJSON *listed;   /* the case's entry there: folder, name, stack and perhaps expect */
+    const cJSON *result;   /* NULL if it has none */
+    const char *trouble;   /* why it has none; NULL if it never ran */
+    const cJSON *accepted; /* the accepted findings, or NULL */
+};
 
-/* Adds a case. `listed` is its entry in suite.json: folder, name, stack and perhaps expect.
- * `result` is NULL if it has none, and `trouble` then says why: NULL if it never ran.
- * Returns the case's entry in the summary, whose `outcome` is what counts towards the verdict. */
-const cJSON *summary_add(cJSON *summary, const cJSON *listed, const cJSON *result,
-                         const char *trouble);
+/* The case's entry in a summary, for the caller to free. Its `outcome` is what counts. */
+cJSON *summary_entry(const struct summand *summand);
+
+cJSON *summary_new(void);
+
+/* The cases that follow belong to this run. */
+void summary_begin_run(cJSON *summary, const cJSON *suite);
+
+/* Returns the case's entry. */
+const cJSON *summary_add(cJSON *summary, const struct summand *summand);
 
 /* Call it after the last case. */
-void summary_finish(cJSON *summary);
+void summary_finish(cJSON *summary, const cJSON *accepted);
+
+/* Makes the verdict at least this bad, for a reason. */
+void summary_object(cJSON *summary, enum verdict verdict, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 int64_t summary_count(const cJSON *summary, const char *outcome); /* of cases */

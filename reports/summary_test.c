@@ -5,14 +5,17 @@
 static cJSON *new_summary(const char *suite_text)
 {
     g_autoptr(cJSON) suite = testing_json(suite_text);
-    return summary_new(suite);
+    cJSON *summary = summary_new();
+    summary_begin_run(summary, suite);
+    return summary;
 }
 
 static void add_case(cJSON *summary, const char *verdict, const char *expect)
 {
     bool violated = g_str_equal(verdict, "violation");
     g_autofree char *result_text = g_strdup_printf(
-        "{'verdict': '%s', 'complete': true, 'reasons': [], 'history_digest': '0', 'anomalies': "
+        "{'verdict': '%s', 'complete': true, 'reasons': [], 'history_digest': '0', 'build': 'b', "
+        "'stack': 's', 'anomalies': "
         "[%s]}",
         verdict,
         violated ? "{'kind': 'lost-write', 'finding': 'f', 'explanation': '<&\\u001b\\\">'}" : "");
@@ -20,7 +23,7 @@ static void add_case(cJSON *summary, const char *verdict, const char *expect)
         g_strdup_printf("{'case': 'cases/1', 'name': 'a<b', 'stack': 's' %s}", expect);
     g_autoptr(cJSON) result = testing_json(result_text);
     g_autoptr(cJSON) listed = testing_json(listed_text);
-    summary_add(summary, listed, result, NULL);
+    summary_add(summary, &(struct summand){json_first(json_get(summary, "runs")), listed, result});
 }
 
 static void test_each_verdict_outranks_those_before_it(void)
@@ -63,13 +66,13 @@ static void test_text_stays_text_in_junit(void)
 
 static void test_a_search_may_miss_but_not_mostly(void)
 {
-    g_autoptr(cJSON) summary = new_summary("{'search': {'may_miss': true}}");
+    g_autoptr(cJSON) summary = new_summary("{'name': 'hunt', 'search': {'may_miss': true}}");
     add_case(summary, "pass", "");
     add_case(summary, "inconclusive", "");
-    summary_finish(summary);
+    summary_finish(summary, NULL);
     ASSERT_TEXT(json_text(summary, "verdict"), "pass");
     add_case(summary, "inconclusive", "");
-    summary_finish(summary);
+    summary_finish(summary, NULL);
     ASSERT_TEXT(json_text(summary, "verdict"), "inconclusive");
 }
 

@@ -129,6 +129,19 @@ static bool is_same_finding(const cJSON *a, const cJSON *b)
            json_is(a, "case", json_text(b, "case"));
 }
 
+GPtrArray *text_kinds_of_finding(const cJSON *first)
+{
+    GPtrArray *anomalies = g_ptr_array_new();
+    g_autoptr(cJSON) kinds = cJSON_CreateArray();
+    for (const cJSON *other = first; other; other = other->next) {
+        if (is_same_finding(first, other) && !json_lists(kinds, json_text(other, "kind"))) {
+            json_push_text(kinds, json_text(other, "kind"));
+            g_ptr_array_add(anomalies, (cJSON *)other);
+        }
+    }
+    return anomalies;
+}
+
 /* Tells the first anomaly in full, and the first of each further kind in one line. */
 static void append_finding(GString *out, const cJSON *first)
 {
@@ -139,19 +152,16 @@ static void append_finding(GString *out, const cJSON *first)
     JSON_EACH (line, json_get(json_get(first, "witness"), "story"))
         g_string_append_printf(out, " %2d  %-12s  %s\n", ++step, json_text(line, "actor"),
                                json_text(line, "text"));
-    g_autoptr(GPtrArray) kinds = names_new();
-    names_add(kinds, json_text(first, "kind"));
-    for (const cJSON *other = first; other; other = other->next) {
-        if (!is_same_finding(first, other))
-            continue;
-        count++;
-        if (names_find(names_of(kinds), json_text(other, "kind")) < 0)
-            g_string_append_printf(out, "  also %s: %s\n", json_text(other, "kind"),
-                                   json_text(other, "explanation"));
-        names_add(kinds, json_text(other, "kind"));
-    }
+    g_autoptr(GPtrArray) kinds = text_kinds_of_finding(first);
+    for (guint i = 1; i < kinds->len; i++)
+        g_string_append_printf(out, "  also %s: %s\n", json_text(kinds->pdata[i], "kind"),
+                               json_text(kinds->pdata[i], "explanation"));
+    for (const cJSON *other = first; other; other = other->next)
+        count += is_same_finding(first, other);
     g_string_append_printf(out, "  finding %s (%d anomal%s)\n", json_text(first, "finding"), count,
                            count == 1 ? "y" : "ies");
+    if (json_get(first, "accepted"))
+        g_string_append_printf(out, "  accepted: %s\n", json_text(first, "accepted"));
 }
 
 char *text_findings(const cJSON *result, const char *case_folder)
@@ -168,22 +178,30 @@ char *text_findings(const cJSON *result, const char *case_folder)
     return text_printable(out->str);
 }
 
+char *text_replay_command(const char *path)
+{
+    bool is_plain = g_regex_match_simple("^[A-Za-z0-9_./+-]+\\z", path, 0, 0);
+    g_autofree char *quoted = is_plain ? g_strdup(path) : g_shell_quote(path);
+    return g_strconcat("lakequake replay ", *path == '-' ? "./" : "", quoted, NULL);
+}
+
 static void append_findings(GString *out, const cJSON *result, const char *folder,
                             const char *case_folder)
 {
     g_autofree char *findings = text_findings(result, case_folder);
     g_autofree char *path =
         g_build_filename(folder, strcmp(case_folder, ".") == 0 ? NULL : case_folder, NULL);
-    bool is_plain = g_regex_match_simple("^[A-Za-z0-9_./+-]+\\z", path, 0, 0);
-    g_autofree char *quoted = is_plain ? g_strdup(path) : g_shell_quote(path);
+    g_autofree char *command = text_replay_command(path);
     if (*findings)
-        g_string_append_printf(out, "%sagain: lakequake replay %s\n", findings, quoted);
+        g_string_append_printf(out, "%sagain: %s\n", findings, command);
 }
 
 static char *finish(GString *out, const cJSON *result, const char *folder)
 {
     g_autofree char *verdict = g_ascii_strup(json_text(result, "verdict"), -1);
     g_string_append_c(out, '\n');
+    JSON_EACH (note, json_get(result, "notes"))
+        g_string_append_printf(out, "note: %s\n", note->valuestring);
     JSON_EACH (reason, json_get(result, "reasons"))
         g_string_append_printf(out, "- %s\n", reason->valuestring);
     g_string_append_printf(out, "%s  %s\n", verdict, folder);
@@ -218,16 +236,27 @@ char *text_entry(const cJSON *entry, const cJSON *result)
     return text_printable(line);
 }
 
+static bool has_search(const cJSON *summary)
+{
+    JSON_EACH (run, json_get(summary, "runs")) {
+        if (json_get(run, "search"))
+            return true;
+    }
+    return false;
+}
+
 /* A search can find dozens. The first case of each kind of anomaly is told, and the rest listed. */
 static void append_stories(GString *out, const cJSON *summary, const char *folder)
 {
     g_autoptr(cJSON) told = cJSON_CreateArray();
     g_autoptr(cJSON) cases = cJSON_CreateArray();
     JSON_EACH (finding, json_get(summary, "findings")) {
+        if (json_get(finding, "accepted"))
+            continue;
         int known = cJSON_GetArraySize(told);
         JSON_EACH (kind, json_get(finding, "kinds"))
             json_push_once(told, kind->valuestring);
-        if (cJSON_GetArraySize(told) > known || !json_get(summary, "search"))
+        if (cJSON_GetArraySize(told) > known || !has_search(summary))
             json_push_once(cases, json_first(json_get(finding, "cases"))->valuestring);
     }
     JSON_EACH (case_folder, cases)
@@ -245,8 +274,22 @@ static void append_index(GString *out, const cJSON *findings)
         for (const cJSON *kind = json_first(json_get(finding, "kinds"))->next; kind;
              kind = kind->next)
             g_string_append_printf(out, " +%s", kind->valuestring);
-        g_string_append_c(out, '\n');
+        g_string_append(out, json_get(finding, "accepted") ? " (accepted)\n" : "\n");
     }
+}
+
+static void append_comparison(GString *out, const cJSON *comparison)
+{
+    if (comparison)
+        g_string_append_printf(
+            out,
+            "\nsince the earlier run, of whose cases %" PRId64 " ran again and %" PRId64
+            " did not:\n%s",
+            json_int(comparison, "cases_repeated"), json_int(comparison, "cases_dropped"),
+            json_first(json_get(comparison, "findings")) ? "" : "  no finding, then or now\n");
+    JSON_EACH (change, json_get(comparison, "findings"))
+        g_string_append_printf(out, "  %-14s%s\n", json_text(change, "state"),
+                               json_text(change, "finding"));
 }
 
 char *text_summary(const cJSON *summary, const char *folder)
@@ -254,12 +297,14 @@ char *text_summary(const cJSON *summary, const char *folder)
     g_autoptr(GString) out = g_string_new(NULL);
     append_stories(out, summary, folder);
     append_index(out, json_get(summary, "findings"));
+    append_comparison(out, json_get(summary, "comparison"));
     if (json_get(summary, "search"))
         search_text_append(out, summary);
     else
         g_string_append_printf(
             out, "\n%s, seed %s: %" PRId64 " of %" PRId64 " cases ended as they should\n",
-            json_text(summary, "name"), json_text(summary, "seed"), summary_count(summary, "pass"),
+            json_text(summary, "name"), json_text(summary, "seed"),
+            summary_count(summary, "pass") + summary_count(summary, "accepted"),
             json_int(summary, "cases"));
     return finish(out, summary, folder);
 }

@@ -16,4 +16,10 @@ char *text_summary(const cJSON *summary, const char *folder);
 /* The story of each finding among the anomalies of `case_folder` in `result`. */
 char *text_findings(const cJSON *result, const char *case_folder);
 
+/* The first anomaly of each kind among those of `first`'s finding and case, from `first` on. */
+GPtrArray *text_kinds_of_finding(const cJSON *first);
+
+/* The command that replays the case in `path`, quoted for a shell. */
+char *text_replay_command(const char *path);
+
 char *text_printable(const char *text);

@@ -150,6 +150,8 @@ static cJSON *load(const struct document_kind *kind, const char *path, int depth
     g_autoptr(cJSON) document = json_read(path, DOCUMENT_LIMIT_BYTES, error);
     if (!document)
         return NULL;
+    if (json_text(document, "$schema")) /* it is for editors */
+        cJSON_DeleteItemFromObjectCaseSensitive(document, "$schema");
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     if (expand_here(document, absolute, error) && check_alone(kind, document, error) &&

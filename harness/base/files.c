@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -95,19 +96,53 @@ bool files_quote_log(const char *path, struct error *error)
     return error_set(error, error->kind, "%s (%s is empty)", error->message, name);
 }
 
-/* The nearest folder above the executable that has the bundled stacks. */
+static GStrv split_real_path(const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(real ? real : path, NULL);
+    return g_strsplit(absolute + 1, "/", -1);
+}
+
+char *files_relative(const char *base, const char *path)
+{
+    g_auto(GStrv) from = split_real_path(base);
+    g_auto(GStrv) to = split_real_path(path);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    int shared = 0;
+    while (from[shared] && g_strcmp0(from[shared], to[shared]) == 0)
+        shared++;
+    for (int i = shared; from[i]; i++)
+        g_ptr_array_add(parts, "..");
+    for (int i = shared; to[i]; i++)
+        g_ptr_array_add(parts, to[i]);
+    return parts->len ? g_strjoinv("/", (char **)parts->pdata) : g_strdup(".");
+}
+
+static bool is_home(const char *folder)
+{
+    g_autofree char *stacks = g_build_filename(folder, "fixtures", "stacks", NULL);
+    return g_file_test(stacks, G_FILE_TEST_IS_DIR);
+}
+
+char *files_beside_program(const char *relative)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : "/");
+    return g_canonicalize_filename(relative, folder);
+}
+
+/* Where an install puts the bundled files, or else the nearest folder above that has them. */
 static char *find_home(void)
 {
-    char *folder = g_file_read_link("/proc/self/exe", NULL);
-    while (folder && strcmp(folder, "/") != 0) {
+    g_autofree char *installed = files_beside_program(LAKEQUAKE_DATA_FROM_PROGRAM);
+    if (is_home(installed))
+        return g_steal_pointer(&installed);
+    g_autofree char *folder = files_beside_program(".");
+    while (!is_home(folder) && strcmp(folder, "/") != 0) {
         g_autofree char *child = folder;
         folder = g_path_get_dirname(child);
-        g_autofree char *stacks = g_build_filename(folder, "fixtures", "stacks", NULL);
-        if (g_file_test(stacks, G_FILE_TEST_IS_DIR))
-            return folder;
     }
-    g_free(folder);
-    return g_strdup(LAKEQUAKE_SOURCE_DIR);
+    return g_strdup(is_home(folder) ? folder : LAKEQUAKE_SOURCE_DIR);
 }
 
 char *files_bundled(const char *relative)

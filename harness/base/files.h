@@ -21,5 +21,11 @@ bool files_move_on(const char *old, const char *new, struct error *error);
 /* Adds the end of the log at `path` to the message of `error`. Returns false. */
 bool files_quote_log(const char *path, struct error *error);
 
+/* The path from the folder `base` to `path`. Both must exist. */
+char *files_relative(const char *base, const char *path);
+
+/* The absolute path of one that is `relative` to the folder of the executable. */
+char *files_beside_program(const char *relative);
+
 /* The folder that holds scenarios/ and fixtures/, joined with `relative`. */
 char *files_bundled(const char *relative);

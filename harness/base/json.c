@@ -42,6 +42,15 @@ bool json_is(const cJSON *object, const char *key, const char *text)
     return g_strcmp0(json_text(object, key), text) == 0;
 }
 
+cJSON *json_find(const cJSON *array, const char *key, const char *text)
+{
+    JSON_EACH (item, text ? array : NULL) {
+        if (json_is(item, key, text))
+            return item;
+    }
+    return NULL;
+}
+
 bool json_lists(const cJSON *array, const char *text)
 {
     JSON_EACH (item, array) {
@@ -86,6 +95,23 @@ void json_set_int(cJSON *object, const char *key, int64_t value)
     json_set(object, key, cJSON_CreateNumber((double)value));
 }
 
+void json_add_int(cJSON *object, const char *key, int64_t amount)
+{
+    json_set_int(object, key, json_int(object, key) + amount);
+}
+
+cJSON *json_object_at(cJSON *object, const char *key)
+{
+    cJSON *found = json_get(object, key);
+    return found ? found : cJSON_AddObjectToObject(object, key);
+}
+
+cJSON *json_array_at(cJSON *object, const char *key)
+{
+    cJSON *found = json_get(object, key);
+    return found ? found : cJSON_AddArrayToObject(object, key);
+}
+
 void json_set_long(cJSON *object, const char *key, int64_t value)
 {
     g_autofree char *text = g_strdup_printf("%" PRId64, value);
@@ -126,6 +152,15 @@ cJSON *json_push_object(cJSON *array)
 void json_push_text(cJSON *array, const char *text)
 {
     cJSON_AddItemToArray(array, cJSON_CreateString(text));
+}
+
+void json_push_format(cJSON *array, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    json_push_text(array, text);
 }
 
 void json_push_once(cJSON *array, const char *text)

@@ -20,6 +20,9 @@ bool json_bool(const cJSON *object, const char *key);
 bool json_is(const cJSON *object, const char *key, const char *text);
 bool json_lists(const cJSON *array, const char *text);
 
+/* The first element whose `key` is that text, or NULL. */
+cJSON *json_find(const cJSON *array, const char *key, const char *text);
+
 /* Adds the object's keys to a list from names_new(). */
 void json_add_keys(const cJSON *object, GPtrArray *names);
 
@@ -30,6 +33,7 @@ char *json_join(const cJSON *array);
 cJSON *json_set(cJSON *object, const char *key, cJSON *value);
 void json_set_text(cJSON *object, const char *key, const char *text);
 void json_set_int(cJSON *object, const char *key, int64_t value);
+void json_add_int(cJSON *object, const char *key, int64_t amount); /* to 0 if it is missing */
 void json_set_long(cJSON *object, const char *key, int64_t value); /* as text, which is exact */
 void json_set_bool(cJSON *object, const char *key, bool value);
 void json_set_copy(cJSON *object, const char *key, const cJSON *value); /* NULL sets nothing */
@@ -37,8 +41,13 @@ void json_set_copy(cJSON *object, const char *key, const cJSON *value); /* NULL 
 /* Applies a merge patch (RFC 7396): objects merge, null removes, anything else replaces. */
 void json_merge(cJSON *object, const cJSON *patch);
 
+/* The object or the array at `key`, which is added if it is missing. */
+cJSON *json_object_at(cJSON *object, const char *key);
+cJSON *json_array_at(cJSON *object, const char *key);
+
 cJSON *json_push_object(cJSON *array);
 void json_push_text(cJSON *array, const char *text);
+void json_push_format(cJSON *array, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void json_push_once(cJSON *array, const char *text); /* unless it is NULL or there already */
 void json_push_int(cJSON *array, int64_t value);
 

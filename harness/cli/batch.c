@@ -3,6 +3,8 @@
 #include "base/each.h"
 #include "base/interrupt.h"
 #include "base/progress.h"
+#include "reports/accepted.h"
+#include "reports/identity.h"
 #include "reports/result.h"
 #include "reports/text.h"
 #include "worker/campaign.h"
@@ -41,13 +43,17 @@ static void announce(const struct plan *plan, const char *folder)
     progress_note("%s", printable);
 }
 
-static cJSON *run_case(struct plan *plan, struct pool *pool, const char *folder,
-                       struct error *error)
+static cJSON *run_case(struct plan *plan, const struct campaign *setting, struct error *error)
 {
     int ticket = 0;
+    const char *folder = setting->folder;
     announce(plan, folder);
-    pool_begin(pool, plan, folder, ticket);
-    return pool_await(pool, &ticket, error);
+    pool_begin(setting->pool, plan, folder, ticket);
+    g_autoptr(cJSON) result = pool_await(setting->pool, &ticket, error);
+    if (!result || !setting->accepted)
+        return g_steal_pointer(&result);
+    accepted_apply(setting->accepted, result);
+    return folder_write_reports(folder, result, folder, error) ? g_steal_pointer(&result) : NULL;
 }
 
 static void print_entry(void *context, const cJSON *entry, const cJSON *result)
@@ -56,38 +62,64 @@ static void print_entry(void *context, const cJSON *entry, const cJSON *result)
     fputs(line, stdout);
 }
 
-static void list_cases(const struct batch *batch, struct campaign *campaign)
+static void describe(const struct batch *batch, struct campaign *campaign)
 {
-    const cJSON *expect = json_first(batch->expects);
+    g_autoptr(cJSON) whole = cJSON_CreateArray();
     POINTERS_EACH (struct plan, plan, batch->plans) {
-        int index =
-            campaign_list(campaign, campaign->listed->len + 1, plan->name, plan->stack_name);
-        json_merge(campaign->listed->pdata[index], expect);
-        expect = expect->next;
+        g_autofree char *digest = identity_of(plan->json);
+        json_push_text(whole, digest);
     }
+    campaign_describe(campaign, whole, batch->writer, batch->patch);
     if (batch->is_replay)
         json_set_text(cJSON_AddObjectToObject(campaign->suite, "search"), "command", "replay");
 }
 
-static cJSON *run_suite(const struct batch *batch, struct pool *pool, const char *folder,
-                        bool stop_on_first, struct error *error)
+/* Returns this shard's plans, by their indices in the campaign. */
+static GPtrArray *list_cases(const struct batch *batch, struct campaign *campaign)
 {
-    struct campaign campaign = {folder, pool, print_entry};
-    campaign_open(&campaign, batch->name, ((struct plan *)batch->plans->pdata[0])->seed);
-    list_cases(batch, &campaign);
-    bool ok = true;
-    for (int index = 0; ok && index < (int)batch->plans->len; index++) {
-        campaign_make_room(&campaign);
-        if (interrupt_signal() || (stop_on_first && campaign.violations > 0))
-            break;
-        g_autofree char *case_folder = campaign_folder(&campaign, index);
-        announce(batch->plans->pdata[index], case_folder);
-        ok = campaign_begin(&campaign, index, batch->plans->pdata[index], error);
+    GPtrArray *plans = g_ptr_array_new();
+    const cJSON *expect = json_first(batch->expects);
+    POINTERS_EACH (struct plan, plan, batch->plans) {
+        if (shard_owns(campaign->shard, plan_at + 1)) {
+            int index = campaign_list(campaign, plan_at + 1, plan->name, plan->stack_name);
+            json_merge(campaign->listed->pdata[index], expect);
+            g_ptr_array_add(plans, plan);
+        }
+        expect = expect->next;
     }
-    campaign_drain(&campaign);
-    cJSON *summary = ok ? campaign_finish(&campaign, error) : NULL;
-    campaign_close(&campaign);
+    return plans;
+}
+
+static cJSON *run_suite(const struct batch *batch, struct campaign *campaign, bool stop_on_first,
+                        struct error *error)
+{
+    campaign_open(campaign, batch->name, batch->seed);
+    describe(batch, campaign);
+    g_autoptr(GPtrArray) plans = list_cases(batch, campaign);
+    bool ok = true;
+    for (int index = 0; ok && index < (int)plans->len; index++) {
+        campaign_make_room(campaign);
+        if (interrupt_signal() || (stop_on_first && campaign->violations > 0))
+            break;
+        g_autofree char *case_folder = campaign_folder(campaign, index);
+        announce(plans->pdata[index], case_folder);
+        ok = campaign_begin(campaign, index, plans->pdata[index], error);
+    }
+    campaign_drain(campaign);
+    cJSON *summary = ok ? campaign_finish(campaign, error) : NULL;
+    campaign_close(campaign);
     return summary;
+}
+
+static bool read_shard(const struct batch *batch, const struct arguments *arguments,
+                       struct shard *shard, struct error *error)
+{
+    guint count = batch->plans->len;
+    return command_shard(arguments, shard, error) &&
+           (shard->index <= (int)count ||
+            error_input(error, "--shard %d/%d would be empty: there %s only %u case%s",
+                        shard->index, shard->count, count == 1 ? "is" : "are", count,
+                        count == 1 ? "" : "s"));
 }
 
 bool batch_run(struct batch *batch, const struct arguments *arguments, enum status *status,
@@ -101,20 +133,26 @@ bool batch_run(struct batch *batch, const struct arguments *arguments, enum stat
             largest = plan->stack;
     }
     uint64_t jobs = 1;
+    g_autoptr(cJSON) accepted = NULL;
+    struct campaign campaign = {.on_end = print_entry, .retries = batch->retries};
     if (!command_apply_pins(arguments, stacks, error) ||
-        !command_number(arguments, OPTION_JOBS, 1, POOL_JOB_LIMIT, &jobs, error))
+        !command_number(arguments, OPTION_JOBS, 1, POOL_JOB_LIMIT, &jobs, error) ||
+        !read_shard(batch, arguments, &campaign.shard, error) ||
+        !command_accepted(arguments, &accepted, error))
         return false;
     struct plan *first = batch->plans->pdata[0];
     g_autofree char *folder =
         folder_claim(command_value(arguments, OPTION_OUT), batch->name ? batch->name : first->name,
                      batch->name ? "cases" : "logs", error);
-    struct pool *pool =
+    campaign.pool =
         folder ? pool_open((int)MIN(jobs, batch->plans->len), largest, false, error) : NULL;
-    if (!pool)
+    if (!campaign.pool)
         return false;
+    campaign.folder = folder;
+    campaign.accepted = accepted;
     bool stop_on_first = command_value(arguments, OPTION_STOP_ON_FIRST) != NULL;
-    g_autoptr(cJSON) result = batch->name ? run_suite(batch, pool, folder, stop_on_first, error)
-                                          : run_case(first, pool, folder, error);
-    pool_close(pool);
+    g_autoptr(cJSON) result = batch->name ? run_suite(batch, &campaign, stop_on_first, error)
+                                          : run_case(first, &campaign, error);
+    pool_close(campaign.pool);
     return result && command_report(result, folder, status);
 }

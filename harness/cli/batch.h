@@ -9,6 +9,10 @@ struct batch {
     cJSON *expects;   /* one for each plan */
     char *name;       /* NULL for a single case, which is judged as it stands */
     bool is_replay;   /* the plans are all the same */
+    uint64_t seed;
+    int retries;
+    const char *writer; /* of the stack that a suite's cases were chosen for */
+    const cJSON *patch; /* borrowed; from --set */
 };
 
 struct batch *batch_new(void);
@@ -20,6 +24,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(batch_t, batch_free)
 /* Takes `plan`. `expect` lists the kinds of anomaly that a control must show, or is NULL. */
 void batch_add(struct batch *batch, struct plan *plan, const cJSON *expect);
 
-/* Obeys --pin, --out, --jobs and --stop-on-first. */
+/* Obeys --pin, --out, --jobs, --shard, --accept and --stop-on-first. */
 bool batch_run(struct batch *batch, const struct arguments *arguments, enum status *status,
                struct error *error);

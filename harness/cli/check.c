@@ -1,35 +1,35 @@
 #include "cli/command.h"
+#include "reports/accepted.h"
 #include "reports/summary.h"
 #include "reports/text.h"
 #include "worker/folder.h"
 
-#include <unistd.h>
-
-static cJSON *check_suite(const char *folder, GString *lines, struct error *error)
+static cJSON *check_suite(const char *folder, const cJSON *accepted, GString *lines,
+                          struct error *error)
 {
     g_autoptr(cJSON) suite = folder_read_suite(folder, error);
     if (!suite)
         return NULL;
-    cJSON *summary = summary_new(suite);
+    cJSON *summary = summary_new();
+    summary_begin_run(summary, suite);
     JSON_EACH (listed, json_get(suite, "cases")) {
         g_autofree char *case_folder = g_build_filename(folder, json_text(listed, "case"), NULL);
         bool ran = folder_has(case_folder, ".");
         g_autoptr(cJSON) result = ran ? result_of_case(case_folder, error) : NULL;
-        g_autofree char *line =
-            text_entry(summary_add(summary, listed, result, ran ? error->message : NULL), result);
+        struct summand summand = {suite, listed, result, ran && !result ? error->message : NULL,
+                                  accepted};
+        g_autofree char *line = text_entry(summary_add(summary, &summand), result);
         if (!json_get(suite, "search") || !json_is(result, "verdict", "pass"))
             g_string_append(lines, line);
     }
-    summary_finish(summary);
+    summary_finish(summary, accepted);
     return summary;
 }
 
-static bool store(const char *out, const cJSON *result, struct error *error)
+static bool store(const char *out, const cJSON *result, const char *source, struct error *error)
 {
-    g_autofree char *folder = folder_claim(out, NULL, "claimed", error);
-    g_autofree char *claim = g_build_filename(out, "claimed", NULL);
-    return folder && folder_write_reports(folder, result, error) &&
-           (rmdir(claim) == 0 || error_errno(error, "cannot remove %s", claim));
+    g_autofree char *folder = folder_claim_for_reports(out, NULL, error);
+    return folder && folder_write_reports(folder, result, source, error);
 }
 
 static bool check(const struct arguments *arguments, enum status *status, struct error *error)
@@ -40,10 +40,15 @@ static bool check(const struct arguments *arguments, enum status *status, struct
     if (!several && !folder_has(folder, "history.sqlite"))
         return error_input(error, "%s is not a run folder: it has no history.sqlite or suite.json",
                            folder);
+    g_autoptr(cJSON) accepted = NULL;
+    if (!command_accepted(arguments, &accepted, error))
+        return false;
     g_autoptr(GString) lines = g_string_new(NULL);
     g_autoptr(cJSON) result =
-        several ? check_suite(folder, lines, error) : result_of_case(folder, error);
-    if (!result || (out && !store(out, result, error)))
+        several ? check_suite(folder, accepted, lines, error) : result_of_case(folder, error);
+    if (result && !several)
+        accepted_apply(accepted, result);
+    if (!result || (out && !store(out, result, folder, error)))
         return false;
     if (command_value(arguments, OPTION_JSON)) {
         g_autofree char *json = cJSON_Print(result);
@@ -64,6 +69,6 @@ const struct command check_command = {
                 "  lakequake check lost --out lost-judged\n",
     .least_words = 1,
     .most_words = 1,
-    .options = {OPTION_OUT, OPTION_JSON},
+    .options = {OPTION_OUT, OPTION_ACCEPT, OPTION_JSON},
     .run = check,
 };

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "plan/scenario.h"
+#include "reports/accepted.h"
 #include "reports/result.h"
 #include "reports/text.h"
 #include "stack/stack.h"
@@ -29,9 +30,23 @@ static const struct poptOption all_options[OPTION_COUNT] = {
     WITH_VALUE(OPTION_PACKAGE, "package", "NAME", "the package whose versions are tried"),
     WITH_VALUE(OPTION_VERSIONS, "versions", "A,B,...", "its versions, oldest first"),
     WITH_VALUE(OPTION_REQUIRE, "require", "FAMILY,...", "fail unless these faults can be injected"),
+    WITH_VALUE(OPTION_SHARD, "shard", "K/N", "run only the Kth of N parts"),
+    WITH_VALUE(OPTION_ACCEPT, "accept", "FILE", "the file of accepted findings"),
+    WITH_VALUE(OPTION_REASON, "reason", "TEXT", "why the findings are accepted"),
+    WITH_VALUE(OPTION_FINDING, "finding", "SIGNATURE", "accept this one alone; may be repeated"),
+    WITH_VALUE(OPTION_COMPARE, "compare", "DIR", "an earlier run or report; may be repeated"),
+    WITH_VALUE(OPTION_REQUIRE_SUITE, "require", "SUITE",
+               "fail if a case of it is missing; may be repeated"),
+    WITH_VALUE(OPTION_REQUIRE_STACK, "stack", "NAME|FILE",
+               "require the suites on it too; may be repeated"),
     SWITCH(OPTION_JSON, "json", 0, "print JSON"),
     SWITCH(OPTION_HELP, "help", 'h', "show this help"),
 };
+
+const struct poptOption *command_option(enum option option)
+{
+    return &all_options[option];
+}
 
 const char *command_value(const struct arguments *arguments, enum option option)
 {
@@ -61,6 +76,44 @@ bool command_budget(const struct arguments *arguments, int64_t *budget_ms, struc
     *budget_ms = g_ascii_strtoll(text, &unit, 10) * 1000;
     *budget_ms *= *unit == 's' ? 1 : 60;
     *budget_ms *= *unit == 'h' ? 60 : 1;
+    return true;
+}
+
+bool command_shard(const struct arguments *arguments, struct shard *shard, struct error *error)
+{
+    const char *text = command_value(arguments, OPTION_SHARD);
+    g_auto(GStrv) sides = g_strsplit(text ? text : "", "/", 2);
+    uint64_t index = 0;
+    uint64_t count = 0;
+    bool ok = !text || (g_strv_length(sides) == 2 &&
+                        g_ascii_string_to_unsigned(sides[1], 10, 1, SHARD_LIMIT, &count, NULL) &&
+                        g_ascii_string_to_unsigned(sides[0], 10, 1, count, &index, NULL));
+    *shard = (struct shard){(int)index, (int)count};
+    return ok || error_input(error,
+                             "--shard: expected K/N with K from 1 to N and N at most %d, such as "
+                             "2/4, found \"%s\"",
+                             SHARD_LIMIT, text);
+}
+
+bool command_seed(const struct arguments *arguments, const cJSON *suite, uint64_t *seed,
+                  struct error *error)
+{
+    *seed =
+        json_int_or(suite, "seed",
+                    command_value(arguments, OPTION_SHARD) ? SHARD_DEFAULT_SEED : g_random_int());
+    return command_number(arguments, OPTION_SEED, 0, UINT64_MAX, seed, error);
+}
+
+bool command_accepted(const struct arguments *arguments, cJSON **accepted, struct error *error)
+{
+    *accepted = command_value(arguments, OPTION_ACCEPT) ? cJSON_CreateArray() : NULL;
+    POINTERS_EACH (char, path, arguments->values[OPTION_ACCEPT]) {
+        g_autoptr(cJSON) file = accepted_read(path, error);
+        if (!file)
+            return error_prefix(error, "--accept");
+        JSON_EACH (entry, json_get(file, "accepted"))
+            cJSON_AddItemToArray(*accepted, cJSON_Duplicate(entry, true));
+    }
     return true;
 }
 

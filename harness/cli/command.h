@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "oracles/judge.h"
+#include "worker/shard.h"
 
 #include <popt.h>
 
@@ -30,6 +31,13 @@ enum option {
     OPTION_PACKAGE,
     OPTION_VERSIONS,
     OPTION_REQUIRE,
+    OPTION_SHARD,
+    OPTION_ACCEPT,
+    OPTION_REASON,
+    OPTION_FINDING,
+    OPTION_COMPARE,
+    OPTION_REQUIRE_SUITE,
+    OPTION_REQUIRE_STACK,
     OPTION_JSON,
     OPTION_HELP,
     OPTION_COUNT,
@@ -53,7 +61,10 @@ struct command {
 
 extern const struct command run_command, replay_command, check_command, list_command,
     doctor_command, install_command, sweep_command, hunt_command, shrink_command, bisect_command,
-    bench_command;
+    bench_command, report_command, accept_command, schema_command;
+
+/* Its long name, its value and its help. */
+const struct poptOption *command_option(enum option option);
 
 /* Parses the command's arguments, and runs it or prints its help. argv[0] is its name. */
 bool command_main(const struct command *command, int argc, const char **argv, enum status *status,
@@ -68,6 +79,16 @@ bool command_number(const struct arguments *arguments, enum option option, uint6
 
 /* The same for --budget, such as 90s, 5m or 1h. */
 bool command_budget(const struct arguments *arguments, int64_t *budget_ms, struct error *error);
+
+/* --shard; a whole run without it. */
+bool command_shard(const struct arguments *arguments, struct shard *shard, struct error *error);
+
+/* --seed, or else the `suite`'s own, or else one that all shards agree on, or else a random one. */
+bool command_seed(const struct arguments *arguments, const cJSON *suite, uint64_t *seed,
+                  struct error *error);
+
+/* The entries of every --accept file, for the caller to free; NULL without the option. */
+bool command_accepted(const struct arguments *arguments, cJSON **accepted, struct error *error);
 
 /* Adds every --set to a merge patch. */
 bool command_settings(const struct arguments *arguments, cJSON *patch, struct error *error);

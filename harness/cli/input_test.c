@@ -37,6 +37,18 @@ static void test_a_wrong_key_or_type_gives_the_place_and_the_nearest_name(void)
                    "cases[0]: expect: unknown anomaly \"lost-wite\"; did you mean \"lost-write\"?");
 }
 
+static void test_suites_shards_and_settings_have_limits(void)
+{
+    ASSERT_REFUSED("{'cases': [{'scenario': 'bad.json'}]}", "cases[0]: more than 4 suites deep");
+    ASSERT_REFUSED("{'cases': [{'scenario': 'ci', 'seeds': 9999}]}", "cases[0]: ");
+    ASSERT_REFUSED("{'cases': [{'scenario': 'soak', 'on': 'job'}]}", "no case is \"on\" library");
+    ASSERT_REFUSED("{'settings': {'bucket': 'a\\nb: c'}}",
+                   "settings.bucket: a setting may hold no line break");
+    ASSERT_RUN("run ci --shard 0/2", 2, "--shard: expected K/N");
+    ASSERT_RUN("hunt --shard 3/2", 2, "--shard: expected K/N");
+    ASSERT_RUN("run faults --shard 7/7", 2, "would be empty: there are only 6 cases");
+}
+
 static void test_faults_are_checked_against_the_stack(void)
 {
     ASSERT_FAULT_REFUSED("'famly': 'crash'",
@@ -115,7 +127,8 @@ static void test_help_has_examples_and_everything_bundled_loads(void)
     ASSERT_RUN("list", 0, "lost-reply");
 }
 
-TESTING_MAIN(TEST(test_broken_json_gives_the_line_and_column),
+TESTING_MAIN(TEST(test_suites_shards_and_settings_have_limits),
+             TEST(test_broken_json_gives_the_line_and_column),
              TEST(test_a_wrong_key_or_type_gives_the_place_and_the_nearest_name),
              TEST(test_faults_are_checked_against_the_stack),
              TEST(test_an_error_names_the_file_that_has_it),

@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "cli/command.h"
 #include "plan/scenario.h"
+#include "plan/suite.h"
 #include "stack/cache.h"
 #include "stack/stack.h"
 
@@ -21,7 +22,7 @@ static bool list_scenarios(cJSON *listing, struct error *error)
     g_autoptr(GPtrArray) names = document_list(&scenario_kind);
     POINTERS_EACH (char, name, names) {
         g_autofree char *path = document_find(&scenario_kind, name, NULL, error);
-        bool is_suite = scenario_is_suite(path);
+        bool is_suite = suite_is_one(path);
         g_autoptr(cJSON) document =
             document_load(is_suite ? &suite_kind : &scenario_kind, path, NULL, error);
         if (!document)

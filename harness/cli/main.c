@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "base/progress.h"
 #include "cli/command.h"
+#include "cli/manual.h"
 #include "reports/text.h"
 
 #include <curl/curl.h>
@@ -10,9 +11,9 @@
 #include <unistd.h>
 
 static const struct command *const commands[] = {
-    &run_command,    &sweep_command,  &hunt_command,    &replay_command,
-    &shrink_command, &bisect_command, &check_command,   &bench_command,
-    &list_command,   &doctor_command, &install_command,
+    &run_command,    &sweep_command,  &hunt_command,    &replay_command, &shrink_command,
+    &bisect_command, &check_command,  &report_command,  &accept_command, &bench_command,
+    &list_command,   &doctor_command, &install_command, &schema_command,
 };
 
 static void print_overview(FILE *out)
@@ -27,6 +28,7 @@ static void print_overview(FILE *out)
           "  lakequake run lost-reply --stack delta-rs --pin deltalake=1.5.0 --out lost\n"
           "  lakequake replay lost\n"
           "  lakequake sweep --stack delta-rs --budget 60s\n"
+          "  lakequake report shard-* --require ci --out report\n"
           "  lakequake run --help\n\n"
           "Exit status: 0 pass, 1 violation, 2 bad usage or input, 3 inconclusive,\n"
           "4 the harness or its environment failed.\n",
@@ -47,6 +49,8 @@ static bool dispatch(int argc, const char **argv, enum status *status, struct er
         print_overview(stdout);
     else if (strcmp(argv[0], "--version") == 0)
         puts("lakequake " LAKEQUAKE_VERSION);
+    else if (strcmp(argv[0], "--man") == 0)
+        manual_print(commands, G_N_ELEMENTS(commands));
     else
         return names_refuse(names_of(names), "command", argv[0], error);
     return true;

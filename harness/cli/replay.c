@@ -1,4 +1,5 @@
 #include "cli/batch.h"
+#include "stack/stack.h"
 #include "worker/folder.h"
 
 enum { TIMES_LIMIT = 1000 };
@@ -17,6 +18,8 @@ static bool replay(const struct arguments *arguments, enum status *status, struc
             return false;
         if (i == 0 && times > 1)
             batch->name = g_strdup(plan->name);
+        batch->seed = plan->seed;
+        batch->writer = stack_writer(plan->stack);
         batch_add(batch, plan, NULL);
     }
     return batch_run(batch, arguments, status, error);
@@ -31,6 +34,7 @@ const struct command replay_command = {
                 "  lakequake replay lost --pin deltalake=1.7.0\n",
     .least_words = 1,
     .most_words = 1,
-    .options = {OPTION_OUT, OPTION_PIN, OPTION_TIMES, OPTION_JOBS, OPTION_STOP_ON_FIRST},
+    .options = {OPTION_OUT, OPTION_PIN, OPTION_TIMES, OPTION_JOBS, OPTION_STOP_ON_FIRST,
+                OPTION_ACCEPT},
     .run = replay,
 };

@@ -1,12 +1,13 @@
+#include "base/each.h"
 #include "base/names.h"
 #include "cli/batch.h"
 #include "plan/scenario.h"
+#include "plan/suite.h"
 #include "stack/stack.h"
 
 struct order {
     const char *stack; /* from --stack, or NULL */
-    uint64_t seed;
-    const cJSON *patch;
+    const struct arguments *arguments;
     struct batch *batch;
 };
 
@@ -22,9 +23,9 @@ static char *find_stack(const char *reference, const char *naming_path, struct e
 
 /* A suite's own choice of stack comes first, then --stack, then the scenario's. */
 static struct plan *make_plan(const struct order *order, const char *path, const char *suite_stack,
-                              struct error *error)
+                              uint64_t seed, struct error *error)
 {
-    g_autoptr(cJSON) scenario = document_load(&scenario_kind, path, order->patch, error);
+    g_autoptr(cJSON) scenario = document_load(&scenario_kind, path, order->batch->patch, error);
     if (!scenario)
         return NULL;
     const char *chosen = suite_stack ? suite_stack : order->stack;
@@ -37,50 +38,49 @@ static struct plan *make_plan(const struct order *order, const char *path, const
         return NULL;
     g_autofree char *name = document_name(&scenario_kind, path);
     struct plan *plan =
-        plan_make(&(struct plan_request){name, scenario, stack_name, stack, order->seed}, error);
+        plan_make(&(struct plan_request){name, scenario, stack_name, stack, seed}, error);
     if (!plan)
         error_prefix(error, "%s", path);
     return plan;
 }
 
-static bool add_listed_case(const struct order *order, const char *suite_path, const cJSON *listed,
+static bool add_listed_case(const struct order *order, const struct suite_case *listed,
                             struct error *error)
 {
-    JSON_EACH (kind, json_get(listed, "expect")) {
+    JSON_EACH (kind, listed->expect) {
         if (names_find(anomaly_kind_names, kind->valuestring) < 0)
             return names_refuse(anomaly_kind_names, "anomaly", kind->valuestring, error) ||
                    error_prefix(error, "expect");
     }
-    g_autofree char *folder = g_path_get_dirname(suite_path);
-    g_autofree char *path =
-        document_find(&scenario_kind, json_text(listed, "scenario"), folder, error);
-    if (!path)
-        return error_prefix(error, "scenario");
-    if (scenario_is_suite(path))
-        return error_input(error, "scenario: %s is a suite, and suites do not nest", path);
-    g_autofree char *stack = NULL;
-    if (json_text(listed, "stack") &&
-        !(stack = document_find(&stack_kind, json_text(listed, "stack"), folder, error)))
-        return error_prefix(error, "stack");
-    struct plan *plan = make_plan(order, path, stack, error);
+    struct plan *plan = make_plan(order, listed->path, listed->stack,
+                                  order->batch->seed + listed->seed_offset, error);
     if (plan)
-        batch_add(order->batch, plan, json_get(listed, "expect"));
+        batch_add(order->batch, plan, listed->expect);
     return plan != NULL;
 }
 
 static bool add_suite(const struct order *order, const char *path, struct error *error)
 {
-    g_autoptr(cJSON) suite = document_load(&suite_kind, path, NULL, error);
-    if (!suite)
+    struct batch *batch = order->batch;
+    g_autofree char *stack_name = NULL;
+    g_autoptr(cJSON) stack =
+        stack_load(order->stack ? order->stack : STACK_DEFAULT, &stack_name, error);
+    if (!stack)
         return false;
-    order->batch->name = document_name(&suite_kind, path);
-    int index = 0;
-    JSON_EACH (listed, json_get(suite, "cases")) {
-        if (!add_listed_case(order, path, listed, error))
-            return error_prefix(error, "%s: cases[%d]", path, index);
-        index++;
+    batch->writer = stack_writer(stack);
+    g_auto(suite_t) suite;
+    if (!suite_open(&suite, path, batch->writer, error) ||
+        !command_seed(order->arguments, suite.document, &batch->seed, error))
+        return false;
+    batch->name = g_strdup(suite.name);
+    batch->retries = (int)json_int(suite.document, "retries");
+    ARRAY_EACH (struct suite_case, listed, suite.cases) {
+        if (!add_listed_case(order, listed, error))
+            return error_prefix(error, "%s", listed->place);
     }
-    return true;
+    return suite.cases->len > 0 ||
+           error_input(error, "%s: no case is \"on\" %s, which is what writes in %s", path,
+                       batch->writer, stack_name);
 }
 
 static bool add_cases(const struct order *order, const char *reference, struct error *error)
@@ -89,9 +89,11 @@ static bool add_cases(const struct order *order, const char *reference, struct e
     g_autofree char *stack = path && order->stack ? find_stack(order->stack, NULL, error) : NULL;
     if (!path || (order->stack && !stack))
         return false;
-    if (scenario_is_suite(path))
+    if (suite_is_one(path))
         return add_suite(order, path, error);
-    struct plan *plan = make_plan(order, path, NULL, error);
+    struct plan *plan = command_seed(order->arguments, NULL, &order->batch->seed, error)
+                            ? make_plan(order, path, NULL, order->batch->seed, error)
+                            : NULL;
     if (plan)
         batch_add(order->batch, plan, NULL);
     return plan != NULL;
@@ -101,9 +103,9 @@ static bool run(const struct arguments *arguments, enum status *status, struct e
 {
     g_autoptr(cJSON) patch = cJSON_CreateObject();
     g_autoptr(batch_t) batch = batch_new();
-    struct order order = {command_value(arguments, OPTION_STACK), g_random_int(), patch, batch};
+    struct order order = {command_value(arguments, OPTION_STACK), arguments, batch};
+    batch->patch = patch;
     return command_settings(arguments, patch, error) &&
-           command_number(arguments, OPTION_SEED, 0, UINT64_MAX, &order.seed, error) &&
            add_cases(&order, arguments->words->len ? arguments->words->pdata[0] : "smoke", error) &&
            batch_run(batch, arguments, status, error);
 }
@@ -114,10 +116,10 @@ const struct command run_command = {
     .summary = "Run a scenario or a suite, bundled or from a file (default: smoke)",
     .examples = "  lakequake run smoke --stack pyiceberg --seed 1\n"
                 "  lakequake run lost-reply --stack delta-rs --pin deltalake=1.5.0\n"
-                "  lakequake run controls --out controls-run\n"
+                "  lakequake run ci --stack delta-rs --shard 1/4 --accept lakequake-accepted.json\n"
                 "  lakequake run my-scenario.json --set workload.operations=500\n",
     .most_words = 1,
     .options = {OPTION_STACK, OPTION_SEED, OPTION_OUT, OPTION_PIN, OPTION_SET, OPTION_JOBS,
-                OPTION_STOP_ON_FIRST},
+                OPTION_STOP_ON_FIRST, OPTION_SHARD, OPTION_ACCEPT},
     .run = run,
 };

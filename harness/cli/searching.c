@@ -14,7 +14,6 @@ bool searching_read(struct searching *searching, const struct arguments *argumen
     *searching = (struct searching){.patch = cJSON_CreateObject()};
     *search = (struct search){
         .stack = stack_load(reference ? reference : STACK_DEFAULT, &searching->stack_name, error),
-        .seed = g_random_int(),
         .patch = searching->patch,
         .budget_ms = command_value(arguments, OPTION_CASES) ? 0 : budget_ms,
         .stops_on_first = command_value(arguments, OPTION_STOP_ON_FIRST) != NULL,
@@ -27,11 +26,14 @@ bool searching_read(struct searching *searching, const struct arguments *argumen
     uint64_t cases = 0;
     bool ok = command_pin_stack(arguments, search->stack, error) &&
               command_settings(arguments, searching->patch, error) &&
-              command_number(arguments, OPTION_SEED, 0, UINT64_MAX, &search->seed, error) &&
+              command_shard(arguments, &search->shard, error) &&
+              command_seed(arguments, NULL, &search->seed, error) &&
+              command_accepted(arguments, &searching->accepted, error) &&
               command_number(arguments, OPTION_JOBS, 1, POOL_JOB_LIMIT, &jobs, error) &&
               command_number(arguments, OPTION_CASES, 1, INT32_MAX, &cases, error) &&
               command_budget(arguments, &search->budget_ms, error);
     search->stack_name = searching->stack_name;
+    search->accepted = searching->accepted;
     search->jobs = (int)jobs;
     search->case_limit = (int64_t)cases;
     return ok;
@@ -41,6 +43,7 @@ void searching_clear(struct searching *searching)
 {
     cJSON_Delete(searching->search.stack);
     cJSON_Delete(searching->patch);
+    cJSON_Delete(searching->accepted);
     g_free(searching->stack_name);
 }
 

@@ -3,7 +3,6 @@
 #include "worker/folder.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -11,14 +10,11 @@ enum { DEFAULT_BUDGET_MS = 300000, SWEEP_FORMAT = 1, IDENTITY_LIMIT_BYTES = 16 <
 
 static const char identity_name[] = "sweep.json";
 
-/* All that decides which case has which number. */
 static cJSON *identity_of(const struct search *search)
 {
-    cJSON *identity = json_literal("{'format': %d, 'seed': '%" PRIu64 "', 'lakequake': '%s'}",
-                                   SWEEP_FORMAT, search->seed, LAKEQUAKE_VERSION);
-    json_set_bool(identity, "unfair", search->is_unfair);
-    json_set_copy(identity, "set", search->patch);
-    json_set_copy(identity, "stack", search->stack);
+    cJSON *identity = search_identity(search);
+    json_set_int(identity, "format", SWEEP_FORMAT);
+    json_set(identity, "shard", json_literal("[%d, %d]", search->shard.index, search->shard.count));
     return identity;
 }
 
@@ -31,6 +27,8 @@ static bool check_same(const char *path, struct search *search, bool takes_seed,
         return false;
     if (takes_seed && json_text(stored, "seed"))
         search->seed = g_ascii_strtoull(json_text(stored, "seed"), NULL, 10);
+    if (!json_get(stored, "shard"))
+        json_set(stored, "shard", json_literal("[0, 0]"));
     g_autoptr(cJSON) identity = identity_of(search);
     JSON_EACH (part, identity) {
         if (!cJSON_Compare(part, json_get(stored, part->string), true))
@@ -82,6 +80,7 @@ const struct command sweep_command = {
     .summary = "Try every step with every request fault and every rival (default: for 5m)",
     .examples = "  lakequake sweep --stack delta-rs --pin deltalake=1.5.0 --budget 120s\n"
                 "  lakequake sweep --stack iceberg-java --out java   # again, to go on with it\n",
-    .options = {SEARCHING_OPTIONS, OPTION_CASES, OPTION_UNFAIR, OPTION_STOP_ON_FIRST},
+    .options = {SEARCHING_OPTIONS, OPTION_CASES, OPTION_UNFAIR, OPTION_STOP_ON_FIRST, OPTION_SHARD,
+                OPTION_ACCEPT},
     .run = sweep,
 };

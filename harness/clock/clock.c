@@ -1,5 +1,6 @@
 #include "clock/clock.h"
 
+#include "base/files.h"
 #include "clock/dial.h"
 
 #include <errno.h>
@@ -26,9 +27,11 @@ static struct dial *map_dial(const char *folder, struct error *error)
 
 bool clock_prepare(const char *folder, struct error *error)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *beside = g_path_get_dirname(program);
-    g_autofree char *library = g_build_filename(beside, library_name, NULL);
+    g_autofree char *built = files_beside_program(library_name);
+    g_autofree char *installed = files_beside_program(LAKEQUAKE_LIBRARIES_FROM_PROGRAM);
+    g_autofree char *library = access(built, R_OK) == 0
+                                   ? g_strdup(built)
+                                   : g_build_filename(installed, library_name, NULL);
     g_autofree char *link = g_build_filename(folder, library_name, NULL);
     if (access(library, R_OK) != 0 || (symlink(library, link) != 0 && errno != EEXIST))
         return error_errno(error, "cannot use %s", library);

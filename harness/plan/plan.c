@@ -9,6 +9,7 @@
 #include "stack/stack.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { PLAN_LIMIT_BYTES = 256 << 20 };
 
@@ -137,6 +138,11 @@ static bool apply_settings(cJSON *stack, const cJSON *scenario, struct error *er
             names_refuse(names_of(known), "stack setting", setting->string, error);
             return error_prefix(error, "settings.%s", setting->string);
         }
+        /* Settings go into configuration files and statements, whose syntax they must not reach. */
+        if (strpbrk(setting->valuestring, "\r\n'\"\\"))
+            return error_input(error,
+                               "settings.%s: a setting may hold no line break, quote or backslash",
+                               setting->string);
         json_set_copy(settings, setting->string, setting);
     }
     return true;

@@ -207,35 +207,6 @@ const struct shape scenario_shape = {
 
 const struct document_kind scenario_kind = {"scenario", "scenarios", &scenario_shape};
 
-static const struct shape case_members[] = {
-    {"scenario", SHAPE_TEXT, .required = true},
-    {"stack", SHAPE_TEXT},
-    {"expect", SHAPE_TEXTS, .min = 1},
-    {0},
-};
-
-static const struct shape suite_members[] = {
-    DOCUMENT_MEMBERS,
-    {"cases", SHAPE_LIST, .required = true, .min = 1,
-     .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = case_members)},
-    {0},
-};
-
-const struct document_kind suite_kind = {"suite", "scenarios",
-                                         SHAPE_OF(.type = SHAPE_OBJECT, .members = suite_members)};
-
-/* A misspelt "cases" still makes a suite, so that its error suggests the right key. */
-bool scenario_is_suite(const char *path)
-{
-    struct error ignored;
-    g_autoptr(cJSON) document = json_read(path, DOCUMENT_LIMIT_BYTES, &ignored);
-    JSON_EACH (member, document) {
-        if (g_strcmp0(member->string, "cases") == 0 || json_get(json_first(member), "scenario"))
-            return true;
-    }
-    return false;
-}
-
 bool scenario_add_setting(cJSON *patch, const char *assignment, struct error *error)
 {
     g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);

@@ -1,4 +1,4 @@
-/* The format of scenario and suite files. docs/scenarios.md describes it. */
+/* The format of scenario files. docs/scenarios.md describes it. */
 #pragma once
 
 #include "base/document.h"
@@ -17,12 +17,8 @@ extern const struct shape scenario_shape;
 extern const struct shape scenario_fault_shape;
 extern const struct shape scenario_op_shape;
 extern const struct document_kind scenario_kind;
-extern const struct document_kind suite_kind;
 
 extern const char *const fault_family_names[];
-
-/* Whether the file at `path` lists cases. An unreadable file is not a suite. */
-bool scenario_is_suite(const char *path);
 
 /* Adds "a.b=value" to a merge patch for a scenario. The value is JSON, or else plain text. */
 bool scenario_add_setting(cJSON *patch, const char *assignment, struct error *error);

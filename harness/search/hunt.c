@@ -9,6 +9,8 @@
 static bool run_cases(struct search *search, const struct swarm *swarm, struct error *error)
 {
     for (int64_t number = 2; search_may_go_on(search); number++) {
+        if (search_skips(search, number))
+            continue;
         struct stream stream = stream_open(search->seed, "hunt", number);
         uint64_t seed = stream_next(&stream) & UINT32_MAX;
         g_autofree char *name = g_strdup_printf("hunt %" PRId64, number);

@@ -8,6 +8,7 @@
 #include "reports/text.h"
 #include "search/staging.h"
 #include "stack/cache.h"
+#include "stack/stack.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -25,7 +26,7 @@ static void on_end(void *context, const cJSON *entry, const cJSON *result)
     JSON_EACH (anomaly, json_get(result, "anomalies"))
         json_push_once(search->told, json_text(anomaly, "finding"));
     search->conclusive +=
-        json_is(entry, "outcome", "pass") || json_is(entry, "outcome", "violation");
+        json_is(entry, "verdict", "pass") || json_is(entry, "verdict", "violation");
     if (known == 0 && json_first(search->told))
         json_set_int(search->figures, "first_finding_ms", elapsed_ms(search));
     if (cJSON_GetArraySize(search->told) > known || json_is(entry, "outcome", "error")) {
@@ -50,8 +51,25 @@ bool search_may_go_on(struct search *search)
     if (progress_status_due())
         show_status(search);
     return !interrupt_signal() && !(search->budget_ms && elapsed_ms(search) >= search->budget_ms) &&
-           !(search->case_limit && search->begun_cases >= search->case_limit) &&
+           !(search->case_limit && search->counted_cases >= search->case_limit) &&
            !(search->stops_on_first && search->campaign.violations > 0);
+}
+
+bool search_skips(struct search *search, int64_t number)
+{
+    bool skips = !shard_owns(search->shard, number);
+    search->counted_cases += skips && !search->is_resuming;
+    return skips;
+}
+
+cJSON *search_identity(const struct search *search)
+{
+    cJSON *identity =
+        json_literal("{'seed': '%" PRIu64 "', 'lakequake': '%s'}", search->seed, LAKEQUAKE_VERSION);
+    json_set_bool(identity, "unfair", search->is_unfair);
+    json_set_copy(identity, "set", search->patch);
+    json_set_copy(identity, "stack", search->stack);
+    return identity;
 }
 
 bool search_is_stream(const struct search *search)
@@ -81,11 +99,12 @@ int search_begin(struct search *search, int64_t number, const char *name, cJSON 
     if (!plan)
         return -1;
     int index = campaign_list(&search->campaign, number, name, search->stack_name);
-    if (campaign_adopt(&search->campaign, index))
+    if ((search->is_resuming = campaign_adopt(&search->campaign, index)))
         return index;
     g_autofree char *folder = campaign_folder(&search->campaign, index);
     files_remove_tree(folder); /* of a case that was cut off */
     search->begun_cases++;
+    search->counted_cases++;
     return campaign_begin(&search->campaign, index, plan, error) ? index : -1;
 }
 
@@ -110,7 +129,8 @@ bool search_learn(const struct search *search, int index, struct lesson *lesson)
 
 bool search_without_lessons(const struct search *search, struct error *error)
 {
-    return search->conclusive == 0 || interrupt_signal() ||
+    return interrupt_signal() ||
+           !json_is(campaign_result(&search->campaign, 0), "verdict", "pass") ||
            error_harness(error, "no request of a clean run fits a step of the table format");
 }
 
@@ -134,8 +154,11 @@ cJSON *search_run(struct search *search, const char *command, search_course *cou
     g_autoptr(cJSON) told = search->told = cJSON_CreateArray();
     cJSON *summary = NULL;
     if (loaded) {
-        search->campaign = (struct campaign){search->folder, pool, on_end, search};
+        search->campaign = (struct campaign){search->folder,   pool,         on_end, search,
+                                             search->accepted, search->shard};
+        g_autoptr(cJSON) identity = search_identity(search);
         campaign_open(&search->campaign, command, search->seed);
+        campaign_describe(&search->campaign, identity, stack_writer(search->stack), search->patch);
         search->figures = json_set(search->campaign.suite, "search",
                                    json_literal("{'command': '%s', 'may_miss': true, 'jobs': %d}",
                                                 command, pool_size(pool)));

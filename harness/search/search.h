@@ -16,13 +16,17 @@ struct search {
     int64_t case_limit; /* the same */
     bool stops_on_first;
     bool is_unfair;
+    const cJSON *accepted; /* findings, or NULL */
+    struct shard shard;
 
     struct campaign campaign;
     cJSON *figures; /* the "search" of suite.json */
     cJSON *told;    /* the findings so far */
     int64_t begun_us;
     int64_t begun_cases;
-    int64_t conclusive; /* cases so far */
+    int64_t counted_cases; /* against the limit: those, and the other shards' */
+    bool is_resuming;      /* the last case was an earlier run's */
+    int64_t conclusive;    /* cases so far */
 };
 
 /* The body of a search. */
@@ -41,6 +45,12 @@ cJSON *search_new_scenario(const struct search *search);
  * that. Returns its index in the campaign, or -1. */
 int search_begin(struct search *search, int64_t number, const char *name, cJSON *scenario,
                  uint64_t seed, struct error *error);
+
+/* Whether the case with this number is another shard's. The limit on cases is the whole run's. */
+bool search_skips(struct search *search, int64_t number);
+
+/* All that decides which case has which number, for the caller to free. */
+cJSON *search_identity(const struct search *search);
 
 /* Waits for a free worker. False once the budget or the limit is reached. */
 bool search_may_go_on(struct search *search);

@@ -10,11 +10,11 @@ static const enum op_kind table_kinds[] = {OP_APPEND,   OP_OVERWRITE, OP_DELETE,
                                            OP_TRANSFER, OP_READ};
 static const enum op_kind stream_kinds[] = {OP_APPEND, OP_MERGE};
 
-static int begin_cell(struct search *search, const struct cell *cell, struct error *error)
+static int begin_cell(struct search *search, int64_t number, const struct cell *cell,
+                      struct error *error)
 {
     g_autofree char *name = staging_name(search, cell);
-    return search_begin(search, search->campaign.listed->len + 1, name,
-                        staging_scenario(search, cell), search->seed, error);
+    return search_begin(search, number, name, staging_scenario(search, cell), search->seed, error);
 }
 
 static GArray *list_subjects(const struct search *search)
@@ -43,7 +43,7 @@ static bool learn(struct search *search, GArray *lessons, struct error *error)
         const cJSON *first = results->len ? results->pdata[0] : NULL;
         if (interrupt_signal() || json_is(first, "verdict", "error"))
             return true;
-        if (begin_cell(search, &(struct cell){subject}, error) < 0)
+        if (begin_cell(search, subject_at + 1, &(struct cell){subject}, error) < 0)
             return false;
     }
     campaign_drain(&search->campaign);
@@ -72,11 +72,13 @@ bool sweep_course(struct search *search, struct error *error)
                   cells->len);
     json_set_int(search->figures, "cells", cells->len);
     search->conclusive = 0;
-    search->case_limit += search->case_limit ? search->begun_cases : 0;
+    search->case_limit += search->case_limit ? search->counted_cases : 0;
+    int64_t number = search->campaign.listed->len;
     ARRAY_EACH (struct cell, cell, cells) {
         if (!search_may_go_on(search))
             break;
-        if (begin_cell(search, cell, error) < 0)
+        number++;
+        if (!search_skips(search, number) && begin_cell(search, number, cell, error) < 0)
             return false;
     }
     campaign_drain(&search->campaign);

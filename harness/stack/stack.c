@@ -59,6 +59,15 @@ cJSON *stack_variables_of(const cJSON *stack, const cJSON *program)
     return variables;
 }
 
+const char *const stack_writer_names[] = {"library", "server", "job", NULL};
+
+const char *stack_writer(const cJSON *stack)
+{
+    if (json_get(stack, "job"))
+        return "job";
+    return json_get(json_get(stack, "roles"), "committer") ? "server" : "library";
+}
+
 cJSON *stack_steps(const cJSON *stack)
 {
     cJSON *steps = cJSON_CreateArray();

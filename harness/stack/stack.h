@@ -27,6 +27,10 @@ cJSON *stack_versions(const cJSON *stack);
 /* Adds the services that play `role` to a list from names_new(). False if there are none. */
 bool stack_add_services(const cJSON *stack, const char *role, GPtrArray *names);
 
+/* Who writes its table: a "library" in the driver, a "server" that the driver asks, or a "job". */
+extern const char *const stack_writer_names[];
+const char *stack_writer(const cJSON *stack);
+
 /* The rules that name steps: the stack's own, then its format's. The caller frees them. */
 cJSON *stack_steps(const cJSON *stack);
 

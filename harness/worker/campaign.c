@@ -1,10 +1,15 @@
 #include "worker/campaign.h"
 
 #include "base/clock.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/progress.h"
+#include "reports/identity.h"
 #include "reports/summary.h"
 #include "worker/folder.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 /* A search lists thousands of cases, one at a time. */
 enum { REWRITE_MS = 2000 };
@@ -13,30 +18,46 @@ void campaign_open(struct campaign *campaign, const char *name, uint64_t seed)
 {
     g_autofree char *text = g_strdup_printf("%" PRIu64, seed);
     campaign->suite = cJSON_CreateObject();
-    campaign->listed = g_ptr_array_new();
+    campaign->listed = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
+    campaign->plans = g_ptr_array_new();
     campaign->results = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
     json_set_int(campaign->suite, "format", SUITE_FORMAT);
     json_set_text(campaign->suite, "name", name);
     json_set_text(campaign->suite, "seed", text);
-    cJSON_AddArrayToObject(campaign->suite, "cases");
+}
+
+void campaign_describe(struct campaign *campaign, const cJSON *whole, const char *writer,
+                       const cJSON *patch)
+{
+    json_set_text(campaign->suite, "writer", writer);
+    json_set_copy(campaign->suite, "set", json_first(patch) ? patch : NULL);
+    if (campaign->shard.count == 0)
+        return;
+    g_autofree char *digest = identity_of(whole);
+    json_push_format(json_array_at(campaign->suite, "shards"), "%d/%d", campaign->shard.index,
+                     campaign->shard.count);
+    json_set_text(campaign->suite, "whole", digest);
 }
 
 void campaign_close(struct campaign *campaign)
 {
     g_clear_pointer(&campaign->suite, cJSON_Delete);
     g_clear_pointer(&campaign->listed, g_ptr_array_unref);
+    g_clear_pointer(&campaign->plans, g_ptr_array_unref);
     g_clear_pointer(&campaign->results, g_ptr_array_unref);
 }
 
 int campaign_list(struct campaign *campaign, int64_t number, const char *name, const char *stack)
 {
-    g_autofree char *folder = g_strdup_printf("cases/%04" PRId64, number);
-    cJSON *listed = json_push_object(json_get(campaign->suite, "cases"));
+    g_autofree char *folder = g_strdup_printf(
+        "%s/%04" PRId64, shard_owns(campaign->shard, number) ? "cases" : "lessons", number);
+    cJSON *listed = cJSON_CreateObject();
     json_set_text(listed, "case", folder);
     json_set_text(listed, "name", name);
     json_set_text(listed, "stack", stack);
     g_ptr_array_add(campaign->listed, listed);
     g_ptr_array_add(campaign->results, NULL);
+    g_ptr_array_add(campaign->plans, NULL);
     return (int)campaign->listed->len - 1;
 }
 
@@ -52,21 +73,31 @@ const cJSON *campaign_result(const struct campaign *campaign, int index)
     return cJSON_IsObject(result) ? result : NULL;
 }
 
-static const cJSON *add_to_summary(const struct campaign *campaign, cJSON *summary, int index)
+static struct summand summand_of(const struct campaign *campaign, int index)
 {
-    return summary_add(summary, campaign->listed->pdata[index], campaign_result(campaign, index),
-                       cJSON_GetStringValue(campaign->results->pdata[index]));
+    return (struct summand){
+        campaign->suite, campaign->listed->pdata[index], campaign_result(campaign, index),
+        cJSON_GetStringValue(campaign->results->pdata[index]), campaign->accepted};
+}
+
+static bool is_reported(const struct campaign *campaign, int index)
+{
+    struct summand summand = summand_of(campaign, index);
+    return g_str_has_prefix(json_text(summand.listed, "case"), "cases/") || summand.trouble ||
+           json_is(summand.result, "verdict", "error");
 }
 
 /* Takes `result`. */
 static void keep(struct campaign *campaign, int index, cJSON *result)
 {
-    g_autoptr(cJSON) alone = summary_new(campaign->suite);
     campaign->results->pdata[index] = result;
-    const cJSON *entry = add_to_summary(campaign, alone, index);
+    struct summand summand = summand_of(campaign, index);
+    g_autoptr(cJSON) entry = summary_entry(&summand);
+    if (!is_reported(campaign, index))
+        return;
     campaign->violations += json_is(entry, "outcome", "violation");
     if (campaign->on_end)
-        campaign->on_end(campaign->context, entry, campaign_result(campaign, index));
+        campaign->on_end(campaign->context, entry, summand.result);
 }
 
 bool campaign_adopt(struct campaign *campaign, int index)
@@ -80,17 +111,46 @@ bool campaign_adopt(struct campaign *campaign, int index)
     return campaign_result(campaign, index) != NULL;
 }
 
+/* An inconclusive case has no anomaly, so a violation is never tried again. Nor is a case whose
+ * faults this machine cannot inject. The try is kept under tries/, and the next has a fresh stack.
+ */
+static bool try_again(struct campaign *campaign, int index, const cJSON *result)
+{
+    struct error ignored;
+    cJSON *listed = campaign->listed->pdata[index];
+    int tries = cJSON_GetArraySize(json_get(listed, "tries")) + 1;
+    if (tries > campaign->retries || !json_is(result, "verdict", "inconclusive") ||
+        json_first(json_get(result, "not_injected")) || interrupt_signal())
+        return false;
+    g_autofree char *folder = campaign_folder(campaign, index);
+    g_autofree char *number = g_path_get_basename(folder);
+    g_autofree char *name = g_strdup_printf("tries/%s-%d", number, tries);
+    g_autofree char *kept = g_build_filename(campaign->folder, name, NULL);
+    pool_retire_last(campaign->pool);
+    if (!files_make_folder(kept, &ignored) || rename(folder, kept) != 0)
+        return false;
+    cJSON *try = json_push_object(json_array_at(listed, "tries"));
+    json_set_text(try, "case", name);
+    json_set_copy(try, "reasons", json_get(result, "reasons"));
+    progress_note("%s was inconclusive; try %d of %d follows", json_text(listed, "case"), tries + 1,
+                  campaign->retries + 1);
+    pool_begin(campaign->pool, campaign->plans->pdata[index], folder, index);
+    return true;
+}
+
 static void await_one(struct campaign *campaign)
 {
     struct error error;
     int index = 0;
-    cJSON *result = pool_await(campaign->pool, &index, &error);
-    keep(campaign, index, result ? result : cJSON_CreateString(error.message));
+    g_autoptr(cJSON) result = pool_await(campaign->pool, &index, &error);
+    if (!try_again(campaign, index, result))
+        keep(campaign, index,
+             result ? g_steal_pointer(&result) : cJSON_CreateString(error.message));
 }
 
 void campaign_make_room(struct campaign *campaign)
 {
-    if (pool_count_busy(campaign->pool) == pool_size(campaign->pool))
+    while (pool_count_busy(campaign->pool) == pool_size(campaign->pool))
         await_one(campaign);
 }
 
@@ -103,6 +163,11 @@ void campaign_drain(struct campaign *campaign)
 static bool write_suite(struct campaign *campaign, struct error *error)
 {
     g_autofree char *path = g_build_filename(campaign->folder, "suite.json", NULL);
+    cJSON *cases = json_set(campaign->suite, "cases", cJSON_CreateArray());
+    for (int index = 0; index < (int)campaign->listed->len; index++) {
+        if (is_reported(campaign, index))
+            cJSON_AddItemReferenceToArray(cases, campaign->listed->pdata[index]);
+    }
     campaign->written_us = clock_now_us();
     return json_write(path, campaign->suite, error);
 }
@@ -113,6 +178,7 @@ bool campaign_begin(struct campaign *campaign, int index, struct plan *plan, str
     campaign_make_room(campaign);
     if (campaign->written_us < clock_after_ms(-REWRITE_MS) && !write_suite(campaign, error))
         return false;
+    campaign->plans->pdata[index] = plan;
     pool_begin(campaign->pool, plan, folder, index);
     return true;
 }
@@ -120,11 +186,16 @@ bool campaign_begin(struct campaign *campaign, int index, struct plan *plan, str
 cJSON *campaign_finish(struct campaign *campaign, struct error *error)
 {
     campaign_drain(campaign);
-    g_autoptr(cJSON) summary = summary_new(campaign->suite);
-    for (int index = 0; index < (int)campaign->listed->len; index++)
-        add_to_summary(campaign, summary, index);
-    summary_finish(summary);
-    return write_suite(campaign, error) && folder_write_reports(campaign->folder, summary, error)
+    g_autoptr(cJSON) summary = summary_new();
+    summary_begin_run(summary, campaign->suite);
+    for (int index = 0; index < (int)campaign->listed->len; index++) {
+        struct summand summand = summand_of(campaign, index);
+        if (is_reported(campaign, index))
+            summary_add(summary, &summand);
+    }
+    summary_finish(summary, campaign->accepted);
+    return write_suite(campaign, error) &&
+                   folder_write_reports(campaign->folder, summary, NULL, error)
                ? g_steal_pointer(&summary)
                : NULL;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "worker/pool.h"
+#include "worker/shard.h"
 
 struct campaign {
     /* Given by the caller, and borrowed. */
@@ -11,18 +12,28 @@ struct campaign {
     /* Hears of each case as it ends. `result` is NULL if it has none. May be NULL. */
     void (*on_end)(void *context, const cJSON *entry, const cJSON *result);
     void *context;
+    const cJSON *accepted; /* findings, or NULL */
+    struct shard shard;
+    int retries; /* of an inconclusive case. With any, a plan must last until its case has ended. */
 
     cJSON *suite;       /* suite.json; the caller may add "search" to it */
     GPtrArray *listed;  /* its cases */
     GPtrArray *results; /* by the same index; a text says why there is none; NULL until it ends */
-    int64_t violations; /* cases so far, but for controls that were caught */
+    GPtrArray *plans;   /* by the same index, while they run */
+    int64_t violations; /* cases so far, but for caught controls and accepted findings */
     int64_t written_us;
 };
 
 void campaign_open(struct campaign *campaign, const char *name, uint64_t seed);
 void campaign_close(struct campaign *campaign);
 
-/* Lists the case with this number, and returns its index. The caller may add keys to its entry. */
+/* Stores what a report needs to merge shards and to tell what is missing. `whole` is all that
+ * decides the cases of the unsharded run, and `patch` is from --set. */
+void campaign_describe(struct campaign *campaign, const cJSON *whole, const char *writer,
+                       const cJSON *patch);
+
+/* Lists the case with this number, and returns its index. The caller may add keys to its entry.
+ * Another shard's case runs under lessons/, and is reported only if it ends in an error. */
 int campaign_list(struct campaign *campaign, int64_t number, const char *name, const char *stack);
 
 /* Takes the result of a listed case that an earlier run finished. False if there is none. */

@@ -2,14 +2,19 @@
 
 #include "base/files.h"
 #include "base/shape.h"
+#include "reports/case_page.h"
 #include "reports/junit.h"
+#include "reports/release_page.h"
+#include "reports/result.h"
 
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-enum { SUITE_LIMIT_BYTES = 64 << 20 };
+enum { FILE_LIMIT_BYTES = 1 << 30 };
 
 static const char default_parent[] = "lakequake-runs";
+static const char claim_name[] = "claimed";
 
 static char *make_default(const char *name, struct error *error)
 {
@@ -55,12 +60,57 @@ char *folder_claim(const char *chosen, const char *name, const char *first_child
     return folder && stake_claim(folder, first_child, error) ? g_steal_pointer(&folder) : NULL;
 }
 
-bool folder_write_reports(const char *folder, const cJSON *result, struct error *error)
+char *folder_claim_for_reports(const char *chosen, const char *name, struct error *error)
 {
-    g_autofree char *json_path = g_build_filename(folder, "result.json", NULL);
-    g_autofree char *xml_path = g_build_filename(folder, "junit.xml", NULL);
-    g_autofree char *xml = junit_render(result);
-    return files_write(xml_path, xml, error) && json_write(json_path, result, error);
+    return folder_claim(chosen, name, claim_name, error);
+}
+
+/* Takes `text`. */
+static bool write_report(const char *folder, const char *name, char *text, struct error *error)
+{
+    g_autofree char *owned = text;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return owned && files_write(path, owned, error);
+}
+
+static bool write_pages(const char *folder, const cJSON *result, const char *source,
+                        struct error *error)
+{
+    if (!json_get(result, "results"))
+        return write_report(folder, "report.html", case_page_render(source, result, error), error);
+    return write_report(folder, "report.html", release_page_render(result, PAGE_HTML), error) &&
+           write_report(folder, "report.md", release_page_render(result, PAGE_MARKDOWN), error);
+}
+
+bool folder_write_reports(const char *folder, const cJSON *result, const char *source,
+                          struct error *error)
+{
+    g_autofree char *path = g_build_filename(folder, "result.json", NULL);
+    g_autofree char *claim = g_build_filename(folder, claim_name, NULL);
+    bool ok = write_pages(folder, result, source, error) &&
+              write_report(folder, "junit.xml", junit_render(result), error) &&
+              json_write(path, result, error);
+    rmdir(claim);
+    return ok;
+}
+
+cJSON *folder_read_json(const char *folder, const char *name, struct error *error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return json_read(path, FILE_LIMIT_BYTES, error);
+}
+
+cJSON *folder_read_result(const char *folder, struct error *error)
+{
+    g_autoptr(cJSON) result = folder_read_json(folder, "result.json", error);
+    if (!result)
+        return NULL;
+    if (json_text(result, "verdict")
+            ? json_check_version("result format", json_int(result, "format"), RESULT_FORMAT, error)
+            : error_input(error, "it has no verdict"))
+        return g_steal_pointer(&result);
+    error_prefix(error, "%s/result.json", folder);
+    return NULL;
 }
 
 bool folder_has(const char *folder, const char *name)
@@ -69,11 +119,18 @@ bool folder_has(const char *folder, const char *name)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+static const struct shape try_members[] = {
+    {"case", SHAPE_TEXT, .required = true},
+    {"reasons", SHAPE_TEXTS},
+    {0},
+};
+
 static const struct shape case_members[] = {
     {"case", SHAPE_TEXT, .required = true},
     {"name", SHAPE_TEXT, .required = true},
     {"stack", SHAPE_TEXT, .required = true},
     {"expect", SHAPE_TEXTS, .min = 1},
+    {"tries", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = try_members)},
     {0},
 };
 
@@ -81,23 +138,26 @@ static const struct shape suite_members[] = {
     {"format", SHAPE_INT, .required = true, .min = 1, .max = SUITE_FORMAT},
     {"name", SHAPE_TEXT, .required = true},
     {"seed", SHAPE_TEXT, .required = true},
-    {"search", SHAPE_ANY},
-    {"cases", SHAPE_LIST, .required = true, .min = 1,
+    {"writer", SHAPE_TEXT},
+    {"set", SHAPE_ANY},
+    {"shards", SHAPE_TEXTS, .min = 1},
+    {"whole", SHAPE_TEXT},
+    {"search", SHAPE_MAP, .members = SHAPE_OF(.type = SHAPE_ANY)},
+    {"cases", SHAPE_LIST, .required = true,
      .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = case_members)},
     {0},
 };
 
 cJSON *folder_read_suite(const char *folder, struct error *error)
 {
-    g_autofree char *path = g_build_filename(folder, "suite.json", NULL);
-    g_autoptr(cJSON) suite = json_read(path, SUITE_LIMIT_BYTES, error);
+    g_autoptr(cJSON) suite = folder_read_json(folder, "suite.json", error);
     if (!suite)
         return NULL;
     if (json_check_version("suite format", json_int(suite, "format"), SUITE_FORMAT, error) &&
         shape_check(suite, SHAPE_OF(.type = SHAPE_OBJECT, .members = suite_members), SHAPE_COMPLETE,
                     error))
         return g_steal_pointer(&suite);
-    error_prefix(error, "%s", path);
+    error_prefix(error, "%s/suite.json", folder);
     return NULL;
 }
 

@@ -11,7 +11,20 @@ enum { SUITE_FORMAT = 1 };
 char *folder_claim(const char *chosen, const char *name, const char *first_child,
                    struct error *error);
 
-bool folder_write_reports(const char *folder, const cJSON *result, struct error *error);
+/* The same for reports alone. */
+char *folder_claim_for_reports(const char *chosen, const char *name, struct error *error);
+
+/* Writes result.json last, so a folder that has one is whole. `source` is where the history of a
+ * single case is. */
+bool folder_write_reports(const char *folder, const cJSON *result, const char *source,
+                          struct error *error);
+
+#define FOLDER_CUT_OFF "it has no result.json: it was cut off, or is still being written"
+
+cJSON *folder_read_json(const char *folder, const char *name, struct error *error); /* unchecked */
+
+/* Its stored result.json, checked only for its format. */
+cJSON *folder_read_result(const char *folder, struct error *error);
 
 bool folder_has(const char *folder, const char *name);
 

@@ -32,6 +32,7 @@ struct slot {
 struct pool {
     struct machine machine;
     GArray *slots;
+    struct slot *last_ended;
 };
 
 static int cap_by_memory(int jobs, const cJSON *stack)
@@ -162,7 +163,7 @@ static cJSON *judge_case(const char *folder, const struct error *ending, struct 
     g_autofree char *history_path = g_build_filename(folder, "history.sqlite", NULL);
     g_autoptr(cJSON) result =
         history_seal(history_path, ending, error) ? result_of_case(folder, error) : NULL;
-    if (result && folder_write_reports(folder, result, error))
+    if (result && folder_write_reports(folder, result, folder, error))
         return g_steal_pointer(&result);
     error->kind = ERROR_HARNESS;
     return NULL;
@@ -175,10 +176,16 @@ cJSON *pool_await(struct pool *pool, int *ticket, struct error *error)
     while (!slot)
         slot = find_ended(pool);
     progress_clear();
+    pool->last_ended = slot;
     g_autofree char *folder = g_steal_pointer(&slot->folder);
     bool is_lost = slot->state == SLOT_LOST;
     slot->state = SLOT_FREE;
     *ticket = slot->ticket;
     *error = slot->ending;
     return is_lost ? NULL : judge_case(folder, &slot->ending, error);
+}
+
+void pool_retire_last(struct pool *pool)
+{
+    worker_close(&pool->last_ended->worker);
 }

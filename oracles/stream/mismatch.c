@@ -30,7 +30,9 @@ static bool G_GNUC_PRINTF(4, 5) report(const struct scene *scene, enum anomaly_k
     const struct sent_batch *batch = flow_record_batch(scene->flow, write_id);
     anomalies_add(scene->inquiry->anomalies,
                   (struct anomaly){kind, batch->op, scene->scan->query->op,
-                                   .row = &(struct trace){.write_id = write_id}},
+                                   .row = &(struct trace){.write_id = write_id},
+                                   .expected = tally_copies(scene->expected->rows, write_id),
+                                   .actual = tally_copies(scene->seen, write_id)},
                   "record %" PRId64 " %s", write_id, clause);
     return true;
 }

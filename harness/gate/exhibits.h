@@ -1,0 +1,8 @@
+/* A report is published without its run folders, so it takes along the page and the plan of each
+ * finding's first case. That is enough to read the finding and to replay it. */
+#pragma once
+
+#include "base/json.h"
+
+/* Writes them under findings/ in the report's `folder`, and gives each finding its "copy". */
+bool exhibits_add(cJSON *summary, const char *folder, struct error *error);

@@ -1,0 +1,170 @@
+/* report and accept, on stored folders. */
+#include "testing/folders.h"
+#include "testing/program.h"
+#include "testing/testing.h"
+
+#define DOUBLED_FINDING "lake/duplicate-row/append/any/no-fault"
+#define LOST "a: append 7 -> ok; b: read -> 0 []; audit 0 []"
+
+static const char *state_in(const cJSON *summary, int build, const char *row, const char *property)
+{
+    const cJSON *rows = json_get(cJSON_GetArrayItem(json_get(summary, "builds"), build), "faults");
+    const cJSON *cell = json_get(json_get(json_get(rows, row), "properties"), property);
+    return cell ? json_text(cell, "state") : "not tested";
+}
+
+static void test_the_worst_run_decides_and_a_stored_verdict_does_not(void)
+{
+    folders_make_case("good", FOLDERS_CLEAN, "{}");
+    folders_make_case("bad", FOLDERS_DOUBLED, "{'seed': '2'}");
+    ASSERT_RUN("report good good/. --out one", 0, "1 of 1 cases");
+    ASSERT_SHELL("sed -i s/violation/pass/ bad/result.json", 0);
+    ASSERT_RUN("report good bad --out both", 1, DOUBLED_FINDING);
+    g_autoptr(cJSON) summary = program_result("both");
+    ASSERT_TEXT(json_text(json_first(json_get(summary, "anomalies")), "case"), "../bad");
+    ASSERT_SHELL("cd both && test -s report.md -a -s junit.xml -a -s findings/1/report.html"
+                 " && grep -q 'lakequake replay findings/1' report.html"
+                 " && cmp findings/1/plan.json ../bad/plan.json",
+                 0);
+    ASSERT_RUN("report both --out never", 2, "both is a report");
+    ASSERT_RUN("report nowhere --out never", 2, "nowhere: no such folder");
+    ASSERT_RUN("report good --require smoke --out never", 2, "is not a suite");
+    ASSERT_SHELL("test ! -e never", 0);
+}
+
+static void test_builds_and_outcomes_have_cells_of_their_own(void)
+{
+    folders_make_case("old", FOLDERS_DOUBLED, "{'loaded': {'lib': {'lib': '1'}}}");
+    folders_make_case("new", FOLDERS_CLEAN, "{'loaded': {'lib': {'lib': '2'}}}");
+    folders_make_case("missed", "fault 0; " FOLDERS_CLEAN, "{'loaded': {'lib': {'lib': '2'}}}");
+    ASSERT_RUN("report old new missed --out cells", 1, "1 of 3 cases");
+    g_autoptr(cJSON) summary = program_result("cells");
+    const cJSON *builds = json_get(summary, "builds");
+    CU_ASSERT_EQUAL_FATAL(cJSON_GetArraySize(builds), 2);
+    CU_ASSERT_FALSE(json_is(builds->child, "label", json_text(builds->child->next, "label")));
+    ASSERT_TEXT(state_in(summary, 0, "no fault", "exactly-once"), "violated");
+    ASSERT_TEXT(state_in(summary, 1, "no fault", "exactly-once"), "passed");
+    ASSERT_TEXT(state_in(summary, 1, "no fault", "agreement"), "not tested");
+    ASSERT_TEXT(state_in(summary, 1, "crash kill", "exactly-once"), "inconclusive");
+    ASSERT_TEXT(state_in(summary, 0, "crash kill", "exactly-once"), "not tested");
+}
+
+static void test_an_accepted_finding_stays_in_the_report_and_another_fails_it(void)
+{
+    folders_make_case("known", FOLDERS_DOUBLED, "{}");
+    folders_make_case("other", LOST, "{}");
+    folders_make_case("mended", FOLDERS_CLEAN, "{}");
+    ASSERT_RUN("accept known", 2, "needs --reason");
+    ASSERT_RUN("accept known --reason x --finding lake/duplicate-row", 2, "did you mean");
+    ASSERT_RUN("accept known --reason 'upstream knows'", 0, "lakequake-accepted.json has 1 more");
+    ASSERT_RUN("accept known --reason again", 0, "accepted already");
+    ASSERT_RUN("check known --accept lakequake-accepted.json", 0, "accepted: upstream knows");
+    ASSERT_RUN("report known --accept lakequake-accepted.json --out green", 0,
+               DOUBLED_FINDING " (accepted)");
+    ASSERT_SHELL(
+        "grep -q 'upstream knows' green/report.html && grep -q 'failures=\"0\"' green/junit.xml",
+        0);
+    ASSERT_RUN("report known other --accept lakequake-accepted.json --out red", 1, "lost-write");
+    ASSERT_RUN("report mended --accept lakequake-accepted.json --out stale", 0,
+               DOUBLED_FINDING " did not occur");
+    ASSERT_RUN("accept red --reason 'this too'", 0, "has 1 more");
+    ASSERT_RUN("report known other --accept lakequake-accepted.json --out green2", 0, "PASS");
+    testing_write("broken.json", "{'format': 1, 'accepted': [{'finding': 'f'}]}");
+    ASSERT_RUN("report known --accept broken.json", 2,
+               "accepted[0]: the key \"reason\" is missing");
+    ASSERT_RUN("accept known --reason x --accept broken.json", 2, "is missing");
+    ASSERT_RUN("report known --accept absent.json", 2, "absent.json");
+}
+
+static void test_a_finding_is_fixed_only_where_its_case_ran_again(void)
+{
+    folders_make_case("then", FOLDERS_DOUBLED, "{'loaded': {'lib': {'lib': '1'}}}");
+    folders_make_case("same", FOLDERS_CLEAN, "{'loaded': {'lib': {'lib': '2'}}}");
+    folders_make_case("reseeded", FOLDERS_CLEAN, "{'seed': '2'}");
+    folders_make_case("idle", "a: append 7 -> fail", "{}");
+    folders_make_case("changed", LOST, "{}");
+    ASSERT_RUN("report then --compare then --out c1", 1, "still-there   " DOUBLED_FINDING);
+    ASSERT_RUN("report then --compare same --out c2", 1, "new           " DOUBLED_FINDING);
+    ASSERT_RUN("report same --compare then --out c3", 0, "fixed         " DOUBLED_FINDING);
+    ASSERT_RUN("report reseeded --compare then --out c4", 0, "not-retested  " DOUBLED_FINDING);
+    ASSERT_RUN("report changed --compare then --out c5", 1, "not-retested  " DOUBLED_FINDING);
+    ASSERT_SHELL("\"$LAKEQUAKE\" report idle --compare then --out c6 | grep -q not-retested", 0);
+    ASSERT_SHELL("rm -r then", 0);
+    ASSERT_RUN("report same --compare c1 --out c7", 0, "fixed         " DOUBLED_FINDING);
+}
+
+static void make_shard(const char *folder, int number, const char *build)
+{
+    g_autofree char *path = g_strdup_printf("%s/suite.json", folder);
+    g_autofree char *case_folder = g_strdup_printf("%s/cases/000%d", folder, number);
+    g_autofree char *patch = g_strdup_printf(
+        "{'name': 'smoke', 'seed': '%d', 'loaded': {'lib': {'lib': '%s'}}}", number, build);
+    g_autofree char *suite = g_strdup_printf(
+        "{'format': 1, 'name': 'pair', 'seed': '1', 'shards': ['%d/2'], 'whole': '%s',"
+        " 'cases': [{'case': 'cases/000%d', 'name': 'smoke', 'stack': 'lake'}]}",
+        number, build, number);
+    g_autofree char *finish =
+        g_strdup_printf("\"$LAKEQUAKE\" check %s --json > %s/result.json", folder, folder);
+    folders_make_case(case_folder, FOLDERS_CLEAN, patch);
+    testing_write(path, suite);
+    ASSERT_SHELL(finish, 0);
+}
+
+static void test_a_required_suite_must_be_whole_on_one_build(void)
+{
+    testing_write(
+        "pair.json",
+        "{'cases': [{'scenario': 'smoke', 'seeds': 2}, {'scenario': 'soak', 'on': 'job'}]}");
+    make_shard("s1", 1, "1");
+    make_shard("s2", 2, "1");
+    make_shard("s2-newer", 2, "2");
+    ASSERT_RUN("report s2 s1 --require pair.json --out q1", 0, "2 of 2 cases");
+    ASSERT_RUN("report s1 --out q2", 0, "of its shards, only 1/2 is here");
+    ASSERT_RUN("report s1 --require pair.json --out q3", 3,
+               "1 of the 2 cases of the required suite pair");
+    ASSERT_SHELL("grep -q 'errors=\"1\"' q3/junit.xml && cp -r s1 s1-again", 0);
+    ASSERT_RUN("report s1 s1-again --require pair.json --out q4", 3, "missing");
+    ASSERT_RUN("report s1 s2-newer --require pair.json --out q5", 3, "missing");
+    ASSERT_RUN("report s1 s2 --require pair.json --stack flink-iceberg --out q6", 3,
+               "3 of the 3 cases of the required suite pair are missing on flink-iceberg");
+    ASSERT_RUN("report s1 s2 --require ci --out q7", 3, "required suite ci");
+}
+
+static void test_damage_is_named_and_the_rest_is_reported(void)
+{
+    static const char *const damages[] = {
+        "rm result.json",
+        "truncate -s 40 result.json",
+        "truncate -s 40 suite.json",
+        "rm suite.json",
+        "rm -r *",
+        "rm -r cases/0002",
+        "rm cases/0002/result.json",
+        "rm cases/0002/plan.json",
+        "rm cases/0002/history.sqlite",
+        "echo {} > cases/0002/result.json",
+        "truncate -s 20000 cases/0002/history.sqlite",
+        "truncate -s 0 cases/0002/history.sqlite",
+        "cp ../wrong/history.sqlite cases/0002",
+    };
+    make_shard("sound", 1, "1");
+    make_shard("victim", 2, "1");
+    folders_make_case("wrong", FOLDERS_CLEAN "; b: read -> 2 [7 8]", "{}");
+    for (size_t i = 0; i < G_N_ELEMENTS(damages); i++) {
+        g_autofree char *script =
+            g_strdup_printf("rm -rf hurt d && cp -r victim hurt && cd hurt && %s", damages[i]);
+        ASSERT_SHELL(script, 0);
+        ASSERT_RUN("report hurt sound --out d", 4, "- ../hurt");
+        ASSERT_SHELL("cd d; for file in report.html report.md junit.xml result.json; do"
+                     " grep -q damaged $file && grep -q sound/cases/0001 $file || exit 1; done",
+                     0);
+    }
+    ASSERT_RUN("accept hurt --reason x", 2, "is damaged");
+}
+
+TESTING_MAIN(TEST(test_the_worst_run_decides_and_a_stored_verdict_does_not),
+             TEST(test_builds_and_outcomes_have_cells_of_their_own),
+             TEST(test_an_accepted_finding_stays_in_the_report_and_another_fails_it),
+             TEST(test_a_finding_is_fixed_only_where_its_case_ran_again),
+             TEST(test_a_required_suite_must_be_whole_on_one_build),
+             TEST(test_damage_is_named_and_the_rest_is_reported))

@@ -1,0 +1,17 @@
+/* One summary of many run folders. Each case is judged again from its history, so a stored verdict
+ * counts for nothing. A folder that is not whole is named, and makes the verdict an error. */
+#pragma once
+
+#include "base/json.h"
+
+/* Refuses a path that is no folder, or that is a report. */
+bool gather_check_folders(const GPtrArray *folders, struct error *error);
+
+/* Paths in the summary are relative to `base`. `accepted` findings may be NULL. */
+cJSON *gather(const GPtrArray *folders, const char *base, const cJSON *accepted);
+
+/* The same for the findings of runs, or of one report in their place. */
+cJSON *gather_runs_or_report(const GPtrArray *folders, const char *base, struct error *error);
+
+/* Names each of `damaged` in the summary. */
+void gather_object_to_damage(cJSON *summary, const cJSON *damaged);
