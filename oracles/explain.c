@@ -180,11 +180,11 @@ void difference_explain(struct inquiry *inquiry, const GArray *difference, const
                       (struct anomaly){MAINTENANCE_CHANGED_DATA, version->op, .read = read},
                       "%s changed %u rows in %s", LABEL(version->op), difference->len, place);
     bool replaced = saw_replaced_version(&scene, difference);
-    for (guint i = 0; i < difference->len; i++) {
-        const struct mismatch *entry = scene.entry = &g_array_index(difference, struct mismatch, i);
+    ARRAY_EACH (struct mismatch, entry, difference) {
+        scene.entry = entry;
         if (entry->seen > entry->expected)
             explain_extra(&scene, entry);
-        else if (!replaced && !has_changed_twin(difference, i))
+        else if (!replaced && !has_changed_twin(difference, entry_at))
             explain_missing(&scene, &entry->row);
     }
 }

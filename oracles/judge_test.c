@@ -86,7 +86,21 @@ static void test_the_digest_follows_the_logical_history_not_its_times(void)
     CU_ASSERT_FALSE(json_is(other, "history_digest", json_text(first, "history_digest")));
 }
 
-TESTING_MAIN(TEST(test_a_pass_must_be_earned), TEST(test_only_a_retained_version_needs_its_files),
+/* Or accepting the first finding would hide the second. */
+static void test_a_new_cause_is_listed_past_the_limit_of_its_kind(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int key = 1; key <= 25; key++)
+        g_string_append_printf(text, "a: append %d -> ok;", key);
+    g_string_append(text, "a: merge 26 -> ok; audit 0 []");
+    g_autoptr(cJSON) result = notation_judge(text->str);
+    const cJSON *anomalies = json_get(result, "anomalies");
+    CU_ASSERT_EQUAL(cJSON_GetArraySize(anomalies), 21);
+    CU_ASSERT_PTR_NOT_NULL(json_find(anomalies, "finding", "lake/lost-write/merge/any/no-fault"));
+}
+
+TESTING_MAIN(TEST(test_a_new_cause_is_listed_past_the_limit_of_its_kind),
+             TEST(test_a_pass_must_be_earned), TEST(test_only_a_retained_version_needs_its_files),
              TEST(test_the_table_must_work_after_healing),
              TEST(test_what_never_broke_or_never_worked_cannot_fail_to_recover),
              TEST(test_a_killed_case_is_judged_by_its_rows),

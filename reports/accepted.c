@@ -58,13 +58,20 @@ bool accepted_add(cJSON *file, const cJSON *finding, const char *reason)
     return true;
 }
 
-bool accepted_covers(const cJSON *entries, const cJSON *result)
+const char *accepted_outcome(const cJSON *entries, const cJSON *result, cJSON *reasons)
 {
     JSON_EACH (anomaly, json_get(result, "anomalies")) {
         if (!entry_for(entries, anomaly))
-            return false;
+            return NULL;
     }
-    return json_is(result, "verdict", "violation") && json_bool(result, "complete");
+    if (!json_is(result, "verdict", "violation"))
+        return NULL;
+    if (json_bool(result, "complete") && !json_first(json_get(result, "not_injected")))
+        return "accepted";
+    json_push_text(
+        reasons,
+        "its findings are accepted, but it was cut off or some faults could not be injected");
+    return "inconclusive";
 }
 
 /* A signature begins with its stack's name. */
@@ -101,8 +108,11 @@ void accepted_apply(const cJSON *entries, cJSON *result)
                 "the accepted finding %s did not occur here; if it is fixed, remove it",
                 json_text(entry, "finding"));
     }
-    if (accepted_covers(entries, result)) {
-        json_set_text(result, "verdict", "pass");
-        json_set_text(result, "outcome", "accepted");
+    const char *outcome = json_get(result, "results")
+                              ? NULL
+                              : accepted_outcome(entries, result, json_get(result, "reasons"));
+    if (outcome) {
+        json_set_text(result, "verdict", g_str_equal(outcome, "accepted") ? "pass" : outcome);
+        json_set_text(result, "outcome", outcome);
     }
 }

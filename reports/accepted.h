@@ -14,9 +14,11 @@ bool accepted_add(cJSON *file, const cJSON *finding, const char *reason);
 
 /* The `entries` below are the file's "accepted", or NULL. */
 
-/* Whether `result` is a violation that ran to its end and has no other findings than these. */
-bool accepted_covers(const cJSON *entries, const cJSON *result);
+/* What a violation with no other findings than these counts as: "accepted", or "inconclusive" with
+ * a further one of `reasons` if it could not have passed either. NULL for any other result. */
+const char *accepted_outcome(const cJSON *entries, const cJSON *result, cJSON *reasons);
 
 /* Gives the findings and anomalies of `result`, of one case or of several, their reasons, and notes
- * each entry that did not occur although its stack ran. One case that is covered becomes a pass. */
+ * each entry that did not occur although its stack ran. The verdict of one case follows its
+ * outcome. */
 void accepted_apply(const cJSON *entries, cJSON *result);

@@ -79,7 +79,7 @@ static void absorb(cJSON *summary, const cJSON *entry, const cJSON *result)
         json_add_int(json_get(summary, "counts"), count->string, (int64_t)count->valuedouble);
     JSON_EACH (family, json_get(result, "not_injected"))
         json_push_once(json_get(summary, "not_injected"), family->valuestring);
-    bool counts = json_is(entry, "outcome", "violation") || json_is(entry, "outcome", "accepted");
+    bool counts = json_is(entry, "verdict", "violation") && !json_is(entry, "outcome", "pass");
     JSON_EACH (anomaly, counts ? json_get(result, "anomalies") : NULL)
         note_finding(summary, anomaly, entry);
     for (const char *const *list = NAMES("faults", "anomalies"); *list; list++) {
@@ -101,9 +101,11 @@ static const char *outcome_of(cJSON *entry, const struct summand *summand)
     enum verdict outcome = summand->result ? weigh(entry, summand->result) : result_verdict(entry);
     if (outcome == VERDICT_INCONCLUSIVE && json_bool(entry, "complete") && may_miss(summand->suite))
         return "missed";
-    if (!json_get(entry, "expect") && accepted_covers(summand->accepted, summand->result))
-        return "accepted";
-    return verdict_names[outcome];
+    const char *accepted =
+        json_get(entry, "expect")
+            ? NULL
+            : accepted_outcome(summand->accepted, summand->result, json_get(entry, "reasons"));
+    return accepted ? accepted : verdict_names[outcome];
 }
 
 cJSON *summary_entry(const struct summand *summand)

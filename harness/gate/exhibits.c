@@ -34,7 +34,8 @@ bool exhibits_add(cJSON *summary, const char *folder, struct error *error)
     g_autofree char *real = realpath(folder, NULL);
     int number = 0;
     JSON_EACH (finding, json_get(summary, "findings")) {
-        if (++number <= EXHIBIT_LIMIT && !add_exhibit(finding, real, number, error))
+        number++;
+        if (number <= EXHIBIT_LIMIT && !add_exhibit(finding, real, number, error))
             return false;
     }
     return true;

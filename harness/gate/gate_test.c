@@ -69,6 +69,10 @@ static void test_an_accepted_finding_stays_in_the_report_and_another_fails_it(vo
                DOUBLED_FINDING " did not occur");
     ASSERT_RUN("accept red --reason 'this too'", 0, "has 1 more");
     ASSERT_RUN("report known other --accept lakequake-accepted.json --out green2", 0, "PASS");
+    ASSERT_SHELL(
+        "cp -r known cut && sqlite3 cut/history.sqlite \"DELETE FROM facts WHERE name = 'ending'\"",
+        0);
+    ASSERT_RUN("check cut --accept lakequake-accepted.json", 3, "accepted, but it was cut off");
     testing_write("broken.json", "{'format': 1, 'accepted': [{'finding': 'f'}]}");
     ASSERT_RUN("report known --accept broken.json", 2,
                "accepted[0]: the key \"reason\" is missing");

@@ -71,9 +71,9 @@ static bool add_entry(struct nesting nesting, const char *folder, const cJSON *l
         return error_prefix(error, "scenario");
     g_autofree char *stack = NULL;
     if (json_text(listed, "stack") &&
-        !(nesting.stack = stack =
-              document_find(&stack_kind, json_text(listed, "stack"), folder, error)))
+        !(stack = document_find(&stack_kind, json_text(listed, "stack"), folder, error)))
         return error_prefix(error, "stack");
+    nesting.stack = stack ? stack : nesting.stack;
     if (json_get(listed, "on") && !json_lists(json_get(listed, "on"), nesting.writer))
         return true;
     nesting.seeds = nesting.seeds ? nesting.seeds : json_int(listed, "seeds");

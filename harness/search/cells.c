@@ -44,7 +44,7 @@ static bool may_be_rival(const struct cell *cell, const struct lesson *rival)
         g_str_equal(rival->sender, "committer"))
         return false;
     return !g_str_equal(cell->fault, "hold-together") ||
-           (is_commit(cell->position) && lesson_has_step(rival, "commit"));
+           (is_commit(cell->position) && lesson_find_step(rival, "commit"));
 }
 
 static void add_late_cells(GArray *cells, struct cell cell, const struct lesson *successor)
@@ -57,7 +57,8 @@ static void add_late_cells(GArray *cells, struct cell cell, const struct lesson 
 
 static void add_cells(GArray *cells, struct cell cell, const GArray *lessons)
 {
-    if (request_fault_has(cell.fault, TRAIT_ON_REPLY) && !cell.position->nth_accepted)
+    if (!lesson_allows(cell.position, cell.fault) ||
+        (request_fault_has(cell.fault, TRAIT_ON_REPLY) && !cell.position->nth_accepted))
         return;
     if (g_str_equal(cell.fault, "kill-then-deliver")) {
         if (is_commit(cell.position))

@@ -9,8 +9,10 @@
 static GArray *make_lessons(const char *sender, int kinds)
 {
     static const enum op_kind order[] = {OP_APPEND, OP_MERGE, OP_DELETE, OP_OVERWRITE, OP_COMPACT};
-    static const struct position positions[] = {
-        {"load", 1, 0}, {"data-write", 1, 1}, {"data-write", 2, 2}, {"commit", 1, 1}};
+    static const struct position positions[] = {{"load", 1, 0, .is_tcp = true},
+                                                {"data-write", 1, 1},
+                                                {"data-write", 2, 2},
+                                                {"commit", 1, 1}};
     GArray *lessons = g_array_new(FALSE, FALSE, sizeof(struct lesson));
     g_array_set_clear_func(lessons, lesson_clear);
     for (int i = 0; i < 2 * kinds; i++) {
@@ -65,7 +67,9 @@ static void test_each_cell_comes_once_and_commits_come_first(void)
     CU_ASSERT_TRUE(json_lists(early, "overwrite, refuse-403 at data-write 2"));
     CU_ASSERT_TRUE(g_hash_table_contains(
         names, "compact into an empty table, cut-reply at data-write 2, against merge"));
-    CU_ASSERT_FALSE(g_hash_table_contains(names, "append, apply-then-503 at load 1"));
+    CU_ASSERT_FALSE(g_hash_table_contains(names, "append, apply-then-reset at load 1"));
+    CU_ASSERT_FALSE(g_hash_table_contains(names, "append, refuse-503 at load 1"));
+    CU_ASSERT_TRUE(g_hash_table_contains(names, "append, refuse-reset at load 1"));
 }
 
 static void test_random_scenarios_are_valid_and_follow_from_their_seed(void)

@@ -3,14 +3,15 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "history/record.h"
+#include "plan/request_faults.h"
 #include "stack/stack.h"
 
 /* Later requests of one step mostly repeat the earlier ones on other files. */
 enum { POSITIONS_OF_A_STEP = 4 };
 
-static void add_position(struct lesson *lesson, const char *step, bool was_accepted)
+static void add_position(struct lesson *lesson, const char *step, bool was_accepted, bool is_tcp)
 {
-    struct position position = {NULL, 1, was_accepted};
+    struct position position = {NULL, 1, was_accepted, is_tcp};
     ARRAY_EACH (struct position, earlier, lesson->positions) {
         position.nth += g_str_equal(earlier->step, step);
         position.nth_accepted +=
@@ -25,14 +26,14 @@ static void add_position(struct lesson *lesson, const char *step, bool was_accep
 static void add_requests(struct lesson *lesson, const struct record *record,
                          const struct operation *op, const char *const *senders)
 {
-    sqlite3_stmt *rows =
-        sql_query(record->sql,
-                  "SELECT client, step, status = 0 OR status / 100 = 2 FROM requests"
-                  " WHERE step <> 'other' AND begin_us BETWEEN ? AND ? ORDER BY id",
-                  "ii", op ? op->begin_us : 0, op ? op->end_us : NEVER_US);
+    sqlite3_stmt *rows = sql_query(
+        record->sql,
+        "SELECT client, step, status = 0 OR status / 100 = 2, method = 'TCP' FROM requests"
+        " WHERE step <> 'other' AND begin_us BETWEEN ? AND ? ORDER BY id",
+        "ii", op ? op->begin_us : 0, op ? op->end_us : NEVER_US);
     while (sql_next(record->sql, rows)) {
         if (names_find(senders, sql_text(rows, 0)) >= 0)
-            add_position(lesson, sql_text(rows, 1), sql_int(rows, 2) == 1);
+            add_position(lesson, sql_text(rows, 1), sql_int(rows, 2) == 1, sql_int(rows, 3) == 1);
     }
 }
 
@@ -71,11 +72,16 @@ void lesson_clear(void *lesson)
     g_clear_pointer(&cleared->capabilities, cJSON_Delete);
 }
 
-bool lesson_has_step(const struct lesson *lesson, const char *step)
+const struct position *lesson_find_step(const struct lesson *lesson, const char *step)
 {
     ARRAY_EACH (struct position, position, lesson->positions) {
         if (g_str_equal(position->step, step))
-            return true;
+            return position;
     }
-    return false;
+    return NULL;
+}
+
+bool lesson_allows(const struct position *position, const char *fault)
+{
+    return !position || !position->is_tcp || !request_fault_has(fault, TRAIT_HTTP);
 }

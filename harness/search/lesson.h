@@ -9,6 +9,7 @@ struct position {
     char *step;
     int nth;
     int nth_accepted; /* among those that the server accepted, or 0 if it did not accept this */
+    bool is_tcp;      /* it has no status, header or body to tamper with */
 };
 
 struct lesson {
@@ -26,4 +27,8 @@ struct lesson {
 bool lesson_learn(struct lesson *lesson, const char *folder, int64_t op);
 void lesson_clear(void *lesson);
 
-bool lesson_has_step(const struct lesson *lesson, const char *step);
+/* The first position of that step, or NULL. */
+const struct position *lesson_find_step(const struct lesson *lesson, const char *step);
+
+/* Whether that request fault can be done to such a request. With no `position`, it may be. */
+bool lesson_allows(const struct position *position, const char *fault);

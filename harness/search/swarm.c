@@ -114,8 +114,8 @@ static const char *draw_step(struct dice *dice)
     return g_array_index(positions, struct position, roll(dice, 0, positions->len - 1)).step;
 }
 
-/* The lower of two draws favours the likelier faults. NULL if this one needs a rival, and there is
- * none to be had. */
+/* The lower of two draws favours the likelier faults. NULL if this one needs a rival or HTTP, and
+ * there is none to be had. */
 static cJSON *draw_request_fault(struct dice *dice)
 {
     g_autoptr(GPtrArray) names = search_request_faults(dice->swarm->search);
@@ -125,9 +125,12 @@ static cJSON *draw_request_fault(struct dice *dice)
     bool has_rivals = !g_str_equal(dice->swarm->lesson->sender, "committer");
     if (g_str_has_prefix(name, "hold") && !has_rivals)
         return NULL;
+    const char *step = roll(dice, 0, 2) ? "commit" : draw_step(dice);
+    if (!lesson_allows(lesson_find_step(dice->swarm->lesson, step), name))
+        return NULL;
     cJSON *fault = json_literal("{'family': 'request', 'name': '%s', 'target': '%s'}", name,
                                 has_rivals ? "writer" : "committer");
-    json_set_text(fault, "step", roll(dice, 0, 2) ? "commit" : draw_step(dice));
+    json_set_text(fault, "step", step);
     json_set_int(fault, "times", roll(dice, 1, 3));
     if (g_str_equal(name, "kill-then-deliver")) {
         json_set_text(fault, "after", roll(dice, 0, 1) ? "load" : draw_step(dice));
