@@ -30,6 +30,7 @@ const char *const anomaly_kind_names[] = {
     [DANGLING_FILE] = "dangling-file",
     [MAINTENANCE_CHANGED_DATA] = "maintenance-changed-data",
     [ENGINES_DISAGREE] = "engines-disagree",
+    [CHANGEFEED_MISMATCH] = "changefeed-mismatch",
     [NOT_RECOVERED] = "no-recovery",
     [ANOMALY_KINDS] = NULL,
 };
@@ -37,8 +38,8 @@ const char *const anomaly_kind_names[] = {
 enum property anomaly_property(enum anomaly_kind kind)
 {
     static const enum anomaly_kind last_kinds[PROPERTY_COUNT] = {
-        REORDERED_WRITE,          FORKED_HISTORY,   STALE_READ,    FAILED_WRITE_APPLIED,
-        MAINTENANCE_CHANGED_DATA, ENGINES_DISAGREE, NOT_RECOVERED,
+        REORDERED_WRITE,          FORKED_HISTORY,      STALE_READ,    FAILED_WRITE_APPLIED,
+        MAINTENANCE_CHANGED_DATA, CHANGEFEED_MISMATCH, NOT_RECOVERED,
     };
     enum property property = 0;
     while (property < PROPERTY_LIVENESS && kind > last_kinds[property])
@@ -48,7 +49,9 @@ enum property anomaly_property(enum anomaly_kind kind)
 
 bool property_applies(const struct record *record, enum property property)
 {
-    return property != (flow_record_stream(record) ? PROPERTY_HONEST_OUTCOMES : PROPERTY_AGREEMENT);
+    if (flow_record_stream(record))
+        return property != PROPERTY_HONEST_OUTCOMES;
+    return property != PROPERTY_AGREEMENT || record->has_feed;
 }
 
 bool property_is_claimed(const struct record *record, enum property property)

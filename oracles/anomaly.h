@@ -32,6 +32,7 @@ enum anomaly_kind {
     DANGLING_FILE,
     MAINTENANCE_CHANGED_DATA,
     ENGINES_DISAGREE,
+    CHANGEFEED_MISMATCH,
     NOT_RECOVERED,
     ANOMALY_KINDS,
 };
@@ -41,7 +42,8 @@ extern const char *const anomaly_kind_names[];
 
 enum property anomaly_property(enum anomaly_kind kind);
 
-/* A stream has no outcomes of table writes to be honest about; a table case has one engine. */
+/* A stream has no outcomes of table writes to be honest about; a table case has one engine, which
+ * can disagree only with its own change feed. */
 bool property_applies(const struct record *record, enum property property);
 /* The first three properties hold only where the stack claims them; the rest always. */
 bool property_is_claimed(const struct record *record, enum property property);

@@ -66,6 +66,22 @@ GArray *difference_between(const struct record *record, const struct read *first
     return net_out(entries);
 }
 
+GArray *difference_of_feed(const struct inquiry *inquiry, const GArray *feed, int from, int to)
+{
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(struct mismatch));
+    POINTERS_EACH (struct life, life, inquiry->model->lives) {
+        struct mismatch entry = {life->row,
+                                 .expected = life_spans(life, to) - life_spans(life, from)};
+        if (entry.expected != 0)
+            g_array_append_val(entries, entry);
+    }
+    ARRAY_EACH (struct sighting, change, feed) {
+        struct mismatch entry = {change->row, .seen = change->copies};
+        g_array_append_val(entries, entry);
+    }
+    return net_out(entries);
+}
+
 void difference_adopt(struct model *model, const GArray *difference, int position)
 {
     ARRAY_EACH (struct mismatch, entry, difference) {

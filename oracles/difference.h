@@ -13,6 +13,10 @@ GArray *difference_from_model(const struct inquiry *inquiry, const struct read *
 GArray *difference_between(const struct record *record, const struct read *first,
                            const struct read *second);
 
+/* The same between a change feed's rows and the step from position `from`, or with -1 from nothing,
+ * to `to`. Copies that are taken away count as negative. */
+GArray *difference_of_feed(const struct inquiry *inquiry, const GArray *feed, int from, int to);
+
 /* Reports at least one anomaly for a difference that is not empty. */
 void difference_explain(struct inquiry *inquiry, const GArray *difference, const struct read *read,
                         int position);

@@ -54,6 +54,7 @@ void outcomes_check(struct inquiry *inquiry);
 void snapshot_check(struct inquiry *inquiry);
 void freshness_check(struct inquiry *inquiry); /* after snapshot_check */
 void integrity_check(struct inquiry *inquiry);
+void changefeed_check(struct inquiry *inquiry);
 void liveness_check(struct inquiry *inquiry);
 
 /* What the rows alone can show, for a case that ended before its log was read. */

@@ -25,6 +25,7 @@ static void run_oracles(struct inquiry *inquiry)
         snapshot_check(inquiry);
         freshness_check(inquiry);
         integrity_check(inquiry);
+        changefeed_check(inquiry);
     }
     liveness_check(inquiry);
 }

@@ -54,14 +54,28 @@ static bool may_be_author(const struct inquiry *inquiry, const struct operation 
     return effect_matching(candidates, inquiry_version(inquiry, position)->sampled->digest) != NULL;
 }
 
-/* An untagged commit belongs to the operation whose effect gives the rows that were read. */
-static void attribute_by_rows(struct inquiry *inquiry, int position)
+/* The one operation with no commit yet whose rows the version has, or NULL. */
+static const struct operation *find_newcomer(const struct inquiry *inquiry, const struct read *read)
+{
+    const struct operation *found = NULL;
+    g_autoptr(GArray) sightings = record_rows_of(inquiry->record, read);
+    ARRAY_EACH (struct sighting, seen, sightings) {
+        const struct operation *writer = record_writer(inquiry->record, seen->row.write_id, NULL);
+        if (!writer || writer == found || inquiry_commit_of(inquiry, writer) >= 0 ||
+            model_find(inquiry->model, seen->row.key, seen->row.write_id))
+            continue;
+        if (found)
+            return NULL;
+        found = writer;
+    }
+    return found;
+}
+
+static void find_authors(struct inquiry *inquiry, int position, bool failed_ones)
 {
     struct version *version = inquiry_version(inquiry, position);
-    if (digest_equal(version->sampled->digest, inquiry->model->digest))
-        return;
     POINTERS_EACH (struct operation, op, inquiry->record->operations) {
-        if (!may_be_author(inquiry, op, position))
+        if ((op->outcome == OUTCOME_FAIL) != failed_ones || !may_be_author(inquiry, op, position))
             continue;
         if (version->op) {
             version->guessed = true;
@@ -70,6 +84,21 @@ static void attribute_by_rows(struct inquiry *inquiry, int position)
         }
         version->op = op;
     }
+}
+
+/* An untagged commit belongs to the operation whose effect gives the rows that were read. A failed
+ * one comes last, since it would be an anomaly by itself. If none fits, the commit is wrong, and
+ * its new rows tell whose it is. */
+static void attribute_by_rows(struct inquiry *inquiry, int position)
+{
+    struct version *version = inquiry_version(inquiry, position);
+    if (digest_equal(version->sampled->digest, inquiry->model->digest))
+        return;
+    find_authors(inquiry, position, false);
+    if (!version->op)
+        find_authors(inquiry, position, true);
+    if (!version->op && version->audited)
+        version->op = find_newcomer(inquiry, version->audited);
     if (!version->guessed)
         note_commit(inquiry, version->op, position);
 }

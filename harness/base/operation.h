@@ -17,6 +17,7 @@ enum op_kind {
     OP_EXPIRE, /* gives up every version but the newest */
     OP_READ,
     OP_TIME_TRAVEL,
+    OP_CHANGES, /* reads the change feed, from where its actor left off */
     OP_KINDS,
 };
 
@@ -47,5 +48,5 @@ static inline bool op_maintains(enum op_kind kind)
 
 static inline bool op_only_reads(enum op_kind kind)
 {
-    return kind == OP_READ || kind == OP_TIME_TRAVEL;
+    return kind >= OP_READ;
 }

@@ -39,6 +39,7 @@ static const struct poptOption all_options[OPTION_COUNT] = {
                "fail if a case of it is missing; may be repeated"),
     WITH_VALUE(OPTION_REQUIRE_STACK, "stack", "NAME|FILE",
                "require the suites on it too; may be repeated"),
+    WITH_VALUE(OPTION_FORMAT, "format", "jsonl|elle", "what to print (default: jsonl)"),
     SWITCH(OPTION_JSON, "json", 0, "print JSON"),
     SWITCH(OPTION_HELP, "help", 'h', "show this help"),
 };

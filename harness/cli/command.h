@@ -38,6 +38,7 @@ enum option {
     OPTION_COMPARE,
     OPTION_REQUIRE_SUITE,
     OPTION_REQUIRE_STACK,
+    OPTION_FORMAT,
     OPTION_JSON,
     OPTION_HELP,
     OPTION_COUNT,
@@ -61,7 +62,7 @@ struct command {
 
 extern const struct command run_command, replay_command, check_command, list_command,
     doctor_command, install_command, sweep_command, hunt_command, shrink_command, bisect_command,
-    bench_command, report_command, accept_command, schema_command;
+    bench_command, report_command, accept_command, schema_command, export_command;
 
 /* Its long name, its value and its help. */
 const struct poptOption *command_option(enum option option);

@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 static const struct command *const commands[] = {
-    &run_command,    &sweep_command,  &hunt_command,    &replay_command, &shrink_command,
-    &bisect_command, &check_command,  &report_command,  &accept_command, &bench_command,
-    &list_command,   &doctor_command, &install_command, &schema_command,
+    &run_command,    &sweep_command, &hunt_command,   &replay_command,  &shrink_command,
+    &bisect_command, &check_command, &report_command, &accept_command,  &export_command,
+    &bench_command,  &list_command,  &doctor_command, &install_command, &schema_command,
 };
 
 static void print_overview(FILE *out)

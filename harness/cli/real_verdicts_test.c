@@ -59,6 +59,17 @@ static void test_controls_are_caught_and_their_twins_pass(void)
         0);
 }
 
-TESTING_MAIN(TEST(test_smoke_passes_with_hits_in_every_family),
+static void test_a_change_feed_is_followed_and_shows_a_doubled_commit(void)
+{
+    ASSERT_RUN("run changefeed/follower-kills --stack iceberg-java --seed 1", 0,
+               "agreement           held");
+    ASSERT_RUN("run changefeed/lost-replies --stack delta-rs --seed 1 --out fed", 1,
+               "changefeed-mismatch");
+    ASSERT_SHELL("\"$LAKEQUAKE\" export fed | jq -es 'any(.type == \"changes\" and .rows != [])'",
+                 0);
+}
+
+TESTING_MAIN(TEST(test_a_change_feed_is_followed_and_shows_a_doubled_commit),
+             TEST(test_smoke_passes_with_hits_in_every_family),
              TEST(test_lost_replies_show_a_real_bug_and_a_replay_shows_it_again),
              TEST(test_controls_are_caught_and_their_twins_pass))

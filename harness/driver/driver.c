@@ -130,7 +130,7 @@ static bool check_line(const struct driver *driver, const char *line, struct err
 {
     if (strcmp(driver->call, "inspect") == 0)
         return messages_check_log_entry(line, error);
-    if (strcmp(driver->call, "fetch") != 0)
+    if (strcmp(driver->call, "fetch") != 0 && strcmp(driver->call, "changes") != 0)
         return check_row(driver, line, error);
     if (*line != '+' && *line != '-')
         return error_harness(error, "a record does not begin with + or -");

@@ -128,6 +128,8 @@ void history_invoke(struct history *history, int64_t op, const char *actor, enum
     sql_run(history_writing(history),
             "INSERT INTO operations (id, actor, kind, phase, begin_us) VALUES (?, ?, ?, ?, ?)",
             "ittti", op, actor, op_kind_names[kind], phase_names[phase], history_now_us(history));
+    if (kind == OP_CHANGES)
+        sql_script(history->sql, history_feed_schema);
     ARRAY_EACH (int64_t, key, keys)
         sql_run(history->sql, "INSERT INTO operation_keys VALUES (?, ?)", "ii", op, *key);
 }
@@ -192,6 +194,16 @@ void history_read(struct history *history, int64_t op, const char *actor, enum r
         g_hash_table_insert(rows, g_strdup(line), GINT_TO_POINTER(copies_of(rows, line) + 1));
     record_changes(history, g_hash_table_lookup(history->last_reads, actor), rows);
     g_hash_table_insert(history->last_reads, g_strdup(actor), rows);
+}
+
+void history_feed(struct history *history, int64_t op, const char *after, const GPtrArray *lines)
+{
+    sql_run(history_writing(history), "INSERT INTO feed_reads VALUES (?, ?)", "it", op, after);
+    POINTERS_EACH (char, line, lines) {
+        struct row row = parse_checked(line + 1);
+        sql_run(history->sql, "INSERT INTO feed_rows VALUES (?, ?, ?, ?, ?, ?)", "iiiiti", op,
+                row.key, row.write_id, row.prev, row.payload, (int64_t)(*line == '+' ? 1 : -1));
+    }
 }
 
 void history_complete(struct history *history, int64_t op, const struct op_ending *ending)

@@ -43,6 +43,11 @@ void history_write(struct history *history, int64_t op, const char *handle, cons
 void history_read(struct history *history, int64_t op, const char *actor, enum read_scope scope,
                   const char *version, const GPtrArray *lines);
 
+/* What a change feed gave `after` that version, or with NULL after the table's creation. Each line
+ * is
+ * + or - and a row. The operation's own version says how far it got. */
+void history_feed(struct history *history, int64_t op, const char *after, const GPtrArray *lines);
+
 struct op_ending {
     enum outcome outcome;
     const char *version; /* that the driver reported, or NULL */

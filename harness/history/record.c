@@ -110,6 +110,7 @@ static bool load_operations(struct record *record, struct error *error)
             .keys = g_array_new(FALSE, FALSE, sizeof(int64_t)),
             .rows = g_array_new(FALSE, FALSE, sizeof(struct trace)),
         };
+        record->has_feed |= kind == OP_CHANGES;
         g_ptr_array_add(record->operations, op);
         g_hash_table_insert(record->by_id, &op->id, op);
     }
@@ -297,13 +298,14 @@ int record_part_position(const struct record *record, const char *version)
     return version ? GPOINTER_TO_INT(g_hash_table_lookup(record->parts, version)) - 1 : -1;
 }
 
-/* The query gives a row, its copies and the id of a read. */
+/* The query gives a row, its copies and the id of a read or null. */
 static GArray *collect_sightings(const struct record *record, sqlite3_stmt *query)
 {
     GArray *sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
     while (sql_next(record->sql, query)) {
+        int64_t read = sql_int(query, 5);
         struct sighting sighting = {trace_from(query), sql_int(query, 4),
-                                    record->reads->pdata[sql_int(query, 5) - 1]};
+                                    read == ROW_NULL ? NULL : record->reads->pdata[read - 1]};
         g_array_append_val(sightings, sighting);
     }
     return sightings;
@@ -328,4 +330,15 @@ GArray *record_rows_ever_seen(const struct record *record)
                                        " FROM reads JOIN read_changes ON read = id WHERE copies > 0"
                                        " GROUP BY write_id, key, prev, payload ORDER BY write_id",
                                        ""));
+}
+
+GArray *record_feed_of(const struct record *record, const struct operation *op)
+{
+    return collect_sightings(record,
+                             sql_query(record->sql,
+                                       "SELECT key, write_id, prev, payload, sum(copies), NULL"
+                                       " FROM feed_rows WHERE operation = ?"
+                                       " GROUP BY write_id, key, prev, payload"
+                                       " HAVING sum(copies) <> 0 ORDER BY write_id",
+                                       "i", op->id));
 }

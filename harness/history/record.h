@@ -75,6 +75,7 @@ struct record {
     GPtrArray *reads;      /* in the order in which they ended */
     GArray *commits;       /* the table's log; empty if the case ended before its audit */
     GArray *faults;        /* in the plan's order */
+    bool has_feed;         /* some operation reads the change feed */
     GHashTable *by_id, *by_write_id, *positions, *parts;
     GStringChunk *strings;
 };
@@ -101,6 +102,9 @@ int record_part_position(const struct record *record, const char *version);
 /* These return arrays of struct sighting, sorted by write id, for the caller to free. */
 GArray *record_rows_of(const struct record *record, const struct read *read);
 GArray *record_rows_ever_seen(const struct record *record);
+
+/* The same for what a read of the change feed added, with negative copies for what it took away. */
+GArray *record_feed_of(const struct record *record, const struct operation *op);
 
 /* For loaders: a column's text, which the record then owns; a time that may be null; an input error
  * that names a table. */

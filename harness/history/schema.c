@@ -50,3 +50,9 @@ const char history_stream_schema[] =
     "  seen TEXT NOT NULL, written TEXT);\n"
     "CREATE TABLE job_states (at_us INT NOT NULL, job INT NOT NULL, state TEXT NOT NULL,\n"
     "  attempt TEXT, aborted INT NOT NULL, exception TEXT);\n";
+
+const char history_feed_schema[] =
+    "CREATE TABLE IF NOT EXISTS feed_reads (operation INTEGER PRIMARY KEY, after TEXT);\n"
+    "CREATE TABLE IF NOT EXISTS feed_rows (operation INT NOT NULL, key INT, write_id INT,\n"
+    "  prev INT, payload TEXT NOT NULL, copies INT NOT NULL);\n"
+    "CREATE INDEX IF NOT EXISTS feed_rows_by_operation ON feed_rows (operation);\n";

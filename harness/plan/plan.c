@@ -240,3 +240,12 @@ bool plan_is_partitioned(const struct plan *plan)
 {
     return json_bool(json_get(plan->scenario, "workload"), "partitioned");
 }
+
+bool plan_has_kind(const struct plan *plan, enum op_kind kind)
+{
+    ARRAY_EACH (struct plan_op, op, plan->ops) {
+        if (op->kind == kind)
+            return true;
+    }
+    return false;
+}

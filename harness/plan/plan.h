@@ -69,3 +69,4 @@ int64_t plan_limit_ms(const struct plan *plan, const char *limit); /* "call_ms" 
 bool plan_application(const struct plan *plan, const char *habit); /* "retry_unknown" and so on */
 int64_t plan_schedule_seed(const struct plan *plan);
 bool plan_is_partitioned(const struct plan *plan);
+bool plan_has_kind(const struct plan *plan, enum op_kind kind);

@@ -59,6 +59,8 @@ cJSON *rows_table(const struct plan *plan, const char *name)
     cJSON *partition_by = cJSON_AddArrayToObject(table, "partition_by");
     if (plan_is_partitioned(plan))
         json_push_text(partition_by, "part");
+    if (plan_has_kind(plan, OP_CHANGES))
+        json_set_bool(table, "change_feed", true);
     if (plan->stream) {
         json_set_text(table, "file_format", json_text(plan->stream, "file_format"));
         json_set_bool(table, "upsert", plan->upserts);

@@ -139,6 +139,7 @@ static const struct shape workload_members[] = {
     {"keys", SHAPE_INT, .fallback = "16", .min = 2, .max = SCENARIO_KEY_LIMIT},
     {"partitioned", SHAPE_BOOL, .fallback = "false"},
     {"time_travel_percent", SHAPE_INT, .fallback = "25", .min = 0, .max = 100},
+    {"changes_percent", SHAPE_INT, .min = 0, .max = 100},
     {"maintenance", SHAPE_TEXTS, .fallback = "[\"compact\"]", .min = 1,
      .choices = NAMES("compact", "vacuum", "expire")},
     {"writes", SHAPE_TEXTS, .min = 1,

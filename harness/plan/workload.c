@@ -66,6 +66,9 @@ static enum op_kind draw_kind(struct generator *generator, const char *actor)
     if (g_str_has_prefix(actor, "writer"))
         return draw_write(generator);
     if (g_str_has_prefix(actor, "reader")) {
+        int64_t changes = json_int(generator->workload, "changes_percent");
+        if (changes > 0 && stream_chance(&generator->stream, changes))
+            return OP_CHANGES;
         int64_t percent = json_int(generator->workload, "time_travel_percent");
         return stream_chance(&generator->stream, percent) ? OP_TIME_TRAVEL : OP_READ;
     }

@@ -26,8 +26,10 @@ static void forget_operation(struct actor *actor)
 
 void actor_free(struct actor *actor)
 {
-    if (actor)
-        forget_operation(actor);
+    if (!actor)
+        return;
+    forget_operation(actor);
+    g_free(actor->cursor);
     g_free(actor);
 }
 
@@ -117,6 +119,16 @@ static cJSON *read_call(struct actor *actor)
     return call;
 }
 
+static cJSON *changes_call(const struct actor *actor)
+{
+    cJSON *call = driver_new_call("changes");
+    if (actor->cursor)
+        json_set_text(call, "after", actor->cursor);
+    if (json_text(actor->op.json, "version"))
+        json_set_text(call, "version", json_text(actor->op.json, "version"));
+    return call;
+}
+
 static cJSON *write_call(const struct plan_op *op)
 {
     cJSON *call = driver_new_call(op_maintains(op->kind) ? "maintain" : "write");
@@ -142,7 +154,8 @@ bool actor_begin(struct actor *actor, const struct plan_op *op, enum phase phase
     g_autoptr(GArray) keys = rows_keys(op);
     history_invoke(history_of(actor), op->id, actor->node->name, op->kind, phase, keys);
     if (op_only_reads(op->kind))
-        return send_call(actor, STAGE_READ, read_call(actor), error);
+        return send_call(actor, STAGE_READ,
+                         op->kind == OP_CHANGES ? changes_call(actor) : read_call(actor), error);
     return send_call(actor, STAGE_BEGIN, driver_new_call("begin"), error);
 }
 
@@ -190,11 +203,23 @@ static bool after_read(struct actor *actor, const struct reply *reply, struct er
     return send_write(actor, error);
 }
 
+static bool after_changes(struct actor *actor, const struct reply *reply, struct error *error)
+{
+    const char *version = json_text(reply->header, "version");
+    if (!version)
+        return node_blame(actor->node, "read the change feed", "its reply has no version", error);
+    history_feed(history_of(actor), actor->op.id, actor->cursor, reply->lines);
+    g_free(actor->cursor);
+    actor->cursor = g_strdup(version);
+    succeed(actor, version);
+    return true;
+}
+
 static bool after_success(struct actor *actor, const struct reply *reply, struct error *error)
 {
     const char *version = json_text(reply->header, "version");
     if (actor->stage == STAGE_READ)
-        return after_read(actor, reply, error);
+        return (actor->op.kind == OP_CHANGES ? after_changes : after_read)(actor, reply, error);
     if (actor->stage == STAGE_WRITE) {
         remember_version(actor, version);
         succeed(actor, version);

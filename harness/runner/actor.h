@@ -1,6 +1,7 @@
 /* An actor carries one operation at a time through its driver's calls, and records it.
  *
  *   read                 read
+ *   change feed          changes
  *   write, maintenance   begin -> write or maintain
  *   read, then write     begin -> read its keys -> write
  *
@@ -29,6 +30,7 @@ struct actor {
     int64_t begun_us;
     int64_t rests_until_us; /* an actor backs off after an error, as an application would */
     char *version;          /* of its handle, or of the version that it asked for */
+    char *cursor;           /* the version that its change feed has reached; it outlives a kill */
     GPtrArray *lines;       /* that it writes */
     int attempts;
     enum outcome outcome; /* of the last operation that ended */
@@ -41,7 +43,8 @@ void actor_free(struct actor *actor); /* accepts NULL */
 bool actor_is_free(const struct actor *actor);
 
 /* Begins `op` on a free actor. Borrows the operation's JSON until it ends. A time travel goes to
- * the `version` in that JSON, or else `back` places in the known versions. */
+ * the `version` in that JSON, or else `back` places in the known versions. A change feed ends at
+ * that `version`, or else at the head. */
 bool actor_begin(struct actor *actor, const struct plan_op *op, enum phase phase,
                  struct error *error);
 

@@ -52,6 +52,17 @@ bool audit_recovery(struct crew *crew, struct error *error)
     return true;
 }
 
+static bool read_version(struct crew *crew, enum op_kind kind, const char *version,
+                         struct error *error)
+{
+    int attempts = 0;
+    do {
+        if (!crew_perform_extra(crew, crew->auditor, kind, version, error))
+            return false;
+    } while (crew->auditor->outcome != OUTCOME_OK && ++attempts < AUDIT_ATTEMPTS);
+    return true;
+}
+
 bool audit_table(struct crew *crew, struct error *error)
 {
     struct runner *runner = crew->runner;
@@ -67,12 +78,11 @@ bool audit_table(struct crew *crew, struct error *error)
     if (!can_read)
         return true;
     progress_note("auditing: reading %u versions", retained->len);
+    bool has_feed = plan_has_kind(runner->site.plan, OP_CHANGES);
     POINTERS_EACH (char, version, retained) {
-        int attempts = 0;
-        do {
-            if (!crew_perform_extra(crew, auditor, OP_TIME_TRAVEL, version, error))
-                return false;
-        } while (auditor->outcome != OUTCOME_OK && ++attempts < AUDIT_ATTEMPTS);
+        if (!read_version(crew, OP_TIME_TRAVEL, version, error) ||
+            (has_feed && !read_version(crew, OP_CHANGES, version, error)))
+            return false;
     }
     return true;
 }

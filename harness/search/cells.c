@@ -37,11 +37,12 @@ static bool is_commit(const struct position *position)
     return g_str_equal(position->step, "commit");
 }
 
-/* A transfer is a merge after a read, and fails where the subject has removed its keys. */
+/* A transfer is a merge after a read, and fails where the subject has removed its keys. A read of
+ * the change feed stands in nobody's way. */
 static bool may_be_rival(const struct cell *cell, const struct lesson *rival)
 {
     if (rival->table != cell->subject->table || op_reads_first(rival->kind) ||
-        g_str_equal(rival->sender, "committer"))
+        rival->kind == OP_CHANGES || g_str_equal(rival->sender, "committer"))
         return false;
     return !g_str_equal(cell->fault, "hold-together") ||
            (is_commit(cell->position) && lesson_find_step(rival, "commit"));

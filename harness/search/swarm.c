@@ -92,6 +92,8 @@ static void draw_table(struct dice *dice, cJSON *scenario)
         json_set_int(workload, "time_travel_percent", 0);
     if (dice->swarm->is_blind || roll(dice, 0, 2) == 0)
         json_set_text(scenario, "schedule", "free");
+    if (can(dice, "changes") && !json_lists(maintenance, "expire") && roll(dice, 0, 2) == 0)
+        json_set_int(workload, "changes_percent", 50);
 }
 
 static void draw_stream(struct dice *dice, cJSON *scenario)

@@ -7,7 +7,7 @@
 
 static const enum op_kind table_kinds[] = {OP_APPEND,   OP_OVERWRITE, OP_DELETE, OP_COMPACT,
                                            OP_MERGE,    OP_UPDATE,    OP_EXPIRE, OP_VACUUM,
-                                           OP_TRANSFER, OP_READ};
+                                           OP_TRANSFER, OP_READ,      OP_CHANGES};
 static const enum op_kind stream_kinds[] = {OP_APPEND, OP_MERGE};
 
 static int begin_cell(struct search *search, int64_t number, const struct cell *cell,
@@ -26,7 +26,7 @@ static GArray *list_subjects(const struct search *search)
     for (int table = 0; table < tables; table++) {
         for (size_t i = 0; i < kinds; i++) {
             struct lesson subject = {(is_stream ? stream_kinds : table_kinds)[i], table};
-            if (table == 0 || !op_reads_first(subject.kind))
+            if (table == 0 || (!op_reads_first(subject.kind) && subject.kind != OP_CHANGES))
                 g_array_append_val(subjects, subject);
         }
     }

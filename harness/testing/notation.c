@@ -83,6 +83,20 @@ static void add_read(struct author *author, const char *actor, enum op_kind kind
     history_complete(author->history, author->op, &(struct op_ending){OUTCOME_OK, version});
 }
 
+/* `words` are the cursor or "start", the arrow, the version, and rows with + or -. */
+static void add_changes(struct author *author, const char *actor, char **words)
+{
+    g_autoptr(GArray) no_keys = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    g_autoptr(GPtrArray) lines = names_new();
+    invoke(author, actor, OP_CHANGES, no_keys);
+    for (char **word = words + 3; *word; word++) {
+        g_autofree char *row = row_line(*word + 1);
+        g_ptr_array_add(lines, g_strdup_printf("%c%s", **word, row));
+    }
+    history_feed(author->history, author->op, g_str_equal(*words, "start") ? NULL : *words, lines);
+    history_complete(author->history, author->op, &(struct op_ending){OUTCOME_OK, words[2]});
+}
+
 static void add_argument(enum op_kind kind, const char *word, GArray *keys, GPtrArray *lines)
 {
     const char *range = strstr(word, "..");
@@ -156,7 +170,9 @@ static void add_statement(struct author *author, char **words)
         g_autofree char *actor = g_strndup(words[0], strlen(words[0]) - 1);
         int kind = names_find(op_kind_names, words[1]);
         g_assert(kind >= 0);
-        if (op_only_reads(kind))
+        if (kind == OP_CHANGES)
+            add_changes(author, actor, words + 2);
+        else if (op_only_reads(kind))
             add_read(author, actor, kind, words + 3);
         else
             add_write(author, actor, kind, words + 2);

@@ -8,6 +8,7 @@
  *   a: overwrite 1..3 2.1        replaces keys 1 to 3 with one row
  *   b: read -> 1 [7 8!]          a read of the head saw version 1; ! marks a wrong payload
  *   b: time-travel -> 1 [7]      without the number, the engine named no version
+ *   b: changes 1 -> 3 -7 +7.1    the change feed after version 1, or `start`, reached version 3
  *   audit 1 [7]                  the audit's read of version 1
  *
  * After a write's outcome, `untagged` leaves its id out of the log, `unexplained` blames no fault,

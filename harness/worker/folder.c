@@ -161,13 +161,17 @@ cJSON *folder_read_suite(const char *folder, struct error *error)
     return NULL;
 }
 
+bool folder_check_one_case(const char *folder, struct error *error)
+{
+    return !folder_has(folder, "suite.json") ||
+           error_input(error, "%s holds several cases; name one, such as %s/cases/0001", folder,
+                       folder);
+}
+
 struct plan *folder_read_plan(const char *folder, struct error *error)
 {
-    if (folder_has(folder, "suite.json")) {
-        error_input(error, "%s holds several cases; name one, such as %s/cases/0001", folder,
-                    folder);
+    if (!folder_check_one_case(folder, error))
         return NULL;
-    }
     bool is_file = g_file_test(folder, G_FILE_TEST_IS_REGULAR);
     g_autofree char *path = g_build_filename(folder, is_file ? NULL : "plan.json", NULL);
     return plan_read(path, error);

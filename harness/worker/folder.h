@@ -31,5 +31,8 @@ bool folder_has(const char *folder, const char *name);
 /* The checked suite.json of a folder with several cases. */
 cJSON *folder_read_suite(const char *folder, struct error *error);
 
+/* Refuses a folder with several cases. */
+bool folder_check_one_case(const char *folder, struct error *error);
+
 /* The plan of the one case in a folder. The path of a plan.json will do too. */
 struct plan *folder_read_plan(const char *folder, struct error *error);
