@@ -16,6 +16,12 @@ static void test_one_seed_gives_one_history_and_another_schedule_another(void)
     CU_ASSERT_TRUE(json_int(json_get(once, "counts"), "writes_failed") > 0);
 }
 
+/* Here a clean-up's DELETE waits many turns, and Arrow's S3 client would give it up after 3 s. */
+static void test_a_parked_request_does_not_time_out(void)
+{
+    ASSERT_RUN("run ci/conflicts --stack pyiceberg --seed 4", 0, "lockstep  digest");
+}
+
 #define SWEEP "sweep --stack delta-rs --pin deltalake=1.5.0 --out swept "
 
 static void test_a_sweep_resumes_and_its_finding_shrinks(void)
@@ -55,6 +61,7 @@ static void test_commits_that_race_in_a_catalog_are_lost(void)
 }
 
 TESTING_MAIN(TEST(test_one_seed_gives_one_history_and_another_schedule_another),
+             TEST(test_a_parked_request_does_not_time_out),
              TEST(test_a_sweep_resumes_and_its_finding_shrinks),
              TEST(test_a_hunt_raises_no_false_alarm),
              TEST(test_commits_that_race_in_a_catalog_are_lost))

@@ -46,6 +46,10 @@ struct state {
     const char *items;
 };
 
+/* A request waits for its turn as long as others run, and must not time out by the machine's speed.
+ */
+enum { LOCKSTEP_PATIENCE_S = 3600 };
+
 cJSON *rows_table(const struct plan *plan, const char *name)
 {
     cJSON *table = cJSON_CreateObject();
@@ -59,6 +63,8 @@ cJSON *rows_table(const struct plan *plan, const char *name)
     cJSON *partition_by = cJSON_AddArrayToObject(table, "partition_by");
     if (plan_is_partitioned(plan))
         json_push_text(partition_by, "part");
+    if (plan->is_lockstep)
+        json_set_int(table, "patience_s", LOCKSTEP_PATIENCE_S);
     if (plan_has_kind(plan, OP_CHANGES))
         json_set_bool(table, "change_feed", true);
     if (plan->stream) {
