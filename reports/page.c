@@ -16,13 +16,23 @@ static bool is_html(const struct page *page)
     return page->format == PAGE_HTML;
 }
 
-/* A dot or a dash inside a word means nothing, but for the dot that makes "www." a link. */
+/* Some marks mean something only in one place: a list's at the start, the dot of "www.", the colon
+ * of a link or an emoji, an underscore at the edge of a word. */
 static bool is_plain_in_markdown(const char *text, const char *at)
 {
-    if (!g_ascii_ispunct(*at) || strchr(",;/()?'\"%", *at))
-        return !(*at == ')' && at > text && g_ascii_isdigit(at[-1]));
-    return strchr(".-", *at) && at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]) &&
-           g_ascii_tolower(at[-1]) != 'w';
+    bool may_begin_list = text + strspn(text, "0123456789") == at;
+    switch (*at) {
+    case '.':
+    case ')':
+    case '-':
+        return !may_begin_list && g_ascii_tolower(at[-1]) != 'w';
+    case ':':
+        return at[1] == ' ' || at[1] == '\0';
+    case '_':
+        return at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+    default:
+        return !g_ascii_ispunct(*at) || strchr(",;/(?'\"%", *at);
+    }
 }
 
 static void put_markdown(GString *out, char *text)

@@ -14,7 +14,7 @@ const STORED = fileURLToPath(
   new URL("../../fixtures/histories/1/delta-resent-commit", import.meta.url),
 );
 const HOSTILE =
-  "</script><img src=x onerror=alert(1)><!-- ]]> `a` **b** [c](d) | e &amp; www.f.test \"'";
+  "</script><img src=x onerror=alert(1)><!-- ]]> `a` **b** [c](d) | e &amp; www.f.test http://g.test _h_ i_j 1. ~k~ \"'";
 const scratch = mkdtempSync(join(tmpdir(), "lakequake-pages-"));
 let browser;
 
@@ -185,7 +185,10 @@ test("text from rows, logs, names and errors stays text", async (t) => {
   for (const name of ["red", "green"]) {
     const page = await browser.newPage();
     await page.setContent(marked.parse(readFileSync(join(scratch, name, "report.md"), "utf8")));
-    assert.equal(await page.locator("img, script, a, strong, :not(pre) > code").count(), 0);
+    assert.equal(
+      await page.locator("img, script, a, strong, em, del, li, :not(pre) > code").count(),
+      0,
+    );
     assert.ok((await page.locator("td").allTextContents()).includes(HOSTILE));
   }
 });
