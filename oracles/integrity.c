@@ -1,6 +1,6 @@
 /* Integrity: every file that a retained version names is there, whole. */
 #include "base/each.h"
-#include "oracles/inquiry.h"
+#include "oracles/signature.h"
 
 #include <inttypes.h>
 
@@ -25,6 +25,21 @@ static const struct operation *suspect(const struct record *record, const struct
     return NULL;
 }
 
+/* An untagged commit that cannot be read has no known author. The likeliest is the last write whose
+ * commit a fault hit, and which is not in the log otherwise. */
+static const struct operation *guess_writer(const struct inquiry *inquiry)
+{
+    const struct operation *last = NULL;
+    POINTERS_EACH (struct operation, op, inquiry->record->operations) {
+        const char *step = NULL;
+        if (!inquiry->flow && !op_only_reads(op->kind) && inquiry_commit_of(inquiry, op) < 0 &&
+            (!last || op->begin_us > last->begin_us) &&
+            signature_first_hit(inquiry->record, op, &step) && g_str_equal(step, "commit"))
+            last = op;
+    }
+    return last;
+}
+
 static char *describe_damage(int64_t expected_bytes, int64_t actual_bytes)
 {
     if (actual_bytes == ROW_NULL)
@@ -45,7 +60,8 @@ void integrity_check(struct inquiry *inquiry)
         const struct operation *writer = inquiry_version(inquiry, (int)sql_int(query, 4))->op;
         g_autofree char *state = describe_damage(sql_int(query, 1), sql_int(query, 2));
         anomalies_add(inquiry->anomalies,
-                      (struct anomaly){DANGLING_FILE, writer, suspect(inquiry->record, writer)},
+                      (struct anomaly){DANGLING_FILE, writer ? writer : guess_writer(inquiry),
+                                       suspect(inquiry->record, writer)},
                       "version %s%s names the file %s of %s, which %s",
                       inquiry_version(inquiry, newest)->commit->version,
                       newest + 1 == (int)inquiry->versions->len ? ", the head," : "",

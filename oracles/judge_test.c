@@ -1,4 +1,7 @@
+#include "reports/result.h"
+#include "testing/folders.h"
 #include "testing/notation.h"
+#include "testing/program.h"
 #include "testing/testing.h"
 
 #define LOADED "a: append 1 -> ok @1; b: read -> 1 [1];"
@@ -99,7 +102,22 @@ static void test_a_new_cause_is_listed_past_the_limit_of_its_kind(void)
     CU_ASSERT_PTR_NOT_NULL(json_find(anomalies, "finding", "lake/lost-write/merge/any/no-fault"));
 }
 
-TESTING_MAIN(TEST(test_a_new_cause_is_listed_past_the_limit_of_its_kind),
+/* Or its finding would blame no fault, and accepting it would hide every other dangling file. */
+static void test_a_fault_on_a_server_is_the_cause_for_its_client(void)
+{
+    struct error error;
+    folders_make_case("served", "fault 1; a: merge 7 -> unknown @1 untagged; damaged 1",
+                      "{'stack': {'roles': {'committer': 'server'}}}");
+    ASSERT_SHELL("sqlite3 served/history.sqlite \"INSERT INTO fault_hits SELECT 0, begin_us, "
+                 "'server', 'commit', 1 FROM operations\"",
+                 0);
+    g_autoptr(cJSON) result = result_of_case("served", &error);
+    ASSERT_TEXT(json_text(json_first(json_get(result, "anomalies")), "finding"),
+                "lake/dangling-file/merge/commit/kill");
+}
+
+TESTING_MAIN(TEST(test_a_fault_on_a_server_is_the_cause_for_its_client),
+             TEST(test_a_new_cause_is_listed_past_the_limit_of_its_kind),
              TEST(test_a_pass_must_be_earned), TEST(test_only_a_retained_version_needs_its_files),
              TEST(test_the_table_must_work_after_healing),
              TEST(test_what_never_broke_or_never_worked_cannot_fail_to_recover),

@@ -9,6 +9,34 @@ bool signature_fault_surrounds(const struct recorded_fault *fault, const struct 
            fault->begin_us <= op->end_us && fault->end_us >= op->begin_us;
 }
 
+char *signature_senders(const struct record *record, const struct operation *op)
+{
+    const cJSON *roles = json_get(json_get(record->plan, "stack"), "roles");
+    const cJSON *servers = flow_record_stream(record) ? NULL : json_get(roles, "committer");
+    g_autoptr(cJSON) senders = cJSON_CreateArray();
+    json_push_text(senders, op->actor);
+    json_push_once(senders, cJSON_GetStringValue(servers)); /* a role is one name, or a list */
+    JSON_EACH (server, servers)
+        json_push_once(senders, cJSON_GetStringValue(server));
+    return cJSON_PrintUnformatted(senders);
+}
+
+const struct recorded_fault *signature_first_hit(const struct record *record,
+                                                 const struct operation *op, const char **step)
+{
+    g_autofree char *senders = signature_senders(record, op);
+    sqlite3_stmt *query =
+        sql_query(record->sql,
+                  "SELECT fault, coalesce(step, 'any') FROM fault_hits"
+                  " WHERE node IN (SELECT value FROM json_each(?)) AND at_us BETWEEN ? AND ?"
+                  "   AND fault BETWEEN 0 AND ? ORDER BY at_us",
+                  "tiii", senders, op->begin_us, op->end_us, (int64_t)record->faults->len - 1);
+    if (!sql_next(record->sql, query))
+        return NULL;
+    *step = record_keep(record, query, 1);
+    return &g_array_index(record->faults, struct recorded_fault, sql_int(query, 0));
+}
+
 static char *name_stream_cause(const struct record *record, const struct operation *op)
 {
     const struct recorded_fault *fault = op->kind == OP_PRODUCE ? impact_suspect(record, op) : NULL;
@@ -22,17 +50,10 @@ static char *name_cause(const struct record *record, const struct operation *op)
 {
     if (flow_record_stream(record))
         return name_stream_cause(record, op);
-    sqlite3_stmt *query =
-        sql_query(record->sql,
-                  "SELECT fault, coalesce(step, 'any') FROM fault_hits"
-                  " WHERE node = ? AND at_us BETWEEN ? AND ?"
-                  "   AND fault BETWEEN 0 AND ? ORDER BY at_us",
-                  "tiii", op->actor, op->begin_us, op->end_us, (int64_t)record->faults->len - 1);
-    if (sql_next(record->sql, query)) {
-        const struct recorded_fault *fault =
-            &g_array_index(record->faults, struct recorded_fault, sql_int(query, 0));
-        return g_strdup_printf("%s/%s", sql_text(query, 1), json_text(fault->planned, "name"));
-    }
+    const char *step = NULL;
+    const struct recorded_fault *hit = signature_first_hit(record, op, &step);
+    if (hit)
+        return g_strdup_printf("%s/%s", step, json_text(hit->planned, "name"));
     ARRAY_EACH (struct recorded_fault, fault, record->faults) {
         if (signature_fault_surrounds(fault, op))
             return g_strdup_printf("any/%s", json_text(fault->planned, "name"));

@@ -12,3 +12,12 @@ bool signature_fault_surrounds(const struct recorded_fault *fault, const struct 
 
 /* The signature that it has unless it shares an earlier anomaly's. The caller frees it. */
 char *signature_alone(const struct record *record, const struct anomaly *anomaly);
+
+/* The nodes that send an operation's requests, as a JSON array for the caller to free: its actor,
+ * and any server that writes the table for it. */
+char *signature_senders(const struct record *record, const struct operation *op);
+
+/* The fault that first hit one of those during the operation, and at which step; NULL if none did.
+ */
+const struct recorded_fault *signature_first_hit(const struct record *record,
+                                                 const struct operation *op, const char **step);

@@ -12,14 +12,15 @@ enum { REQUESTS_PER_OPERATION = 8, ERROR_CHARACTERS = 160 };
 static void tell_requests(struct teller *teller, const struct operation *op)
 {
     const struct record *record = teller->inquiry->record;
+    g_autofree char *senders = signature_senders(record, op);
     sqlite3_stmt *query = sql_query(
         record->sql,
         "SELECT step, method, target, status, ending, end_us, fault, client FROM requests"
         " LEFT JOIN (SELECT request, max(fault) AS fault FROM fault_hits GROUP BY request)"
         "   ON request = id"
-        " WHERE client = ? AND begin_us BETWEEN ? AND ?"
+        " WHERE client IN (SELECT value FROM json_each(?)) AND begin_us BETWEEN ? AND ?"
         "   AND (step = 'commit' OR fault IS NOT NULL) ORDER BY id LIMIT ?",
-        "tiii", op->actor, op->begin_us, op->end_us, (int64_t)REQUESTS_PER_OPERATION);
+        "tiii", senders, op->begin_us, op->end_us, (int64_t)REQUESTS_PER_OPERATION);
     story_tell_requests(teller, query, op->end_us);
 }
 

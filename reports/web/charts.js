@@ -4,6 +4,7 @@
 
 (() => {
   const AXIS_PX = 130;
+  const PAPER_PX = 680;
   const LANE_PX = 24;
   const SHORTEST_RANGE_S = 0.002;
 
@@ -196,8 +197,11 @@
   element("focus").addEventListener("click", zoomToFinding);
   element("focus").hidden = moments.length === 0;
   addEventListener("resize", () => resize(element("charts").clientWidth));
-  addEventListener("beforeprint", () => resize(680));
-  addEventListener("afterprint", () => resize(element("charts").clientWidth));
+  // The first comes in time for the page's layout, and the second for the colours of paper.
+  addEventListener("beforeprint", () => resize(PAPER_PX));
+  matchMedia("print").addEventListener("change", (print) =>
+    resize(print.matches ? PAPER_PX : element("charts").clientWidth),
+  );
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
     plots.forEach((plot) => plot.redraw()),
   );
