@@ -62,9 +62,9 @@ void integrity_check(struct inquiry *inquiry)
         anomalies_add(inquiry->anomalies,
                       (struct anomaly){DANGLING_FILE, writer ? writer : guess_writer(inquiry),
                                        suspect(inquiry->record, writer)},
-                      "version %s%s names the file %s of %s, which %s",
+                      "version %s%s names the file %s%s%s, which %s",
                       inquiry_version(inquiry, newest)->commit->version,
                       newest + 1 == (int)inquiry->versions->len ? ", the head," : "",
-                      sql_text(query, 0), LABEL(writer), state);
+                      sql_text(query, 0), writer ? " of " : "", writer ? LABEL(writer) : "", state);
     }
 }

@@ -8,7 +8,8 @@ void outcomes_check(struct inquiry *inquiry)
     POINTERS_EACH (struct operation, op, inquiry->record->operations) {
         if (op_only_reads(op->kind) || op->outcome == OUTCOME_UNKNOWN)
             continue;
-        inquiry->evidence[PROPERTY_HONEST_OUTCOMES]++;
+        inquiry->evidence[PROPERTY_HONEST_OUTCOMES] +=
+            !inquiry->has_gap; /* or it may be in there */
         int position = inquiry_commit_of(inquiry, op);
         if (op->outcome == OUTCOME_FAIL && position >= 0)
             anomalies_add(inquiry->anomalies, (struct anomaly){FAILED_WRITE_APPLIED, op},

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "plan/request_faults.h"
 
 enum { TARGET_CHARACTERS = 200 };
 
@@ -104,7 +105,9 @@ void story_tell_requests(struct teller *teller, sqlite3_stmt *query, int64_t lat
         if (index >= 0 && index < record->faults->len) {
             const struct recorded_fault *fault =
                 &g_array_index(record->faults, struct recorded_fault, index);
-            g_string_append_printf(text, " [fault: %s]", json_text(fault->planned, "name"));
+            const char *name = json_text(fault->planned, "name");
+            g_string_append_printf(text, " [%sfault: %s]",
+                                   request_fault_has(name, TRAIT_UNFAIR) ? "unfair " : "", name);
             name_fault(teller, fault);
         }
         story_tell(teller, MIN(sql_int(query, 5), latest_us), sql_text(query, 7), "%s", text->str);

@@ -2,11 +2,13 @@
 
 #include "base/names.h"
 #include "oracles/anomaly.h"
+#include "plan/request_faults.h"
 #include "plan/scenario.h"
 #include "reports/matrix.h"
 #include "reports/sections.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Each state has a sign of its own, since Markdown and a printer have no colours to give. */
 static const struct {
@@ -74,8 +76,11 @@ static void add_family(struct page *page, const cJSON *rows, const char *family)
             names_add(names, row->string);
     }
     names_sort(names);
-    for (const char *const *name = names_of(names); *name; name++)
-        add_row(page, *name, json_get(rows, *name));
+    for (const char *const *name = names_of(names); *name; name++) {
+        bool is_unfair = request_fault_has(*name + strlen(start), TRAIT_UNFAIR);
+        g_autofree char *label = g_strconcat(*name, is_unfair ? " (unfair)" : "", NULL);
+        add_row(page, label, json_get(rows, *name));
+    }
     if (names->len == 0)
         add_row(page, family, NULL);
 }

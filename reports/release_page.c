@@ -10,7 +10,7 @@
 #include <inttypes.h>
 
 /* A CI summary may have a megabyte. result.json has all the rest. */
-enum { OPEN_STORIES = 2, STORY_LIMIT = 40, ROW_LIMIT = 200, HTML_CASE_LIMIT = 5000 };
+enum { OPEN_STORIES = 1, STORY_LIMIT = 40, ROW_LIMIT = 200, HTML_CASE_LIMIT = 5000 };
 
 static const char *const outcomes[] = {"violation", "error",       "inconclusive", "accepted",
                                        "missed",    "unsupported", "pass",         NULL};
