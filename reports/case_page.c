@@ -103,7 +103,7 @@ char *case_page_render(const char *folder, const cJSON *result, struct error *er
         return NULL;
     g_autoptr(GPtrArray) findings = list_findings(result);
     g_autofree char *headline = headline_of(result, findings);
-    g_autoptr(cJSON) witnesses = evidence_operations(result);
+    g_autoptr(cJSON) witnesses = evidence_operations(findings);
     struct page page = sections_begin(PAGE_HTML, result, headline);
     POINTERS_EACH (cJSON, first, findings)
         sections_story(&page, first);

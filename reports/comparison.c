@@ -76,11 +76,12 @@ static void add_versions(cJSON *changes, const cJSON *summary, const cJSON *earl
 {
     JSON_EACH (build, json_get(summary, "builds")) {
         const char *stack = json_text(build, "stack");
+        if (build != json_find(json_get(summary, "builds"), "stack", stack))
+            continue;
         JSON_EACH (version, json_get(build, "versions")) {
             g_autofree char *then = versions_of(earlier, stack, version->string);
             g_autofree char *now = versions_of(summary, stack, version->string);
-            if (!*then || g_str_equal(then, now) ||
-                build != json_find(json_get(summary, "builds"), "stack", stack))
+            if (!*then || g_str_equal(then, now))
                 continue;
             cJSON *change = json_push_object(changes);
             json_set_text(change, "stack", stack);

@@ -8,14 +8,11 @@
 
 enum { REQUESTS_AROUND = 8, REQUEST_LIMIT = 80, VERSIONS_AROUND = 6, VERSION_LIMIT = 120 };
 
-cJSON *evidence_operations(const cJSON *result)
+cJSON *evidence_operations(const GPtrArray *firsts)
 {
     cJSON *ids = cJSON_CreateArray();
-    const cJSON *anomalies = json_get(result, "anomalies");
-    JSON_EACH (anomaly, anomalies) {
-        if (json_find(anomalies, "finding", json_text(anomaly, "finding")) != anomaly)
-            continue;
-        g_autoptr(GPtrArray) told = text_kinds_of_finding(anomaly);
+    POINTERS_EACH (cJSON, first, firsts) {
+        g_autoptr(GPtrArray) told = text_kinds_of_finding(first);
         POINTERS_EACH (cJSON, kind, told) {
             JSON_EACH (id, json_get(json_get(kind, "witness"), "operations"))
                 json_push_int(ids, (int64_t)id->valuedouble);
@@ -29,10 +26,8 @@ static void add_side(struct page *page, const cJSON *anomaly, const char *side, 
                      const char *lines)
 {
     const cJSON *rows = json_get(json_get(anomaly, "witness"), "rows");
-    g_autofree char *text = json_first(json_get(rows, lines))
-                                ? NULL
-                                : g_strconcat("write id ", json_text(rows, "write_id"), NULL);
     const cJSON *line = json_first(json_get(rows, lines));
+    g_autofree char *text = g_strconcat("write id ", json_text(rows, "write_id"), NULL);
     bool is_absent = json_get(rows, copies) && json_int(rows, copies) == 0;
     do {
         page_text_cell(page, "name", json_text(anomaly, "kind"));

@@ -6,7 +6,7 @@
 #include "reports/page.h"
 
 /* The ids of the operations that the stories tell of, for the caller to free. */
-cJSON *evidence_operations(const cJSON *result);
+cJSON *evidence_operations(const GPtrArray *firsts);
 
 void evidence_add_rows(struct page *page, const cJSON *first);
 void evidence_add_requests(struct page *page, struct sql *sql, const cJSON *first);

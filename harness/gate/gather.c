@@ -56,8 +56,6 @@ static bool check_pages(const char *folder, struct error *error)
 
 static bool check_stored_result(const char *folder, const cJSON *result, struct error *error)
 {
-    if (!folder_has(folder, "result.json"))
-        return error_input(error, FOLDER_CUT_OFF);
     g_autoptr(cJSON) stored = folder_read_result(folder, error);
     return stored &&
            (!json_is(stored, "lakequake", LAKEQUAKE_VERSION) ||

@@ -48,8 +48,7 @@ static void check_whole(const char *folder, const char *shown, cJSON *suite, cJS
     struct error error;
     g_autoptr(cJSON) stored = folder_read_result(folder, &error);
     if (!stored)
-        runs_note_damage(damaged, shown,
-                         folder_has(folder, "result.json") ? error.message : FOLDER_CUT_OFF);
+        runs_note_damage(damaged, shown, error.message);
     JSON_EACH (entry, json_get(stored, "results")) {
         const char *name = json_text(entry, "case");
         if (!name || folder_has(folder, name) ||

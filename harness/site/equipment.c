@@ -4,10 +4,10 @@
 
 static bool add_item(cJSON *equipment, const char *node, const char *item)
 {
-    cJSON *items = json_get(equipment, node);
+    cJSON *items = json_array_at(equipment, node);
     if (json_lists(items, item))
         return false;
-    json_push_text(items ? items : cJSON_AddArrayToObject(equipment, node), item);
+    json_push_text(items, item);
     return true;
 }
 

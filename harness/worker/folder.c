@@ -102,6 +102,10 @@ cJSON *folder_read_json(const char *folder, const char *name, struct error *erro
 
 cJSON *folder_read_result(const char *folder, struct error *error)
 {
+    if (!folder_has(folder, "result.json")) {
+        error_input(error, "it has no result.json: it was cut off, or is still being written");
+        return NULL;
+    }
     g_autoptr(cJSON) result = folder_read_json(folder, "result.json", error);
     if (!result)
         return NULL;

@@ -19,8 +19,6 @@ char *folder_claim_for_reports(const char *chosen, const char *name, struct erro
 bool folder_write_reports(const char *folder, const cJSON *result, const char *source,
                           struct error *error);
 
-#define FOLDER_CUT_OFF "it has no result.json: it was cut off, or is still being written"
-
 cJSON *folder_read_json(const char *folder, const char *name, struct error *error); /* unchecked */
 
 /* Its stored result.json, checked only for its format. */
