@@ -1,56 +1,14 @@
 #include "search/swarm.h"
 
 #include "base/names.h"
-#include "model/request_faults.h"
-#include "search/cell_scenario.h"
 #include "search/changes.h"
 #include "search/draw.h"
+#include "search/swarm_faults.h"
 
-enum { WRITERS = 3, FAULT_LIMIT = 3, OPERATIONS_PER_FAULT = 12, BATCHES_PER_FAULT = 80 };
+enum { FAULT_LIMIT = 3, OPERATIONS_PER_FAULT = 12, BATCHES_PER_FAULT = 80 };
 
 /* With less, a short outage uses up all the operations of a case. */
 enum { FREE_BACKOFF_MS = 200 };
-
-struct timed_fault {
-    enum fault_family family;
-    const char *name;
-    enum role target;       /* or ROLE_NONE */
-    const char *options;    /* members of a JSON object */
-    bool in_lockstep;       /* it leaves a case exact */
-    const char *capability; /* that the driver needs for it, or NULL */
-};
-
-static const struct timed_fault table_faults[] = {
-    {FAMILY_CRASH, "kill", ROLE_WRITER, "'count': 1, 'for_ms': 0", .in_lockstep = true},
-    {FAMILY_CRASH, "kill", ROLE_STORE, "'for_ms': 0", .in_lockstep = true},
-    {FAMILY_CRASH, "kill", ROLE_CATALOG, "'for_ms': 0", .in_lockstep = true},
-    {FAMILY_CRASH, "pause", ROLE_WRITER, "'count': 1"},
-    {FAMILY_CRASH, "pause", ROLE_CATALOG, ""},
-    {FAMILY_OUTAGE, "unreachable", ROLE_STORE, "'for_ms': 500"},
-    {FAMILY_OUTAGE, "unreachable", ROLE_CATALOG, "'for_ms': 500"},
-    {FAMILY_OUTAGE, "503", ROLE_STORE, "'for_ms': 500"},
-    {FAMILY_OUTAGE, "hang", ROLE_CATALOG, "'for_ms': 500"},
-    {FAMILY_NETWORK, "loss", ROLE_WRITER, "'for_ms': 1000"},
-    {FAMILY_NETWORK, "partition", ROLE_WRITER, "'count': 1, 'for_ms': 500"},
-    {FAMILY_DISK, "slow", ROLE_STORE, "'for_ms': 1000"},
-    {0},
-};
-
-static const struct timed_fault stream_faults[] = {
-    {FAMILY_CRASH, "kill", ROLE_WORKER, "'count': 1"},
-    {FAMILY_CRASH, "kill", ROLE_WORKER, ""},
-    {FAMILY_CRASH, "kill", ROLE_COORDINATOR, ""},
-    {FAMILY_CRASH, "kill", ROLE_BROKER, ""},
-    {FAMILY_CRASH, "pause", ROLE_WORKER, "'count': 1, 'for_ms': 12000"},
-    {FAMILY_CRASH, "pause", ROLE_COORDINATOR, "'for_ms': 12000"},
-    {FAMILY_OUTAGE, "unreachable", ROLE_STORE, ""},
-    {FAMILY_OUTAGE, "unreachable", ROLE_CATALOG, ""},
-    {FAMILY_OUTAGE, "hang", ROLE_CATALOG, "'for_ms': 5000"},
-    {FAMILY_NETWORK, "loss", ROLE_WORKER, "'percent': 20"},
-    {FAMILY_NETWORK, "delay", ROLE_WORKER, ""},
-    {FAMILY_JOB, "savepoint", ROLE_NONE, "'parallelism': 2", .capability = "savepoint"},
-    {0},
-};
 
 static int common_writes(const struct op_type *type)
 {
@@ -76,7 +34,7 @@ static void draw_table(struct draw *draw)
     GArray *maintenance = draw_kinds(draw, draw->swarm->profile->is_tagged ? common_maintenance
                                                                            : untagged_maintenance);
     bool expires = op_is_listed(maintenance, OP_EXPIRE);
-    scenario->actors = (struct scenario_actors){WRITERS, 1, maintenance != NULL};
+    scenario->actors = (struct scenario_actors){SWARM_WRITERS, 1, maintenance != NULL};
     if (maintenance) {
         g_array_unref(workload->maintenance);
         workload->maintenance = maintenance;
@@ -111,83 +69,6 @@ static void draw_stream(struct draw *draw)
     stream->unaligned = draw_between(draw, 0, 3) == 0 && draw_can(draw, "unaligned");
 }
 
-static const char *draw_step(struct draw *draw)
-{
-    const GArray *positions = draw->swarm->profile->positions;
-    return g_array_index(positions, struct position, draw_between(draw, 0, positions->len - 1))
-        .step;
-}
-
-/* A writer's turns are few, and many end in a conflict or change nothing. So the window is most of
- * the load, and `times` ends the fault. */
-static void aim_at_writers(struct draw *draw, cJSON *fault, const char *name)
-{
-    int64_t operations = draw->scenario.workload.operations;
-    json_set_int(fault, "from", draw_between(draw, 1, operations / 3));
-    json_set_int(fault, "to", operations);
-    if (!request_fault_has(name, TRAIT_SPANS) &&
-        (request_fault_has(name, TRAIT_NEEDS_RIVAL) || draw_between(draw, 0, 1))) {
-        json_set_int(fault, "count", WRITERS - 1);
-        json_set_text(fault, "rival", ROLE_ANY_CLIENT);
-    }
-}
-
-/* The lower of two draws favours the likelier faults. NULL if this one needs a rival or HTTP, and
- * there is none to be had. */
-static cJSON *draw_request_fault(struct draw *draw)
-{
-    g_autoptr(GPtrArray) names = search_request_faults(draw->swarm->search);
-    int first = draw_between(draw, 0, names->len - 1);
-    int second = draw_between(draw, 0, names->len - 1);
-    const char *name = names->pdata[MIN(first, second)];
-    bool has_rivals = draw->swarm->profile->sender != ROLE_COMMITTER;
-    if (request_fault_has(name, TRAITS_NEED_COMPANY) && !has_rivals)
-        return NULL;
-    const char *step = draw_between(draw, 0, 2) ? "commit" : draw_step(draw);
-    if (!request_profile_allows(request_profile_find_step(draw->swarm->profile, step), name))
-        return NULL;
-    cJSON *fault = json_literal("{'family': 'request', 'name': '%s', 'target': '%s'}", name,
-                                role_name(draw->swarm->profile->sender));
-    json_set_text(fault, "step", step);
-    json_set_int(fault, "times", draw_between(draw, 1, 3));
-    if (request_fault_has(name, TRAIT_OUTLIVES)) {
-        json_set_text(fault, "after", draw_between(draw, 0, 1) ? "load" : draw_step(draw));
-        json_set_int(fault, "after_nth", draw_between(draw, 1, 4));
-    }
-    if (request_fault_has(name, TRAIT_OUTLIVES) || request_fault_has(name, TRAIT_FAILS_OVER))
-        json_set_int(fault, "hold_ms", CELL_FAILOVER_MS);
-    if (has_rivals)
-        aim_at_writers(draw, fault, name);
-    return fault;
-}
-
-static cJSON *draw_timed_fault(struct draw *draw)
-{
-    g_autoptr(GPtrArray) possible = g_ptr_array_new();
-    const struct timed_fault *all = draw->scenario.has_stream ? stream_faults : table_faults;
-    for (const struct timed_fault *each = all; each->name; each++) {
-        if ((each->in_lockstep || !draw->scenario.is_lockstep) &&
-            (!each->capability || draw_can(draw, each->capability)))
-            g_ptr_array_add(possible, (void *)each);
-    }
-    const struct timed_fault *drawn = possible->pdata[draw_between(draw, 0, possible->len - 1)];
-    cJSON *fault = json_literal("{%s}", drawn->options);
-    json_set_text(fault, "family", fault_family_names[drawn->family]);
-    json_set_text(fault, "name", drawn->name);
-    if (drawn->target != ROLE_NONE)
-        json_set_text(fault, "target", role_name(drawn->target));
-    draw->restarts_job |= drawn->family == FAMILY_JOB;
-    return fault;
-}
-
-static cJSON *draw_fault(struct draw *draw)
-{
-    bool aims =
-        !draw->swarm->is_blind && draw_between(draw, 1, 10) <= (draw->scenario.is_lockstep ? 9 : 5);
-    cJSON *fault = aims ? draw_request_fault(draw) : NULL;
-    return fault ? fault : draw_timed_fault(draw);
-}
-
 cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed)
 {
     struct draw draw = {swarm, random_open(seed, "swarm", 0), search_new_scenario(swarm->search)};
@@ -199,7 +80,7 @@ cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed)
         draw_between(&draw, 0, OPERATIONS_PER_FAULT);
     cJSON *faults = cJSON_CreateArray();
     for (int i = 0; i < count; i++)
-        cJSON_AddItemToArray(faults, draw_fault(&draw));
+        cJSON_AddItemToArray(faults, swarm_draw_fault(&draw));
     changes_draw(&draw);
     cJSON *json = scenario_to_json(&draw.scenario);
     json_set(json, "faults", faults);

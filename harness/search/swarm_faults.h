@@ -1,0 +1,14 @@
+/* The faults of a hunted case. Each is an element for a scenario's `faults`, which the caller
+ * frees. The draw's scenario must have `workload.operations` and `is_lockstep` by now, and on a
+ * table SWARM_WRITERS writers. */
+#pragma once
+
+#include "search/draw.h"
+
+enum { SWARM_WRITERS = 3 };
+
+/* Of any family that suits the case. */
+cJSON *swarm_draw_fault(struct draw *draw);
+
+/* NULL if the one that was drawn needs a rival or a kind of request that the stack lacks. */
+cJSON *swarm_draw_request_fault(struct draw *draw);
