@@ -34,6 +34,20 @@ enum op_kind {
     OP_READ,
     OP_TIME_TRAVEL,
     OP_CHANGES,
+    OP_OVERWRITE_PARTITIONS,
+    OP_RECOMPUTE,
+    OP_CREATE,
+    OP_DROP,
+    OP_RENAME,
+    OP_SET_ORDER,
+    OP_BRANCH,
+    OP_DROP_REF,
+    OP_REWRITE_MANIFESTS,
+    OP_REWRITE_DELETES,
+    OP_READD_FILES,
+    OP_CHECKPOINT,
+    OP_CLEAN_LOG,
+    OP_PASS_TIME,
     OP_KINDS,
 };
 
@@ -53,6 +67,37 @@ enum op_operands {
     OPERANDS_RANGE,    /* a first and a last key, and some keys between them */
     OPERANDS_TRANSFER, /* two keys and an amount */
     OPERANDS_VERSION,  /* how many versions to go back */
+};
+
+/* The operands of a statement, as bits. model/statement/statement.h has their names. */
+enum statement_operand {
+    WITH_OPTIONS = 1 << 0,
+    WITH_VALUES = 1 << 1,
+    WITH_WHERE = 1 << 2,
+    WITH_SET = 1 << 3,
+    WITH_ADD = 1 << 4,
+    WITH_ON = 1 << 5,
+    WITH_CLAUSES = 1 << 6,
+    WITH_REF = 1 << 7,
+    WITH_TRANSACTION = 1 << 8,
+    WITH_COLUMN = 1 << 9,
+    WITH_TYPE = 1 << 10,
+    WITH_NAME = 1 << 11,
+    WITH_PARTITION_BY = 1 << 12,
+    WITH_SORT_BY = 1 << 13,
+    WITH_MAX_AGE = 1 << 14,
+    WITH_OLDER_THAN = 1 << 15,
+    WITH_KEEP = 1 << 16,
+    WITH_MS = 1 << 17,
+    WITH_COLUMNS = 1 << 18,
+    WITH_AGGREGATES = 1 << 19,
+};
+
+/* What a kind is in a statement case. All zero if it cannot be in one. */
+struct op_statement {
+    int weight;            /* how often a search draws it */
+    unsigned needs, takes; /* the operands that it must have, and the further ones that it may */
+    bool changes_state;    /* the rows, the columns or the refs, so an acknowledgement binds it */
 };
 
 /* With workload.keys = K, space n has the keys n * K to (n + 1) * K - 1. */
@@ -101,11 +146,13 @@ struct op_type {
     bool expires;       /* it gives up old versions for certain */
     bool removes_files; /* of older versions, in some formats or at some age */
 
-    bool is_basic;       /* no stack leaves it out of its "operations" */
-    bool is_stream_only; /* a table case cannot have it */
-    bool in_job;         /* a job can do it by itself, as stream.upkeep */
-    bool in_source;      /* a stream's source can be altered like this */
+    bool is_basic;          /* no stack leaves it out of its "operations" */
+    bool is_stream_only;    /* a table case cannot have it */
+    bool is_statement_only; /* only a statement case can */
+    bool in_job;            /* a job can do it by itself, as stream.upkeep */
+    bool in_source;         /* a stream's source can be altered like this */
 
+    struct op_statement statement;
     struct op_sweep sweep;
     bool is_rare;  /* a hunt adds it to few of its cases */
     int hunt_rank; /* of an alteration: a hunt applies them from rank 1 on */
@@ -137,12 +184,13 @@ void op_add(GArray **kinds, enum op_kind kind);
 bool op_is_listed(const GArray *kinds, enum op_kind kind); /* `kinds` may be NULL */
 
 /* The names that files may use: any kind; and those of workload.writes, workload.maintenance,
- * workload.alterations and stream.upkeep. Each list ends in NULL. */
+ * workload.alterations, stream.upkeep and statements. Each list ends in NULL. */
 const char *const *op_names(void);
 const char *const *op_write_names(void);
 const char *const *op_maintenance_names(void);
 const char *const *op_alteration_names(void);
 const char *const *op_upkeep_names(void);
+const char *const *op_statement_names(void);
 
 static inline const char *op_name(enum op_kind kind)
 {
@@ -193,5 +241,7 @@ static inline bool op_rewinds(enum op_kind kind)
 /* What a driver is told to do. Its name is the capability that the driver must have. */
 static inline enum op_kind op_for_driver(enum op_kind kind)
 {
+    if (kind == OP_RECOMPUTE)
+        return OP_OVERWRITE;
     return op_reads_first(kind) ? OP_MERGE : kind;
 }

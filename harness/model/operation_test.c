@@ -40,13 +40,14 @@ static void test_each_row_is_complete(void)
         bool writes = type->class == OP_CLASS_WRITE;
         bool alters = type->class == OP_CLASS_ALTERATION;
         ASSERT_OF(type, type->class != 0);
-        ASSERT_OF(type, !writes || type->operands != OPERANDS_NONE);
+        ASSERT_OF(type, !writes || type->is_statement_only || type->operands != OPERANDS_NONE);
         ASSERT_OF(type, writes || !(type->appends || type->only_removes || type->reads_first ||
                                     type->rewinds));
         ASSERT_OF(type, (type->operands == OPERANDS_VERSION) == (type->reach > 0));
         ASSERT_OF(type, !type->appends || type->operands == OPERANDS_ROWS);
         ASSERT_OF(type, !type->expires || type->removes_files);
-        ASSERT_OF(type, alters == (type->hunt_rank > 0));
+        ASSERT_OF(type, (alters && !type->is_statement_only) == (type->hunt_rank > 0));
+        ASSERT_OF(type, !type->is_statement_only || type->statement.weight > 0);
         ASSERT_OF(type, alters || !(type->change.column || type->in_source));
         ASSERT_OF(type, !type->in_job || type->class == OP_CLASS_MAINTENANCE);
         ASSERT_OF(type, !type->change.new_type || column_type_find(type->change.new_type));

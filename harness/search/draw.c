@@ -37,7 +37,7 @@ GArray *draw_kinds(struct draw *draw, op_rank *list)
     g_autoptr(GArray) listed = op_list(list);
     g_autoptr(GArray) kinds = NULL;
     ARRAY_EACH (enum op_kind, kind, listed) {
-        if (draw_can_do(draw, *kind))
+        if (!op_types[*kind].is_statement_only && draw_can_do(draw, *kind))
             op_add(&kinds, *kind);
     }
     if (kinds)

@@ -41,6 +41,9 @@ static bool check_op(const struct plan *plan, guint index, struct error *error)
     if (!plan->stream && op_types[op->kind].is_stream_only)
         return error_input(error, "kind: only a scenario with \"stream\" can have \"%s\"",
                            op_name(op->kind));
+    if (op_types[op->kind].is_statement_only)
+        return error_input(error, "kind: only a scenario with \"table\" can have \"%s\"",
+                           op_name(op->kind));
     return (!plan->stream || partitions_check_op(plan, op, error)) && operations_check(op, error);
 }
 

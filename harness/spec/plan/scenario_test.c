@@ -61,7 +61,8 @@ static void test_each_kind_that_a_workload_can_name_is_planned(void)
                                        [OP_CLASS_MAINTENANCE] = "maintenance",
                                        [OP_CLASS_ALTERATION] = "alterations"};
     for (enum op_kind kind = 0; kind < OP_KINDS; kind++) {
-        if (op_only_reads(kind) || op_types[kind].is_stream_only)
+        if (op_only_reads(kind) || op_types[kind].is_stream_only ||
+            op_types[kind].is_statement_only)
             continue;
         g_autofree char *text =
             g_strdup_printf("{'workload': {'%s': '%s'}, 'actors': {'maintainers': 1}}",

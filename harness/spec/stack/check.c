@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/template.h"
 #include "spec/stack/stack.h"
+#include "spec/stack/variations.h"
 
 #include "model/role.h"
 #include "spec/packages/packages.h"
@@ -183,7 +184,8 @@ static bool check_program(const cJSON *stack, const cJSON *program, struct error
 bool stack_check(const cJSON *stack, struct error *error)
 {
     if (!check_services(stack, error) || !check_stream_parts(stack, error) ||
-        !check_rules(stack, error) || !claims_check(stack, error) || !servers_check(stack, error))
+        !check_rules(stack, error) || !claims_check(stack, error) || !servers_check(stack, error) ||
+        !variations_check(stack, error))
         return false;
     g_autoptr(GPtrArray) programs = stack_programs(stack);
     POINTERS_EACH (cJSON, program, programs) {

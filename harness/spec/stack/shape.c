@@ -4,7 +4,9 @@
 #include "model/operation.h"
 #include "model/property.h"
 #include "model/schema/schema.h"
+#include "model/statement/answers.h"
 #include "spec/packages/packages.h"
+#include "spec/stack/variations.h"
 
 #define TEXT SHAPE_OF(.type = SHAPE_TEXT)
 
@@ -114,6 +116,7 @@ static const struct shape table_format_members[] = {
     {"steps", SHAPE_LIST, .fallback = "[]", .members = STEP},
     {"inspector", DRIVER, .required = true},
     {KEEPS_VERSIONS},
+    {"keeps_ms", SHAPE_INT, .max = VARIATIONS_AGE_LIMIT_MS},
     {0},
 };
 
@@ -147,7 +150,9 @@ static void *list_operation_names(void *unused)
 {
     GPtrArray *names = names_new();
     for (enum op_kind kind = 0; kind < OP_KINDS; kind++)
-        names_add(names, op_types[kind].is_basic ? NULL : op_name(kind));
+        names_add(names, op_types[kind].is_basic || op_types[kind].is_statement_only
+                             ? NULL
+                             : op_name(kind));
     for (const char *const *more = NAMES("upsert", "follower", "changelog", "layers", "buckets");
          *more; more++)
         names_add(names, *more);
@@ -192,6 +197,8 @@ const struct shape stack_file_members[] = {
     {"rides_out", SHAPE_TEXTS, .min = 1},
     {"claims", CLAIMS, .required = true},
     {"sink_claims", SHAPE_MAP, .members = SHAPE_OF(CLAIMS)},
+    {"answers", SHAPE_OBJECT, .members = answers_members},
+    {"variations", SHAPE_MAP, .members = &variations_shape},
     {"definite_errors", SHAPE_LIST, .fallback = "[]",
      .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = definite_error_members)},
     {0},

@@ -1,0 +1,16 @@
+/* The table properties and call options that a stack lists as worth trying. */
+#pragma once
+
+#include "base/shape.h"
+
+#define VARIATIONS_AGE_LIMIT_MS INT64_C(31536000000) /* a year */
+
+extern const struct shape variations_shape; /* of one */
+
+bool variations_check(const cJSON *stack, struct error *error);
+
+/* Whether a table with these properties gives up that claim. */
+bool variations_waive(const cJSON *stack, const cJSON *properties, const char *claim);
+
+/* The age at which such a table may forget versions by itself, or INT64_MAX. */
+int64_t variations_keeps_ms(const cJSON *stack, const cJSON *properties);
