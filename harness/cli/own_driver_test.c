@@ -55,6 +55,16 @@ static void test_a_skipped_transaction_is_caught(void)
                "failed   merge: in the read after it: in the row with key");
 }
 
+static void test_a_stack_that_makes_no_requests_can_be_searched(void)
+{
+    copy_example("sound", "import", "import");
+    ASSERT_RUN("hunt --stack sound/sqlite.json --seed 1 --cases 5 --jobs 1", 0, "5 passed");
+    ASSERT_RUN("sweep --stack sound/sqlite.json --seed 1 --cases 3 --jobs 1", 0, "covered 3 of");
+    copy_example("careless", "raise Conflict", "pass");
+    ASSERT_RUN("hunt --stack careless/sqlite.json --seed 1 --stop-on-first", 1, "VIOLATION");
+    ASSERT_RUN("sweep --stack careless/sqlite.json --seed 1 --stop-on-first", 1, ", against ");
+}
+
 static void test_each_flaw_is_named(void)
 {
     const char *const flaws[][3] = {
@@ -79,4 +89,5 @@ static void test_each_flaw_is_named(void)
 
 TESTING_MAIN(TEST(test_files_as_people_save_and_name_them_give_the_same_history),
              TEST(test_the_example_is_short_and_passes), TEST(test_a_skipped_transaction_is_caught),
+             TEST(test_a_stack_that_makes_no_requests_can_be_searched),
              TEST(test_each_flaw_is_named))

@@ -2,8 +2,6 @@
 
 #include "model/request_faults.h"
 
-enum { RIVAL = SEARCH_SUBJECT + 1, SUCCESSOR, LAST_READ };
-
 static void add_op(GArray *ops, int id, const char *writer, enum op_kind kind,
                    const struct op_example *example)
 {
@@ -11,7 +9,7 @@ static void add_op(GArray *ops, int id, const char *writer, enum op_kind kind,
         id,
         writer,
         kind,
-        .waits = id >= SEARCH_SUBJECT && id != RIVAL,
+        .waits = id >= SEARCH_SUBJECT && id != SEARCH_RIVAL,
         .keys = {g_memdup2(example->keys, sizeof example->keys), example->key_count},
         .rows = example->rows,
         .first = example->first,
@@ -43,9 +41,9 @@ static cJSON *make_operations(const struct cell *cell)
     }
     add_op(ops, SEARCH_SUBJECT, SEARCH_FIRST_WRITER, kind, &op_types[kind].sweep.subject);
     if (cell->rival)
-        add_op(ops, RIVAL, SEARCH_SECOND_WRITER, cell->rival->kind, example_of_rival(cell));
-    add_op(ops, SUCCESSOR, SEARCH_FIRST_WRITER, OP_APPEND, &(struct op_example){.rows = 1});
-    add_op(ops, LAST_READ, SEARCH_SECOND_WRITER, OP_READ, &(struct op_example){0});
+        add_op(ops, SEARCH_RIVAL, SEARCH_SECOND_WRITER, cell->rival->kind, example_of_rival(cell));
+    add_op(ops, SEARCH_SUCCESSOR, SEARCH_FIRST_WRITER, OP_APPEND, &(struct op_example){.rows = 1});
+    add_op(ops, SEARCH_LAST_READ, SEARCH_SECOND_WRITER, OP_READ, &(struct op_example){0});
     return operations_to_json((const struct plan_op *)ops->data, ops->len);
 }
 
@@ -65,7 +63,7 @@ static cJSON *make_fault(const struct cell *cell, bool is_stream)
     json_set_text(fault, "step", position->step);
     if (!is_stream) {
         json_set_int(fault, "from", SEARCH_SUBJECT);
-        json_set_int(fault, "to", cell->after ? SUCCESSOR : RIVAL);
+        json_set_int(fault, "to", cell->after ? SEARCH_SUCCESSOR : SEARCH_RIVAL);
     }
     if (cell->after) {
         json_set_text(fault, "after", cell->after->step);

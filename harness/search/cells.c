@@ -38,14 +38,16 @@ static bool is_commit(const struct position *position)
 }
 
 /* A schema changes once in each way, and is never rewound. */
+bool cells_may_meet(const struct request_profile *subject, const struct request_profile *rival)
+{
+    return rival->table == subject->table && !op_types[rival->kind].sweep.is_no_rival &&
+           !(op_rewinds(rival->kind) && op_alters(subject->kind)) &&
+           !(op_alters(rival->kind) && (op_rewinds(subject->kind) || rival->kind == subject->kind));
+}
+
 static bool may_be_rival(const struct cell *cell, const struct request_profile *rival)
 {
-    if (rival->table != cell->subject->table || op_types[rival->kind].sweep.is_no_rival ||
-        rival->sender == ROLE_COMMITTER)
-        return false;
-    if ((op_rewinds(rival->kind) && op_alters(cell->subject->kind)) ||
-        (op_alters(rival->kind) &&
-         (op_rewinds(cell->subject->kind) || rival->kind == cell->subject->kind)))
+    if (!cells_may_meet(cell->subject, rival) || rival->sender == ROLE_COMMITTER)
         return false;
     return !request_fault_has(cell->fault, TRAIT_GATHERS) ||
            (is_commit(cell->position) && request_profile_find_step(rival, "commit"));

@@ -10,7 +10,11 @@ struct cell {
     const char *fault;
     const struct request_profile *rival; /* or NULL */
     const struct position *after;        /* the successor's request, for kill-then-deliver */
+    int64_t kill_ms;                     /* of races.h, whose cells have no position; or 0 */
 };
+
+/* Whether a case can have these two operations at once. */
+bool cells_may_meet(const struct request_profile *subject, const struct request_profile *rival);
 
 /* All of them, likeliest first. `profiles` begin with the append, and `faults` are names. */
 GArray *cells_list(const GArray *profiles, const GPtrArray *faults);

@@ -27,6 +27,7 @@ static bool hunt(struct search *search, bool is_blind, struct error *error)
                      cell_scenario_make(search, &(struct cell){&profile}), search->seed, error) < 0)
         return false;
     campaign_drain(&search->campaign);
+    is_blind |= !search_sees_requests(search); /* in lockstep, no operation would meet another */
     bool ok = search_learn(search, 0, &profile)
                   ? run_cases(search, &(struct swarm){search, &profile, is_blind}, error)
                   : search_without_profiles(search, error);

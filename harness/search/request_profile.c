@@ -78,7 +78,7 @@ bool request_profile_learn(struct request_profile *profile, const char *folder, 
     ARRAY_EACH (struct commit, commit, record->commits)
         profile->is_tagged |= subject && commit->op == subject->id;
     add_requests(profile, record, subject, names_of(senders));
-    return profile->positions->len > 0;
+    return profile->positions->len > 0 || stack->steps->len == 0;
 }
 
 const char *request_profile_sender(const struct request_profile *profile)

@@ -28,7 +28,8 @@ struct request_profile {
 };
 
 /* Learns from the case in `folder`: about one operation, or for a stream, whose `op` is 0, about
- * the job. False if it sent nothing, or failed. Clear the request profile either way. */
+ * the job. False if it failed, or sent nothing on a stack that has steps. Clear the request profile
+ * either way. */
 bool request_profile_learn(struct request_profile *profile, const char *folder, int64_t op);
 void request_profile_clear(void *profile);
 

@@ -79,6 +79,11 @@ bool search_is_stream(const struct search *search)
     return search->stack->job != NULL;
 }
 
+bool search_sees_requests(const struct search *search)
+{
+    return search->stack->steps->len > 0;
+}
+
 struct scenario search_new_scenario(const struct search *search)
 {
     struct scenario scenario;

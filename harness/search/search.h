@@ -4,7 +4,8 @@
 #include "run/worker/campaign.h"
 #include "search/request_profile.h"
 
-enum { SEARCH_SUBJECT = 2 }; /* the operation of a table case that a search learns from */
+/* The operations of a cell on a table (cell_scenario.h). A search learns from the subject. */
+enum { SEARCH_SUBJECT = 2, SEARCH_RIVAL, SEARCH_SUCCESSOR, SEARCH_LAST_READ };
 
 struct search {
     /* Given by the caller, and borrowed. */
@@ -39,6 +40,9 @@ struct summary *search_run(struct search *search, const char *command, search_co
                            struct error *error);
 
 bool search_is_stream(const struct search *search);
+
+/* False for a stack with no steps, whose clients reach the table past the proxy. */
+bool search_sees_requests(const struct search *search);
 
 /* What all of this stack's cases have in common. Release it with scenario_clear. */
 struct scenario search_new_scenario(const struct search *search);

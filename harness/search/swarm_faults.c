@@ -1,5 +1,6 @@
 #include "search/swarm_faults.h"
 
+#include "base/names.h"
 #include "model/request_faults.h"
 #include "search/cell_scenario.h"
 
@@ -68,6 +69,8 @@ static void aim_at_writers(struct draw *draw, cJSON *fault, const char *name)
 /* The lower of two draws favours the likelier faults. */
 cJSON *swarm_draw_request_fault(struct draw *draw)
 {
+    if (!search_sees_requests(draw->swarm->search))
+        return NULL;
     g_autoptr(GPtrArray) names = search_request_faults(draw->swarm->search);
     int first = draw_between(draw, 0, names->len - 1);
     int second = draw_between(draw, 0, names->len - 1);
@@ -93,6 +96,14 @@ cJSON *swarm_draw_request_fault(struct draw *draw)
     return fault;
 }
 
+static bool has_target(const struct stack *stack, const struct timed_fault *fault)
+{
+    g_autoptr(GPtrArray) services = names_new();
+    if (role_types[fault->target].group == ROLE_GROUP_SERVICE)
+        return stack_add_services(stack, role_name(fault->target), services);
+    return fault->family != FAMILY_NETWORK || stack->services->len > 0;
+}
+
 static cJSON *draw_timed_fault(struct draw *draw)
 {
     g_autoptr(GPtrArray) possible = g_ptr_array_new();
@@ -102,7 +113,9 @@ static cJSON *draw_timed_fault(struct draw *draw)
             (!each->capability || draw_can(draw, each->capability)))
             g_ptr_array_add(possible, (void *)each);
     }
-    const struct timed_fault *drawn = possible->pdata[draw_between(draw, 0, possible->len - 1)];
+    const struct timed_fault *drawn = NULL;
+    while (possible->len > 0 && (!drawn || !has_target(draw->swarm->search->stack, drawn)))
+        drawn = g_ptr_array_steal_index(possible, draw_between(draw, 0, possible->len - 1));
     cJSON *fault = json_literal("{%s}", drawn->options);
     json_set_text(fault, "family", fault_family_names[drawn->family]);
     json_set_text(fault, "name", drawn->name);

@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "base/progress.h"
 #include "search/cell_scenario.h"
+#include "search/races.h"
 
 static int table_subjects(const struct op_type *type)
 {
@@ -15,12 +16,22 @@ static int stream_subjects(const struct op_type *type)
     return type->sweep.stream_rank;
 }
 
+static bool is_race(const struct cell *cell)
+{
+    return !cell->position && (cell->rival || cell->kill_ms);
+}
+
+static char *name_cell(const struct search *search, const struct cell *cell)
+{
+    return (is_race(cell) ? races_name : cell_scenario_name)(search, cell);
+}
+
 static int begin_cell(struct search *search, int64_t number, const struct cell *cell,
                       struct error *error)
 {
-    g_autofree char *name = cell_scenario_name(search, cell);
-    return search_begin(search, number, name, cell_scenario_make(search, cell), search->seed,
-                        error);
+    g_autofree char *name = name_cell(search, cell);
+    cJSON *scenario = (is_race(cell) ? races_scenario : cell_scenario_make)(search, cell);
+    return search_begin(search, number, name, scenario, search->seed, error);
 }
 
 static GArray *list_subjects(const struct search *search)
@@ -74,7 +85,7 @@ static bool cover(struct search *search, const GArray *cells, struct error *erro
             return false;
         if (goes_on || !shard_owns(search->shard, number) || !campaign_has(campaign, number))
             continue;
-        g_autofree char *name = cell_scenario_name(search, cell);
+        g_autofree char *name = name_cell(search, cell);
         campaign_recall(campaign, campaign_list(campaign, number, name, search->stack_name));
     }
     return true;
@@ -88,7 +99,8 @@ bool sweep_course(struct search *search, struct error *error)
         return false;
     campaign_drain(&search->campaign);
     g_autoptr(GPtrArray) faults = search_request_faults(search);
-    g_autoptr(GArray) cells = cells_list(profiles, faults);
+    g_autoptr(GArray) cells =
+        search_sees_requests(search) ? cells_list(profiles, faults) : races_list(profiles);
     if (profiles->len == 0 && !search_without_profiles(search, error))
         return false;
     progress_note("learnt the requests of %u operations; they make %u cells", profiles->len,
