@@ -49,7 +49,7 @@ static void test_iceberg(void)
 
 static void test_delta(void)
 {
-    run_cases("deltalake", "test_delta");
+    run_cases("deltalake", "test_delta test_deltalake_driver");
 }
 
 static void test_paimon(void)
