@@ -252,6 +252,13 @@ cJSON *document_load_named(const struct document_library *library, const struct 
     return complete(kind, load_named(kind, name, (struct place){library}, error), name, error);
 }
 
+cJSON *document_load_base(const struct document_library *library, const struct document_kind *kind,
+                          struct error *error)
+{
+    return complete(kind, copy_from_library(kind, library->base, (struct place){library}, error),
+                    kind->base_key, error);
+}
+
 static cJSON *preview(const struct document_kind *kind, const char *path, char **base_folder,
                       int depth, struct error *error)
 {

@@ -52,6 +52,10 @@ cJSON *document_load_from(const struct document_library *library, const struct d
 cJSON *document_load_named(const struct document_library *library, const struct document_kind *kind,
                            const char *name, struct error *error);
 
+/* The library's base with nothing laid over it, complete likewise. */
+cJSON *document_load_base(const struct document_library *library, const struct document_kind *kind,
+                          struct error *error);
+
 /* The one file, checked alone. What it extends and names is not read. */
 cJSON *document_read(const struct document_kind *kind, const char *path, struct error *error);
 

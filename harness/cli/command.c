@@ -15,6 +15,7 @@
 static const struct poptOption all_options[OPTION_COUNT] = {
     WITH_VALUE(OPTION_STACK, "stack", "NAME|FILE", "the stack (default: pyiceberg)"),
     WITH_VALUE(OPTION_WITH, "with", "PART", "swap that part in, or add a reader; may be repeated"),
+    WITH_VALUE(OPTION_RIVAL, "rival", "PART", "that engine writes the table too, as " STACK_RIVAL),
     WITH_VALUE(OPTION_SEED, "seed", "N", "the seed (default: drawn and printed)"),
     WITH_VALUE(OPTION_OUT, "out", "DIR", "a new or empty folder for the results"),
     WITH_VALUE(OPTION_PIN, "pin", "PACKAGE=VERSION",
@@ -118,6 +119,13 @@ bool command_accepted(const struct arguments *arguments, GPtrArray **accepted, s
             return error_prefix(error, "--accept");
     }
     return true;
+}
+
+cJSON *command_stack(const struct arguments *arguments, const char *reference, char **name,
+                     struct error *error)
+{
+    return stack_load_against(reference ? reference : STACK_DEFAULT, arguments->values[OPTION_WITH],
+                              command_value(arguments, OPTION_RIVAL), name, error);
 }
 
 bool command_settings(const struct arguments *arguments, cJSON *patch, struct error *error)

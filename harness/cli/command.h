@@ -17,6 +17,7 @@ enum status {
 enum option {
     OPTION_STACK = 1,
     OPTION_WITH,
+    OPTION_RIVAL,
     OPTION_SEED,
     OPTION_OUT,
     OPTION_PIN,
@@ -95,6 +96,10 @@ bool command_seed(const struct arguments *arguments, const cJSON *suite, uint64_
 
 /* The entries of every --accept file, for the caller to free; NULL without the option. */
 bool command_accepted(const struct arguments *arguments, GPtrArray **accepted, struct error *error);
+
+/* The stack `reference`, or with NULL the default one, as --with and --rival change it. */
+cJSON *command_stack(const struct arguments *arguments, const char *reference, char **name,
+                     struct error *error);
 
 /* Adds every --set to a merge patch. */
 bool command_settings(const struct arguments *arguments, cJSON *patch, struct error *error);

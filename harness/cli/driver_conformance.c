@@ -13,8 +13,7 @@ static struct plan *make_plan(const struct arguments *arguments, struct error *e
     const char *reference =
         arguments->words->len ? arguments->words->pdata[0] : command_value(arguments, OPTION_STACK);
     g_autofree char *name = NULL;
-    g_autoptr(cJSON) stack = stack_load_with(reference ? reference : STACK_DEFAULT,
-                                             arguments->values[OPTION_WITH], &name, error);
+    g_autoptr(cJSON) stack = command_stack(arguments, reference, &name, error);
     g_autoptr(cJSON) scenario = json_literal("{'actors': {'writers': 1, 'readers': 0}}");
     g_autoptr(cJSON) patch = cJSON_CreateObject();
     if (!stack || !pins_apply_to_one(arguments, stack, error) ||

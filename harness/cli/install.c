@@ -35,7 +35,7 @@ static bool install(const struct arguments *arguments, enum status *status, stru
     g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
     POINTERS_EACH (char, reference, references) {
         g_autofree char *name = NULL;
-        cJSON *stack = stack_load_with(reference, arguments->values[OPTION_WITH], &name, error);
+        cJSON *stack = command_stack(arguments, reference, &name, error);
         if (!stack)
             return false;
         g_ptr_array_add(stacks, stack);
@@ -64,6 +64,6 @@ const struct command install_command = {
     .examples = "  lakequake install pyiceberg delta-rs\n"
                 "  lakequake install --stack delta-rs --pin deltalake=1.5.0\n",
     .most_words = G_MAXUINT,
-    .options = {OPTION_STACK, OPTION_WITH, OPTION_PIN},
+    .options = {OPTION_STACK, OPTION_WITH, OPTION_RIVAL, OPTION_PIN},
     .run = install,
 };

@@ -36,9 +36,7 @@ static struct plan *make_plan(const struct order *order, const char *path, const
                                          : find_stack(own ? own : STACK_DEFAULT, path, error);
     g_autofree char *stack_name = NULL;
     g_autoptr(cJSON) stack =
-        stack_path
-            ? stack_load_with(stack_path, order->arguments->values[OPTION_WITH], &stack_name, error)
-            : NULL;
+        stack_path ? command_stack(order->arguments, stack_path, &stack_name, error) : NULL;
     if (!stack || !pins_apply_before_planning(order->arguments, stack, error))
         return NULL;
     g_autofree char *name = document_name(&scenario_kind, path);
@@ -67,9 +65,7 @@ static bool add_suite(const struct order *order, const char *path, struct error 
 {
     struct batch *batch = order->batch;
     g_autofree char *stack_name = NULL;
-    g_autoptr(cJSON) stack =
-        stack_load_with(order->stack ? order->stack : STACK_DEFAULT,
-                        order->arguments->values[OPTION_WITH], &stack_name, error);
+    g_autoptr(cJSON) stack = command_stack(order->arguments, order->stack, &stack_name, error);
     if (!stack)
         return false;
     batch->writer = stack_file_writer(stack);
@@ -128,7 +124,8 @@ const struct command run_command = {
                 "  lakequake run upgrade --stack delta-rs --upgrade deltalake=1.5.0..1.7.0\n"
                 "  lakequake run my-scenario.json --set workload.operations=500\n",
     .most_words = 1,
-    .options = {OPTION_STACK, OPTION_WITH, OPTION_SEED, OPTION_OUT, OPTION_PIN, OPTION_UPGRADE,
-                OPTION_SET, OPTION_JOBS, OPTION_STOP_ON_FIRST, OPTION_SHARD, OPTION_ACCEPT},
+    .options = {OPTION_STACK, OPTION_WITH, OPTION_RIVAL, OPTION_SEED, OPTION_OUT, OPTION_PIN,
+                OPTION_UPGRADE, OPTION_SET, OPTION_JOBS, OPTION_STOP_ON_FIRST, OPTION_SHARD,
+                OPTION_ACCEPT},
     .run = run,
 };

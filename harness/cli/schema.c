@@ -17,8 +17,12 @@ static void describe_claims(cJSON *schema)
 {
     const cJSON *keys = json_get(schema, "properties");
     g_autoptr(cJSON) by_release = json_schema_of(&claims_by_release_kind);
-    cJSON *claims[] = {value_of(json_get(keys, "claims")),
-                       value_of(value_of(json_get(keys, "sink_claims")))};
+    cJSON *claims[] = {
+        value_of(json_get(keys, "claims")),
+        value_of(
+            json_get(json_get(json_first(json_get(json_get(keys, "rival"), "anyOf")), "properties"),
+                     "claims")),
+        value_of(value_of(json_get(keys, "sink_claims")))};
     for (size_t i = 0; i < G_N_ELEMENTS(claims); i++) {
         cJSON *form = json_first(json_get(claims[i], "anyOf"));
         json_set(form, "type", json_literal("['string', 'object']"));

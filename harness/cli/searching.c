@@ -14,8 +14,7 @@ bool searching_read(struct searching *searching, const struct arguments *argumen
     const char *reference = command_value(arguments, OPTION_STACK);
     struct search *search = &searching->search;
     *searching = (struct searching){.patch = cJSON_CreateObject()};
-    cJSON *stack = stack_load_with(reference ? reference : STACK_DEFAULT,
-                                   arguments->values[OPTION_WITH], &searching->stack_name, error);
+    cJSON *stack = command_stack(arguments, reference, &searching->stack_name, error);
     *search = (struct search){
         .stack = stack_parse(stack),
         .patch = searching->patch,

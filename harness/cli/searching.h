@@ -4,9 +4,9 @@
 #include "cli/command.h"
 #include "search/search.h"
 
-#define SEARCHING_OPTIONS                                                                    \
-    OPTION_STACK, OPTION_WITH, OPTION_SEED, OPTION_OUT, OPTION_PIN, OPTION_SET, OPTION_JOBS, \
-        OPTION_BUDGET
+#define SEARCHING_OPTIONS                                                                     \
+    OPTION_STACK, OPTION_WITH, OPTION_RIVAL, OPTION_SEED, OPTION_OUT, OPTION_PIN, OPTION_SET, \
+        OPTION_JOBS, OPTION_BUDGET
 
 struct searching {
     struct search search; /* with all that the caller must give but the folder */

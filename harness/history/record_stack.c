@@ -8,7 +8,10 @@ cJSON *record_versions(const struct record *record)
 {
     const cJSON *stack = json_get(record->plan, "stack");
     cJSON *versions = cJSON_CreateObject();
-    json_merge(versions, json_get(json_get(json_get(stack, "driver"), "packages"), "versions"));
+    const cJSON *writers[] = {json_get(stack, "rival"), stack};
+    for (size_t i = 0; i < G_N_ELEMENTS(writers); i++)
+        json_merge(versions,
+                   json_get(json_get(json_get(writers[i], "driver"), "packages"), "versions"));
     JSON_EACH (service, json_get(stack, "services")) {
         if (!json_get(json_get(stack, "servers"), service->string))
             json_merge(versions, json_get(json_get(service, "packages"), "versions"));

@@ -152,16 +152,21 @@ static GPtrArray *choose_runs(const struct summary *summary, const char *name)
     return runs;
 }
 
-/* Results name a stack that ran with --with as STACK+PART, and so may a requirement. */
+/* Results name a stack that ran with --with or --rival as STACK+PART, and so may a requirement. */
 static cJSON *load_required(const char *reference, char **name, struct error *error)
 {
     if (!*reference || g_file_test(reference, G_FILE_TEST_EXISTS))
         return stack_load(reference, name, error);
     g_auto(GStrv) words = g_strsplit(reference, "+", -1);
     g_autoptr(GPtrArray) with = names_new();
-    for (char **part = words + 1; *part; part++)
-        names_push(with, *part);
-    return stack_load_with(words[0], with, name, error);
+    const char *rival = NULL;
+    for (char **part = words + 1; *part; part++) {
+        if (g_str_has_prefix(*part, STACK_RIVAL_PREFIX))
+            rival = *part + strlen(STACK_RIVAL_PREFIX);
+        else
+            names_push(with, *part);
+    }
+    return stack_load_against(words[0], with, rival, name, error);
 }
 
 static bool enforce_on_stack(struct summary *summary, const char *path, const GPtrArray *runs,

@@ -82,6 +82,22 @@ static void test_a_rival_lands_inside_the_hold_under_every_seed(void)
     }
 }
 
+static void test_a_rival_lands_while_a_server_is_held_for_another_client(void)
+{
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        g_autoptr(scripted_t) ran = SCRIPTED(
+            AT_COMMIT("'name': 'hold', 'target': 'committer', 'rival': 'writer-2', 'operation': 1"),
+            seed, .has_committer = true);
+        ASSERT_QUERY(ran, LOG " AND operation <= 2", "2; 1");
+        ASSERT_QUERY(ran, "SELECT hits FROM faults", "1");
+        ASSERT_QUERY(ran, INEXACT, "");
+    }
+    g_autoptr(scripted_t) raced =
+        SCRIPTED(AT_COMMIT("'name': 'hold-together', 'target': 'committer', 'times': 2"), 1,
+                 .has_committer = true);
+    ASSERT_QUERY(raced, "SELECT hits FROM faults", "2");
+}
+
 static void test_a_hang_ends_when_nothing_else_can_move_and_not_by_the_clock(void)
 {
     g_autoptr(scripted_t) ran =
@@ -127,6 +143,7 @@ TESTING_MAIN(TEST(test_a_seed_gives_one_order_at_any_speed),
              TEST(test_faults_strike_at_the_same_turn_at_any_speed),
              TEST(test_the_order_of_a_seed_stays), TEST(test_one_actor_moves_at_a_time),
              TEST(test_a_rival_lands_inside_the_hold_under_every_seed),
+             TEST(test_a_rival_lands_while_a_server_is_held_for_another_client),
              TEST(test_a_hang_ends_when_nothing_else_can_move_and_not_by_the_clock),
              TEST(test_waiting_for_a_turn_does_not_count_against_a_call),
              TEST(test_an_actor_loses_a_turn_that_takes_half_a_call_and_the_case_says_so),

@@ -53,7 +53,7 @@ static const char *sink_of(const struct search *search, const struct cell *cell)
     return (guint)cell->subject->table < sinks->len ? sinks->pdata[cell->subject->table] : NULL;
 }
 
-static cJSON *make_fault(const struct cell *cell, bool is_stream)
+static cJSON *make_fault(const struct search *search, const struct cell *cell)
 {
     const struct position *position = cell->position;
     cJSON *fault = json_literal(
@@ -61,7 +61,7 @@ static cJSON *make_fault(const struct cell *cell, bool is_stream)
         request_profile_sender(cell->subject),
         request_fault_has(cell->fault, TRAIT_ON_REPLY) ? position->nth_accepted : position->nth);
     json_set_text(fault, "step", position->step);
-    if (!is_stream) {
+    if (!search_is_stream(search)) {
         json_set_int(fault, "from", SEARCH_SUBJECT);
         json_set_int(fault, "to", cell->after ? SEARCH_SUCCESSOR : SEARCH_RIVAL);
     }
@@ -72,7 +72,7 @@ static cJSON *make_fault(const struct cell *cell, bool is_stream)
     if (cell->after || request_fault_has(cell->fault, TRAIT_FAILS_OVER))
         json_set_int(fault, "hold_ms", CELL_FAILOVER_MS);
     if (request_fault_has(cell->fault, TRAIT_GATHERS))
-        json_push_text(json_get(fault, "target"), SEARCH_SECOND_WRITER);
+        search_aim_at_rival_too(search, fault);
     else if (cell->rival)
         json_set_text(fault, "rival", SEARCH_SECOND_WRITER);
     return fault;
@@ -99,7 +99,7 @@ cJSON *cell_scenario_make(const struct search *search, const struct cell *cell)
     if (!scenario.has_stream)
         json_set(json, "operations", make_operations(cell));
     if (cell->fault)
-        cJSON_AddItemToArray(json_array_at(json, "faults"), make_fault(cell, scenario.has_stream));
+        cJSON_AddItemToArray(json_array_at(json, "faults"), make_fault(search, cell));
     scenario_clear(&scenario);
     return json;
 }

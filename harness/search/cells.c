@@ -40,14 +40,15 @@ static bool is_commit(const struct position *position)
 /* A schema changes once in each way, and is never rewound. */
 bool cells_may_meet(const struct request_profile *subject, const struct request_profile *rival)
 {
-    return rival->table == subject->table && !op_types[rival->kind].sweep.is_no_rival &&
+    return rival->table == subject->table && !rival->is_never_rival &&
+           !op_types[rival->kind].sweep.is_no_rival &&
            !(op_rewinds(rival->kind) && op_alters(subject->kind)) &&
            !(op_alters(rival->kind) && (op_rewinds(subject->kind) || rival->kind == subject->kind));
 }
 
 static bool may_be_rival(const struct cell *cell, const struct request_profile *rival)
 {
-    if (!cells_may_meet(cell->subject, rival) || rival->sender == ROLE_COMMITTER)
+    if (!cells_may_meet(cell->subject, rival))
         return false;
     return !request_fault_has(cell->fault, TRAIT_GATHERS) ||
            (is_commit(cell->position) && request_profile_find_step(rival, "commit"));
@@ -110,7 +111,8 @@ GArray *cells_list(const GArray *profiles, const GPtrArray *faults)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct cell));
     ARRAY_EACH (struct request_profile, subject, profiles) {
-        ARRAY_EACH (struct position, position, subject->positions) {
+        ARRAY_EACH (struct position, position,
+                    subject->is_never_subject ? NULL : subject->positions) {
             POINTERS_EACH (char, fault, faults)
                 add_cells(all, (struct cell){subject, position, fault}, profiles);
         }

@@ -9,7 +9,7 @@
 static void add_kills(GArray *cells, const GArray *profiles, int64_t after_ms)
 {
     ARRAY_EACH (struct request_profile, subject, profiles) {
-        if (subject->table == 0)
+        if (subject->table == 0 && !subject->is_never_subject)
             g_array_append_vals(cells, &(struct cell){subject, .kill_ms = after_ms}, 1);
     }
 }
@@ -18,7 +18,7 @@ static void add_pairs(GArray *cells, const GArray *profiles)
 {
     ARRAY_EACH (struct request_profile, subject, profiles) {
         ARRAY_EACH (struct request_profile, rival, profiles) {
-            if (cells_may_meet(subject, rival))
+            if (!subject->is_never_subject && cells_may_meet(subject, rival))
                 g_array_append_vals(cells, &(struct cell){subject, .rival = rival}, 1);
         }
     }

@@ -56,6 +56,45 @@ static const struct operation *find_teacher(const struct record *record, int64_t
     return NULL;
 }
 
+static cJSON *read_capabilities(const char *listed)
+{
+    g_auto(GStrv) names = g_strsplit(listed ? listed : "", ", ", -1);
+    return cJSON_CreateStringArray((const char *const *)names, (int)g_strv_length(names));
+}
+
+/* A workload gives these to maintainers and readers, which the rival never is. */
+static bool is_for_other_actors(const char *capability)
+{
+    int kind = op_find(capability);
+    return kind >= 0 && (op_types[kind].class == OP_CLASS_MAINTENANCE || op_only_reads(kind));
+}
+
+static void learn_capabilities(struct request_profile *profile, const cJSON *facts)
+{
+    const char *own = json_text(facts, "capabilities");
+    const char *rivals = json_text(facts, "rival_capabilities");
+    profile->own_capabilities = read_capabilities(own);
+    profile->rival_capabilities = read_capabilities(rivals ? rivals : own);
+    profile->capabilities = cJSON_CreateArray();
+    JSON_EACH (name, profile->own_capabilities) {
+        if (json_lists(profile->rival_capabilities, name->valuestring) ||
+            is_for_other_actors(name->valuestring))
+            json_push_text(profile->capabilities, name->valuestring);
+    }
+    if (json_lists(profile->rival_capabilities, "no-handles"))
+        json_push_once(profile->capabilities, "no-handles");
+}
+
+static bool has_tagged_commit(const struct record *record, const char *actor)
+{
+    ARRAY_EACH (struct commit, commit, record->commits) {
+        const struct operation *op = record_operation(record, commit->op);
+        if (op && g_str_equal(op->actor, actor))
+            return true;
+    }
+    return false;
+}
+
 bool request_profile_learn(struct request_profile *profile, const char *folder, int64_t op)
 {
     struct error ignored; /* the case's result tells */
@@ -66,10 +105,7 @@ bool request_profile_learn(struct request_profile *profile, const char *folder, 
     g_array_set_clear_func(profile->positions, clear_position);
     if (!record || !json_is(record->facts, "ending", "complete") || (op && !subject))
         return false;
-    const char *listed = json_text(record->facts, "capabilities");
-    g_auto(GStrv) capabilities = g_strsplit(listed ? listed : "", ", ", -1);
-    profile->capabilities = cJSON_CreateStringArray((const char *const *)capabilities,
-                                                    (int)g_strv_length(capabilities));
+    learn_capabilities(profile, record->facts);
     g_autoptr(GPtrArray) senders = names_new();
     g_autoptr(parsed_stack_t) stack = stack_parse(json_get(record->plan, "stack"));
     bool has_server = stack_add_services(stack, role_name(ROLE_COMMITTER), senders);
@@ -77,6 +113,7 @@ bool request_profile_learn(struct request_profile *profile, const char *folder, 
     names_add(senders, subject && !has_server ? subject->actor : request_profile_sender(profile));
     ARRAY_EACH (struct commit, commit, record->commits)
         profile->is_tagged |= subject && commit->op == subject->id;
+    profile->is_tagged &= !stack->rival || has_tagged_commit(record, STACK_RIVAL);
     add_requests(profile, record, subject, names_of(senders));
     return profile->positions->len > 0 || stack->steps->len == 0;
 }
@@ -91,6 +128,8 @@ void request_profile_clear(void *profile)
     struct request_profile *cleared = profile;
     g_clear_pointer(&cleared->positions, g_array_unref);
     g_clear_pointer(&cleared->capabilities, cJSON_Delete);
+    g_clear_pointer(&cleared->own_capabilities, cJSON_Delete);
+    g_clear_pointer(&cleared->rival_capabilities, cJSON_Delete);
 }
 
 const struct position *request_profile_find_step(const struct request_profile *profile,

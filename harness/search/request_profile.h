@@ -4,9 +4,10 @@
 #include "base/json.h"
 #include "model/operation.h"
 #include "model/role.h"
+#include "spec/stack/stack_file.h"
 
 #define SEARCH_FIRST_WRITER "writer-1"
-#define SEARCH_SECOND_WRITER "writer-2"
+#define SEARCH_SECOND_WRITER STACK_RIVAL
 
 /* The sender's `nth` request of a step. */
 struct position {
@@ -21,10 +22,15 @@ struct request_profile {
     enum op_kind kind; /* in a stream: append or merge */
     int table;         /* 0 for a filled one and 1 for an empty one; in a stream, the sink */
 
-    enum role sender;    /* a writer, or the committer where an engine's server sends them */
-    GArray *positions;   /* in the order in which they were sent */
-    cJSON *capabilities; /* of the table driver, or of the job driver */
-    bool is_tagged;      /* the log names the operation of its commit */
+    enum role sender;          /* a writer, or the committer where an engine's server sends them */
+    GArray *positions;         /* in the order in which they were sent */
+    cJSON *capabilities;       /* that a case may use, whichever writer gets which operation */
+    bool is_tagged;            /* the log names the operation of its commit, and of the rival's */
+    cJSON *own_capabilities;   /* of the table driver, or of the job driver */
+    cJSON *rival_capabilities; /* of the stack's rival; the same if it has none */
+
+    /* Set by a sweep. */
+    bool is_never_subject, is_never_rival;
 };
 
 /* Learns from the case in `folder`: about one operation, or for a stream, whose `op` is 0, about

@@ -106,10 +106,20 @@ struct scenario search_new_scenario(const struct search *search)
     return scenario;
 }
 
+/* A stack's variations are options of its own library's calls. */
+static void drop_rivals_options(const struct search *search, const cJSON *scenario)
+{
+    JSON_EACH (op, search->stack->rival ? json_get(scenario, "operations") : NULL) {
+        if (json_is(op, "actor", STACK_RIVAL))
+            cJSON_DeleteItemFromObjectCaseSensitive(op, "options");
+    }
+}
+
 int search_begin(struct search *search, int64_t number, const char *name, cJSON *scenario,
                  uint64_t seed, struct error *error)
 {
     g_autoptr(cJSON) owned = scenario;
+    drop_rivals_options(search, owned);
     json_merge(owned, search->patch);
     g_autoptr(plan_t) plan = plan_make(
         &(struct plan_request){name, owned, search->stack_name, search->stack->json, seed}, error);
@@ -136,6 +146,17 @@ GPtrArray *search_request_faults(const struct search *search)
             g_ptr_array_add(names, (char *)*name);
     }
     return names;
+}
+
+void search_aim_at_rival_too(const struct search *search, cJSON *fault)
+{
+    g_autoptr(GPtrArray) senders = names_new();
+    if (stack_add_senders(search->stack, SEARCH_SECOND_WRITER, senders) && !search->stack->rival) {
+        json_set_int(fault, "times", MAX(json_int(fault, "times"), 2));
+        return;
+    }
+    POINTERS_EACH (char, sender, senders)
+        json_push_once(json_get(fault, "target"), sender);
 }
 
 bool search_learn(const struct search *search, int index, struct request_profile *profile)

@@ -64,6 +64,10 @@ bool search_may_go_on(struct search *search);
 /* The names of the request faults that it may use, likeliest first. They are borrowed. */
 GPtrArray *search_request_faults(const struct search *search);
 
+/* Adds the sender of the rival's requests to the list of targets of a request fault. Where that is
+ * among them already, as one server for both, the fault takes at least two of its requests. */
+void search_aim_at_rival_too(const struct search *search, cJSON *fault);
+
 /* Learns from the clean case with this index, as request_profile_learn does. */
 bool search_learn(const struct search *search, int index, struct request_profile *profile);
 

@@ -59,6 +59,9 @@ static void aim_at_writers(struct draw *draw, cJSON *fault, const char *name)
     int64_t operations = draw->scenario.workload.operations;
     json_set_int(fault, "from", draw_between(draw, 1, operations / 3));
     json_set_int(fault, "to", operations);
+    if (draw->swarm->search->stack->rival ||
+        (draw->swarm->profile->sender == ROLE_COMMITTER && request_fault_has(name, TRAIT_GATHERS)))
+        search_aim_at_rival_too(draw->swarm->search, fault);
     if (!request_fault_has(name, TRAIT_SPANS) &&
         (request_fault_has(name, TRAIT_NEEDS_RIVAL) || draw_between(draw, 0, 1))) {
         json_set_int(fault, "count", SWARM_WRITERS - 1);
@@ -75,13 +78,13 @@ cJSON *swarm_draw_request_fault(struct draw *draw)
     int first = draw_between(draw, 0, names->len - 1);
     int second = draw_between(draw, 0, names->len - 1);
     const char *name = names->pdata[MIN(first, second)];
-    bool has_rivals = draw->swarm->profile->sender != ROLE_COMMITTER;
+    bool has_rivals = !draw->scenario.has_stream;
     if (request_fault_has(name, TRAITS_NEED_COMPANY) && !has_rivals)
         return NULL;
     const char *step = draw_between(draw, 0, 2) ? "commit" : draw_step(draw);
     if (!request_profile_allows(request_profile_find_step(draw->swarm->profile, step), name))
         return NULL;
-    cJSON *fault = json_literal("{'family': 'request', 'name': '%s', 'target': '%s'}", name,
+    cJSON *fault = json_literal("{'family': 'request', 'name': '%s', 'target': ['%s']}", name,
                                 role_name(draw->swarm->profile->sender));
     json_set_text(fault, "step", step);
     json_set_int(fault, "times", draw_between(draw, 1, 3));

@@ -50,6 +50,13 @@ static GArray *list_subjects(const struct search *search)
     return subjects;
 }
 
+/* The first of all profiles tells. */
+static bool rival_can_do(const GArray *earlier, const struct request_profile *profile)
+{
+    const struct request_profile *first = earlier->len ? (void *)earlier->data : profile;
+    return json_lists(first->rival_capabilities, op_name(profile->kind));
+}
+
 /* The budget does not cut this short, but a stack that cannot even append does. */
 static bool learn(struct search *search, GArray *profiles, struct error *error)
 {
@@ -64,7 +71,10 @@ static bool learn(struct search *search, GArray *profiles, struct error *error)
     campaign_drain(&search->campaign);
     for (guint i = 0; i < subjects->len; i++) {
         struct request_profile profile = g_array_index(subjects, struct request_profile, i);
-        if (search_learn(search, (int)i, &profile))
+        profile.is_never_subject = !search_learn(search, (int)i, &profile);
+        profile.is_never_rival =
+            search->stack->rival ? !rival_can_do(profiles, &profile) : profile.is_never_subject;
+        if (!profile.is_never_subject || !profile.is_never_rival)
             g_array_append_val(profiles, profile);
         else
             request_profile_clear(&profile);

@@ -17,8 +17,8 @@ enum { SLACK_MS = 50 };
 #define PROGRAM "{'command': ['true']}"
 #define SERVICE "{'command': ['true'], 'ready': [{'log': 'up'}]}"
 
-static const char stack[] =
-    "{'claims': {'exactly-once': 'by its script', 'snapshot-isolation': 'by its script'},"
+static const char stack_pattern[] =
+    "{%s 'claims': {'exactly-once': 'by its script', 'snapshot-isolation': 'by its script'},"
     " 'services': {'store': " SERVICE ", 'broker': " SERVICE ", 'worker': " SERVICE "},"
     " 'steps': [{'service': 'store', 'method': 'GET', 'step': 'load', 'mutable': true},"
     "           {'service': 'store', 'method': 'PUT', 'step': 'commit', 'mutable': true},"
@@ -53,6 +53,8 @@ struct scripted *scripted_run(const struct script *script)
     scripted->notes = notes_new();
     progress_mute();
     files_remove_tree("case");
+    g_autofree char *stack = g_strdup_printf(
+        stack_pattern, script->has_committer ? "'roles': {'committer': 'worker'}," : "");
     testing_write("case/stack.json", stack);
     g_autoptr(plan_t) plan = plans_make_on("case/stack.json", script->scenario, script->seed);
     REQUIRE(history_create(path, plan->json, &error), &error);

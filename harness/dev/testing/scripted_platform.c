@@ -142,7 +142,7 @@ static void act(struct process *process)
     else
         process->exchange = scripted_proxy_request(
             world.proxy,
-            (struct exchange){process->node->name,
+            (struct exchange){world.script->has_committer ? "worker" : process->node->name,
                               g_str_equal(step, "produce") ? "broker" : "store", step, process});
 }
 

@@ -22,7 +22,8 @@ struct script {
     } slow;
     int rejections; /* the store answers the load's first so many commits with 409 */
     struct mishap mishap;
-    const char *lacks; /* a capability that no driver has */
+    const char *lacks;  /* a capability that no driver has */
+    bool has_committer; /* the service "worker" sends the requests of all actors */
     enum job_temper job;
     struct machine machine;
 };

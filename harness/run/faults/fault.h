@@ -46,6 +46,7 @@ struct parked {
     cJSON *event;
     int64_t id;
     struct node *sender;
+    struct node *actor; /* whose operation it is part of, as far as is known; or else its sender */
     const char *step;
     GPtrArray *headers; /* their names */
     bool has_reply;

@@ -46,7 +46,7 @@ static bool choose(struct fault *fault, const struct parked *parked)
     const struct own *own = fault->own;
     if (parked->has_reply != has_trait(fault, TRAIT_ON_REPLY) || parked->is_rejection ||
         !g_str_equal(parked->step, options->step) ||
-        (options->operation && options->operation != parked->sender->operation))
+        (options->operation && options->operation != parked->actor->operation))
         return false;
     int count = GPOINTER_TO_INT(g_hash_table_lookup(own->counts, parked->sender)) + 1;
     int64_t past = count - options->nth;

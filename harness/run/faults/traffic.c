@@ -86,12 +86,25 @@ static bool is_rejection(int64_t status)
     return status != PROXY_TCP_STATUS && status / 100 != 2 && status != 304; /* not modified */
 }
 
+/* An engine's server sends the requests of all its clients. In lockstep only one of them runs. */
+static struct node *find_actor(const struct cluster *cluster, struct node *sender)
+{
+    POINTERS_EACH (struct node, node, sender && sender->service ? cluster->nodes : NULL) {
+        g_autoptr(GPtrArray) senders = node->has_turn && node->operation ? names_new() : NULL;
+        if (senders && stack_add_senders(cluster->stack, node->name, senders) &&
+            names_have(senders, sender->name))
+            return node;
+    }
+    return sender;
+}
+
 static struct parked *parked_new(const struct cluster *cluster, const cJSON *event)
 {
     struct parked *parked = g_new0(struct parked, 1);
     parked->event = cJSON_Duplicate(event, true);
     parked->id = json_int(event, "id");
     parked->sender = cluster_node(cluster, json_text(event, "client"));
+    parked->actor = find_actor(cluster, parked->sender);
     parked->step = json_text(parked->event, "step");
     parked->headers = names_new();
     JSON_EACH (header, json_get(event, "headers"))
@@ -139,7 +152,7 @@ bool traffic_collect(struct traffic *traffic, struct error *error)
 
 static bool takes_turns(const struct traffic *traffic, const struct parked *parked)
 {
-    return traffic->gate && !parked->is_orphan && parked->sender && parked->sender->operation != 0;
+    return traffic->gate && !parked->is_orphan && parked->actor && parked->actor->operation != 0;
 }
 
 static enum handling ask_holder(const struct traffic *traffic, struct parked *parked)
@@ -152,6 +165,8 @@ static enum handling ask_holder(const struct traffic *traffic, struct parked *pa
 /* False if it has left our hands. */
 static bool review(struct traffic *traffic, struct parked *parked)
 {
+    if (!takes_turns(traffic, parked))
+        parked->actor = parked->sender; /* it is no part of that actor's next operation */
     if (parked->state == PARKED_AWAY ||
         (parked->state != PARKED_WAITING && takes_turns(traffic, parked)))
         return true;
@@ -197,7 +212,7 @@ enum stance traffic_stance(const struct traffic *traffic, const struct node *act
 {
     enum stance stance = STANCE_NONE;
     POINTERS_EACH (struct parked, parked, traffic->held) {
-        if (parked->sender != actor || parked->is_orphan)
+        if (parked->actor != actor || parked->is_orphan)
             continue;
         if (parked->state == PARKED_WAITING || parked->state == PARKED_AWAY)
             return STANCE_MOVING;
@@ -223,7 +238,7 @@ static bool let_go(struct traffic *traffic, struct parked *parked)
     parked->is_last = false;
     if (handling == HANDLING_HOLD)
         return false;
-    parked->sender->has_turn = true;
+    parked->actor->has_turn = true;
     lead_on(traffic, parked, handling);
     return true;
 }
@@ -242,7 +257,7 @@ static void release_together(struct traffic *traffic, const struct fault *holder
 bool traffic_release(struct traffic *traffic, const struct node *actor, bool is_last)
 {
     POINTERS_EACH (struct parked, parked, traffic->held) {
-        if (parked->sender != actor || parked->state != PARKED_HELD)
+        if (parked->actor != actor || parked->state != PARKED_HELD)
             continue;
         const struct fault *holder = holder_of(traffic, parked);
         parked->is_last = is_last;

@@ -3,7 +3,8 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "spec/parts/compose.h"
-#include "spec/stack/shape.h"
+#include "spec/parts/rival.h"
+#include "spec/stack/stack_file.h"
 
 static bool add_listed(struct lineup *lineup, const cJSON *parts, const char *folder,
                        struct error *error)
@@ -98,7 +99,27 @@ static void record_parts(cJSON *stack, const struct lineup *lineup)
     }
 }
 
-cJSON *assembly_load(const char *path, const GPtrArray *with, GString *name, struct error *error)
+/* The stack's own engine is its rival already. */
+static bool add_rival(cJSON *stack, const struct lineup *lineup, const char *reference,
+                      GString *name, struct error *error)
+{
+    const struct part *engine = shelf_find(lineup->shelf, reference, NULL, error);
+    if (!engine)
+        return false;
+    if (!json_get(stack, "parts"))
+        return error_input(error, "it lists no \"parts\", so give it the key \"rival\" instead");
+    if (engine == lineup->in[PART_ENGINE] && !lineup->in[PART_SOURCE]) {
+        cJSON_DeleteItemFromObjectCaseSensitive(stack, "rival");
+        return true;
+    }
+    if (!rival_add(stack, lineup, engine, error))
+        return false;
+    g_string_append_printf(name, "+" STACK_RIVAL_PREFIX "%s", engine->name);
+    return true;
+}
+
+cJSON *assembly_load(const char *path, const GPtrArray *with, const char *rival, GString *name,
+                     struct error *error)
 {
     g_autoptr(shelf_t) shelf = shelf_open(error);
     g_autoptr(lineup_t) lineup = lineup_new(shelf);
@@ -111,11 +132,15 @@ cJSON *assembly_load(const char *path, const GPtrArray *with, GString *name, str
         error_prefix(error, "%s", name->str);
         return NULL;
     }
-    cJSON *stack =
+    g_autoptr(cJSON) stack =
         document_load_from(&(struct document_library){named, base}, &stack_kind, path, error);
     if (!stack && with && with->len > 0)
         error_prefix(error, "%s", name->str);
     if (stack && has_parts)
         record_parts(stack, lineup);
-    return stack;
+    if (stack && rival && !add_rival(stack, lineup, rival, name, error)) {
+        error_prefix(error, "%s: --rival %s", name->str, rival);
+        return NULL;
+    }
+    return g_steal_pointer(&stack);
 }

@@ -4,5 +4,7 @@
 #include "base/json.h"
 
 /* The complete stack of the file at `path`. Each of `with`, which may be NULL, is a part to swap
- * in, and those that change the stack are appended to its `name`. */
-cJSON *assembly_load(const char *path, const GPtrArray *with, GString *name, struct error *error);
+ * in, and those that change the stack are appended to its `name`. So is `rival`, an engine or NULL.
+ */
+cJSON *assembly_load(const char *path, const GPtrArray *with, const char *rival, GString *name,
+                     struct error *error);

@@ -106,5 +106,6 @@ const cJSON *actors_program(const struct plan_actor *actor, const struct stack *
     const struct reader *reader = stack_reader(stack, actor->member);
     if (actor->program == ACTOR_ENGINE)
         return reader ? reader->program : NULL;
-    return actor->program == ACTOR_SOURCE_DRIVER ? stack->source : stack->driver;
+    return actor->program == ACTOR_SOURCE_DRIVER ? stack->source
+                                                 : stack_of_client(stack, actor->name)->driver;
 }

@@ -100,11 +100,6 @@ static bool check_services(const cJSON *stack, struct error *error)
         if (!check_service(stack, service, error))
             return error_prefix(error, "services.%s", service->string);
     }
-    JSON_EACH (role, json_get(stack, "roles")) {
-        if (!json_get(json_get(stack, "services"), role->string) &&
-            !check_service_names(stack, role, error))
-            return error_prefix(error, "roles");
-    }
     return true;
 }
 
@@ -144,15 +139,31 @@ static bool check_steps(const cJSON *stack, const cJSON *owner, const char *plac
     return true;
 }
 
-static bool check_rules(const cJSON *stack, struct error *error)
+/* `writer` is the stack or its rival. */
+static bool check_writer(const cJSON *stack, const cJSON *writer, struct error *error)
 {
+    JSON_EACH (role, json_get(writer, "roles")) {
+        if (!json_get(json_get(stack, "services"), role->string) &&
+            !check_service_names(stack, role, error))
+            return error_prefix(error, "roles");
+    }
     int index = 0;
-    JSON_EACH (rule, json_get(stack, "definite_errors")) {
+    JSON_EACH (rule, json_get(writer, "definite_errors")) {
         if (!check_pattern(json_text(rule, "message"), error))
             return error_prefix(error, "definite_errors[%d].message", index);
         index++;
     }
-    return check_steps(stack, stack, "steps", error) &&
+    return claims_check(writer, error);
+}
+
+static bool check_rules(const cJSON *stack, struct error *error)
+{
+    const cJSON *rival = json_get(stack, "rival");
+    if (rival && json_get(stack, "job"))
+        return error_input(error, "rival: a job writes this stack's table, so it can have none");
+    if (!check_writer(stack, rival, error))
+        return error_prefix(error, "rival");
+    return check_writer(stack, stack, error) && check_steps(stack, stack, "steps", error) &&
            check_steps(stack, json_get(stack, "table_format"), "table_format.steps", error);
 }
 
@@ -184,7 +195,7 @@ static bool check_program(const cJSON *stack, const cJSON *program, struct error
 bool stack_check(const cJSON *stack, struct error *error)
 {
     if (!check_services(stack, error) || !check_stream_parts(stack, error) ||
-        !check_rules(stack, error) || !claims_check(stack, error) || !servers_check(stack, error) ||
+        !check_rules(stack, error) || !servers_check(stack, error) ||
         !variations_check(stack, error))
         return false;
     g_autoptr(GPtrArray) programs = stack_programs(stack);

@@ -84,8 +84,9 @@ static char *version_in(const cJSON *packages, const char *package)
     return g_strdup(json_text(json_get(packages, "versions"), package));
 }
 
-/* Only a program that writes can keep a promise, and in an upgrade both its releases must. */
-static bool holds(const cJSON *stack, const cJSON *claim)
+/* Only a program that writes can keep a promise, and in an upgrade both its releases must.
+ * `owner` is the stack or its rival. */
+static bool holds(const cJSON *stack, const cJSON *owner, const cJSON *claim)
 {
     const char *package = json_text(claim, "package");
     const char *since = json_text(claim, "since");
@@ -95,7 +96,7 @@ static bool holds(const cJSON *stack, const cJSON *claim)
     const char *later = json_is(upgrade, "package", package) ? json_text(upgrade, "to") : NULL;
     for (const char *const *writer = NAMES("job", "driver"); *writer; writer++) {
         g_autofree char *version =
-            version_in(json_get(json_get(stack, *writer), "packages"), package);
+            version_in(json_get(json_get(owner, *writer), "packages"), package);
         if (version)
             return is_at_least(version, since) && (!later || is_at_least(later, since));
     }
@@ -104,6 +105,10 @@ static bool holds(const cJSON *stack, const cJSON *claim)
 
 bool claims_hold(const cJSON *stack, const char *sink, const char *name)
 {
-    return holds(stack, json_get(json_get(stack, "claims"), name)) ||
-           (sink && holds(stack, json_get(json_get(json_get(stack, "sink_claims"), sink), name)));
+    const cJSON *rival = json_get(stack, "rival");
+    if (rival && !holds(stack, rival, json_get(json_get(rival, "claims"), name)))
+        return false;
+    return holds(stack, stack, json_get(json_get(stack, "claims"), name)) ||
+           (sink &&
+            holds(stack, stack, json_get(json_get(json_get(stack, "sink_claims"), sink), name)));
 }

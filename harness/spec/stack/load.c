@@ -3,15 +3,15 @@
 #include "spec/stack/own_files.h"
 #include "spec/stack/stack.h"
 
-cJSON *stack_load_with(const char *reference, const GPtrArray *with, char **name,
-                       struct error *error)
+cJSON *stack_load_against(const char *reference, const GPtrArray *with, const char *rival,
+                          char **name, struct error *error)
 {
     g_autofree char *path = document_find(&stack_kind, reference, NULL, error);
     if (!path)
         return NULL;
     g_autofree char *plain_name = document_name(&stack_kind, path);
     g_autoptr(GString) whole_name = g_string_new(plain_name);
-    g_autoptr(cJSON) stack = assembly_load(path, with, whole_name, error);
+    g_autoptr(cJSON) stack = assembly_load(path, with, rival, whole_name, error);
     if (!stack)
         return NULL;
     if (!stack_check(stack, error) || !own_files_record(stack, error)) {
@@ -21,6 +21,12 @@ cJSON *stack_load_with(const char *reference, const GPtrArray *with, char **name
     }
     *name = g_strdup(whole_name->str);
     return g_steal_pointer(&stack);
+}
+
+cJSON *stack_load_with(const char *reference, const GPtrArray *with, char **name,
+                       struct error *error)
+{
+    return stack_load_against(reference, with, NULL, name, error);
 }
 
 cJSON *stack_load(const char *reference, char **name, struct error *error)

@@ -167,6 +167,20 @@ const char *const *stack_operation_names(void)
 
 const char *const stack_file_format_names[] = {"parquet", "orc", "avro", NULL};
 
+/* What an engine brings to a stack by writing its table. */
+/* clang-format off */
+#define WRITER_MEMBERS \
+    {"driver", DRIVER, .required = true}, \
+    {"roles", SHAPE_MAP, .fallback = "{}", .members = SHAPE_OF(.type = SHAPE_TEXTS, .min = 1)}, \
+    {"operations", SHAPE_TEXTS, .min = 1, .list_choices = stack_operation_names}, \
+    {"claims", CLAIMS, .required = true}, \
+    {"answers", SHAPE_OBJECT, .members = answers_members}, \
+    {"definite_errors", SHAPE_LIST, .fallback = "[]", \
+     .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = definite_error_members)}
+/* clang-format on */
+
+const struct shape stack_rival_members[] = {WRITER_MEMBERS, {0}};
+
 const struct shape stack_file_members[] = {
     DOCUMENT_MEMBERS,
     {"parts", SHAPE_LIST, .min = 1, .members = TEXT},
@@ -180,27 +194,22 @@ const struct shape stack_file_members[] = {
     {"secrets", SHAPE_MAP, .members = TEXT},
     {"confined", SHAPE_BOOL},
     {"upgrade", SHAPE_OBJECT, .members = upgrade_members},
-    {"roles", SHAPE_MAP, .fallback = "{}", .members = SHAPE_OF(.type = SHAPE_TEXTS, .min = 1)},
     {"steps", SHAPE_LIST, .members = STEP},
     {"table_format", SHAPE_OBJECT, .required = true, .members = table_format_members,
      .document = &table_format_kind},
-    {"driver", DRIVER, .required = true},
+    WRITER_MEMBERS,
+    {"rival", SHAPE_OBJECT, .members = stack_rival_members},
     {"source", DRIVER},
     {"job", DRIVER},
     {"tables", SHAPE_OBJECT, .members = schema_members},
     {"sinks", SHAPE_TEXTS, .min = 1},
     {"readers", SHAPE_MAP, .members = SHAPE_OF(DRIVER)},
-    {"operations", SHAPE_TEXTS, .min = 1, .list_choices = stack_operation_names},
     {"table_types", SHAPE_MAP,
      .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = table_type_members)},
     {"file_formats", SHAPE_TEXTS, .min = 1, .choices = stack_file_format_names},
     {"rides_out", SHAPE_TEXTS, .min = 1},
-    {"claims", CLAIMS, .required = true},
     {"sink_claims", SHAPE_MAP, .members = SHAPE_OF(CLAIMS)},
-    {"answers", SHAPE_OBJECT, .members = answers_members},
     {"variations", SHAPE_MAP, .members = &variations_shape},
-    {"definite_errors", SHAPE_LIST, .fallback = "[]",
-     .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = definite_error_members)},
     {0},
 };
 

@@ -4,6 +4,7 @@
 #include "base/document.h"
 
 extern const struct shape stack_file_members[];
+extern const struct shape stack_rival_members[]; /* those of them that its "rival" has too */
 extern const struct shape stack_shape;
 extern const struct document_kind stack_kind;
 

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "model/role.h"
+#include "model/statement/answers.h"
 
 /* A list of texts, or one. */
 static GPtrArray *read_names(const cJSON *value)
@@ -145,6 +146,7 @@ struct stack *stack_parse(cJSON *json)
         .inspector = json_get(json_get(json, "table_format"), "inspector"),
         .source = json_get(json, "source"),
         .job = json_get(json, "job"),
+        .rival = object_at(json, "rival") ? stack_parse(json_get(json, "rival")) : NULL,
         .operations = read_names(json_get(json, "operations")),
         .file_formats = read_names(json_get(json, "file_formats")),
         .sinks = read_names(json_get(json, "sinks")),
@@ -170,7 +172,28 @@ void stack_free(struct stack *stack)
         g_array_unref(arrays[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
+    stack_free(stack->rival);
     g_free(stack);
+}
+
+const struct stack *stack_of_client(const struct stack *stack, const char *client)
+{
+    return stack->rival && g_str_equal(client, STACK_RIVAL) ? stack->rival : stack;
+}
+
+bool stack_add_senders(const struct stack *stack, const char *actor, GPtrArray *names)
+{
+    if (stack_add_services(stack_of_client(stack, actor), role_name(ROLE_COMMITTER), names))
+        return true;
+    names_add(names, actor);
+    return false;
+}
+
+unsigned stack_legal_answers(const cJSON *json)
+{
+    const cJSON *rival = json_get(json, "rival");
+    return answers_legal(json_get(json, "answers")) |
+           (rival ? answers_legal(json_get(rival, "answers")) : 0);
 }
 
 const struct service *stack_service(const struct stack *stack, const char *name)

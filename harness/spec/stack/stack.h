@@ -56,6 +56,8 @@ struct stack {
     GArray *readers;  /* struct reader */
     const cJSON *driver, *inspector;
     const cJSON *source, *job; /* both NULL unless it takes streams */
+    /* The engine of the actor STACK_RIVAL, or NULL. It has only the keys of stack_rival_members. */
+    struct stack *rival;
 
     GArray *steps;           /* struct step_rule: the stack's own, then its format's */
     GArray *table_types;     /* struct table_type */
@@ -71,6 +73,17 @@ void stack_free(struct stack *stack); /* accepts NULL */
 
 typedef struct stack parsed_stack_t;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(parsed_stack_t, stack_free)
+
+/* The stack's rival for the client that runs it, and the stack itself for any other. Its driver,
+ * its operations, its definite errors and its committer are that client's. */
+const struct stack *stack_of_client(const struct stack *stack, const char *client);
+
+/* Adds the nodes that send the requests of that actor's operations: its engine's servers, or else
+ * the actor itself. True for servers. */
+bool stack_add_senders(const struct stack *stack, const char *actor, GPtrArray *names);
+
+/* The set of enum answer that its driver or its rival may give. */
+unsigned stack_legal_answers(const cJSON *json);
 
 /* These give NULL if there is none of that name. */
 const struct service *stack_service(const struct stack *stack, const char *name);

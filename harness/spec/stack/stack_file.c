@@ -20,6 +20,8 @@ GPtrArray *stack_programs(const cJSON *stack)
         if (json_get(stack, *key))
             g_ptr_array_add(programs, json_get(stack, *key));
     }
+    if (json_get(json_get(stack, "rival"), "driver"))
+        g_ptr_array_add(programs, json_get(json_get(stack, "rival"), "driver"));
     g_ptr_array_add(programs, json_get(json_get(stack, "table_format"), "inspector"));
     return programs;
 }

@@ -5,6 +5,8 @@
 #include "spec/stack/shape.h"
 
 #define STACK_DEFAULT "pyiceberg"
+#define STACK_RIVAL "writer-2" /* the actor that a stack's "rival" runs */
+#define STACK_RIVAL_PREFIX "rival-"
 #define STACK_NAMESPACE "lakequake" /* where all services are ours */
 
 /* The bundled stack or the file `reference`, checked, with the user's files that it names
@@ -14,6 +16,10 @@ cJSON *stack_load(const char *reference, char **name, struct error *error);
 /* The same, with the parts that `with` names swapped in. `name` gets them too: "pyiceberg+hdfs". */
 cJSON *stack_load_with(const char *reference, const GPtrArray *with, char **name,
                        struct error *error);
+
+/* The same, with the engine `rival` too, unless that is NULL: "pyiceberg+rival-trino". */
+cJSON *stack_load_against(const char *reference, const GPtrArray *with, const char *rival,
+                          char **name, struct error *error);
 
 /* What the shape cannot say: role names, patterns and ${variables}. */
 bool stack_check(const cJSON *stack, struct error *error);

@@ -89,6 +89,8 @@ static void add_stack_member(GArray *items, const cJSON *stack, const cJSON *mem
             add_program(items, place, program);
     } else if (names_find(NAMES("driver", "source", "job"), key) >= 0) {
         add_program(items, "stack", member);
+    } else if (g_str_equal(key, "rival")) {
+        add_program(items, place, json_get(member, "driver"));
     } else if (g_str_equal(key, "table_format")) {
         add_program(items, place, json_get(member, "inspector"));
     } else if (names_find(NAMES("settings", "sinks"), key) >= 0) {

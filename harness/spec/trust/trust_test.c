@@ -108,6 +108,7 @@ static void test_whatever_can_run_code_is_shown(void)
         {DRIVER("'packages': {'versions': {'packages': '1'}}"), "versions.packages"},
         {"{'stack': {'services': {'store': {'ready': [{'path': '@x/'}]}}}}", "store.ready"},
         {"{'stack': {'readers': {'spark': {'config': {'statements': {'scan': 'x'}}}}}}", "scan"},
+        {"{'stack': {'rival': {'driver': {'command': ['x']}}}}", "stack.rival.driver.command"},
         {"{'stack': {'job': {'command': ['x']}}}", "stack.job.command"},
         {"{'stack': {'table_format': {'inspector': {'command': ['x']}}}}", "inspector.command"},
         {"{'stack': {" SERVERS "}}", "stack.servers.store.url"},

@@ -150,7 +150,19 @@ bool node_can(const struct node *node, const char *capability)
 {
     return json_lists(json_get(node->hello, "capabilities"), capability) &&
            !packages_lack(json_get(node->program, "packages"), capability) &&
-           stack_offers(node->cluster->plan->stack, capability);
+           stack_offers(stack_of_client(node->cluster->plan->stack, node->name), capability);
+}
+
+bool node_is_rival(const struct node *node)
+{
+    const struct stack *stack = node->cluster->plan->stack;
+    return stack_of_client(stack, node->name) != stack;
+}
+
+bool node_error_is_definite(const struct node *node, const char *type, const char *message)
+{
+    return stack_error_is_definite(stack_of_client(node->cluster->plan->stack, node->name), type,
+                                   message);
 }
 
 void node_record_capabilities(const struct node *node)
@@ -159,7 +171,8 @@ void node_record_capabilities(const struct node *node)
     JSON_EACH (name, json_get(node->hello, "capabilities"))
         json_push_once(offered, node_can(node, name->valuestring) ? name->valuestring : NULL);
     g_autofree char *capabilities = json_join(offered);
-    history_fact(node->cluster->history, "capabilities", capabilities);
+    history_fact(node->cluster->history,
+                 node_is_rival(node) ? "rival_capabilities" : "capabilities", capabilities);
 }
 
 bool node_require_role(const struct node *node, enum driver_role role, struct error *error)
@@ -173,7 +186,8 @@ bool node_require(const struct node *node, const char *capability, struct error 
 {
     return node_can(node, capability) ||
            error_set(error, ERROR_UNSUPPORTED, "the %s driver of %s cannot do \"%s\"",
-                     json_text(node->hello, "role"), node->cluster->plan->stack_name, capability);
+                     node_is_rival(node) ? "rival" : json_text(node->hello, "role"),
+                     node->cluster->plan->stack_name, capability);
 }
 
 static bool fail(const struct node *node, struct error *error)

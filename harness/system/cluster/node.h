@@ -93,7 +93,13 @@ bool node_is_free(const struct node *node); /* a ready driver with no call or re
 /* Whether the driver named `capability` in its handshake. */
 bool node_can(const struct node *node, const char *capability);
 
-/* Stores them all in the history, for searches to learn from. */
+/* Whether it is the actor that runs the stack's "rival". */
+bool node_is_rival(const struct node *node);
+
+/* Whether its engine promises that a write with this error did not happen. */
+bool node_error_is_definite(const struct node *node, const char *type, const char *message);
+
+/* Stores its capabilities in the history, for searches to learn from. */
 void node_record_capabilities(const struct node *node);
 
 /* These fail as a broken stack and as an unsupported case do. */
