@@ -44,7 +44,7 @@ static void run_cases(const char *packages, const char *module)
 
 static void test_iceberg(void)
 {
-    run_cases("pyiceberg", "test_iceberg");
+    run_cases("pyiceberg", "test_iceberg test_pyiceberg_filters");
 }
 
 static void test_delta(void)
