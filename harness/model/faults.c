@@ -13,8 +13,11 @@ const char *const fault_family_names[] = {
 const char *const crash_fault_names[] = {
     [CRASH_KILL] = "kill", [CRASH_PAUSE] = "pause", [CRASH_RESTART] = "restart", NULL};
 
-const char *const outage_fault_names[] = {
-    [OUTAGE_UNREACHABLE] = "unreachable", [OUTAGE_HANG] = "hang", [OUTAGE_503] = "503", NULL};
+const char *const outage_fault_names[] = {[OUTAGE_UNREACHABLE] = "unreachable",
+                                          [OUTAGE_HANG] = "hang",
+                                          [OUTAGE_503] = "503",
+                                          [OUTAGE_REFUSE] = "refuse",
+                                          NULL};
 
 const char *const disk_fault_names[] = {
     [DISK_SLOW] = "slow", [DISK_EIO] = "eio", [DISK_FULL] = "full", NULL};

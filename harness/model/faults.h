@@ -18,7 +18,7 @@ extern const char *const fault_family_names[];
 enum crash_fault { CRASH_KILL, CRASH_PAUSE, CRASH_RESTART };
 extern const char *const crash_fault_names[];
 
-enum outage_fault { OUTAGE_UNREACHABLE, OUTAGE_HANG, OUTAGE_503 };
+enum outage_fault { OUTAGE_UNREACHABLE, OUTAGE_HANG, OUTAGE_503, OUTAGE_REFUSE };
 extern const char *const outage_fault_names[];
 
 enum disk_fault { DISK_SLOW, DISK_EIO, DISK_FULL };

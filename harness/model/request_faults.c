@@ -180,6 +180,7 @@ static struct fate pause_before(const struct occasion *occasion)
 /* clang-format off */
 #define REQUEST_FAULTS(X) \
     X("apply-then-503", answer, TRAIT_ON_REPLY | TRAIT_HTTP, .status = 503) \
+    X("apply-then", answer, TRAIT_ON_REPLY | TRAIT_HTTP | TRAIT_WORDED) \
     X("apply-then-502", answer, TRAIT_ON_REPLY | TRAIT_HTTP, .status = 502) \
     X("apply-then-close", close_cleanly, TRAIT_ON_REPLY) \
     X("apply-then-500", answer, TRAIT_ON_REPLY | TRAIT_HTTP, .status = 500) \
@@ -190,6 +191,7 @@ static struct fate pause_before(const struct occasion *occasion)
     X("hold-together", hold_together, TRAIT_SPANS | TRAIT_GATHERS, \
       .memory_bytes = sizeof(struct crowd)) \
     X("refuse-403", answer, TRAIT_HTTP | TRAIT_FINAL, .status = 403) \
+    X("refuse", answer, TRAIT_HTTP | TRAIT_WORDED) \
     X("kill-after", kill_sender, TRAIT_ON_REPLY | TRAIT_KILLS) \
     X("kill-then-deliver", kill_then_deliver, TRAIT_SPANS | TRAIT_KILLS | TRAIT_OUTLIVES, \
       .memory_bytes = sizeof(struct orphan)) \

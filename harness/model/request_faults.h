@@ -21,6 +21,7 @@ enum request_trait {
     TRAIT_HEADER = 1 << 9,      /* it needs the option `header` */
     TRAIT_GATHERS = 1 << 10,    /* it waits for other senders, and takes the option `together` */
     TRAIT_OUTLIVES = 1 << 11,   /* it waits for a successor, and takes `after` and `after_nth` */
+    TRAIT_WORDED = 1 << 12, /* it answers with the stack's reply that the option `reply` names */
 
     TRAITS_NEED_COMPANY = TRAIT_NEEDS_RIVAL | TRAIT_GATHERS, /* a lone sender never takes a hit */
 };
@@ -71,7 +72,7 @@ struct occasion {
 struct fate {
     enum fate_kind {
         FATE_PASS,   /* it goes on, changed as below */
-        FATE_ANSWER, /* the client gets `status` instead */
+        FATE_ANSWER, /* the client gets `status` instead, or the fault's reply if it has one */
         FATE_CLOSE,
         FATE_RESET,
         FATE_HANG,   /* it is held for `hold_ms`, and then reset */

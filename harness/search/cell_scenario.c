@@ -1,5 +1,6 @@
 #include "search/cell_scenario.h"
 
+#include "model/planned_fault.h"
 #include "model/request_faults.h"
 
 static void add_op(GArray *ops, int id, const char *writer, enum op_kind kind,
@@ -61,6 +62,7 @@ static cJSON *make_fault(const struct search *search, const struct cell *cell)
         request_profile_sender(cell->subject),
         request_fault_has(cell->fault, TRAIT_ON_REPLY) ? position->nth_accepted : position->nth);
     json_set_text(fault, "step", position->step);
+    json_set_any_text(fault, "reply", cell->reply);
     if (!search_is_stream(search)) {
         json_set_int(fault, "from", SEARCH_SUBJECT);
         json_set_int(fault, "to", cell->after ? SEARCH_SUCCESSOR : SEARCH_RIVAL);
@@ -112,8 +114,9 @@ char *cell_scenario_name(const struct search *search, const struct cell *cell)
     else if (cell->subject->table > 0)
         g_string_append(name, " into an empty table");
     if (cell->fault)
-        g_string_append_printf(name, ", %s at %s %d", cell->fault, cell->position->step,
-                               cell->position->nth);
+        g_string_append_printf(name, ", %s at %s %d",
+                               planned_fault_label_of(cell->fault, cell->reply),
+                               cell->position->step, cell->position->nth);
     if (cell->rival)
         g_string_append_printf(name, ", against %s", op_name(cell->rival->kind));
     if (cell->after)

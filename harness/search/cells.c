@@ -5,13 +5,31 @@
 
 #include "base/each.h"
 #include "model/request_faults.h"
+#include "search/search_replies.h"
 
-enum { KIND = 1, TABLE = 2, STEP = 4, NTH = 8, FAULT = 16, RIVAL = 32, AFTER = 64, ALL = 127 };
+enum {
+    KIND = 1,
+    TABLE = 2,
+    STEP = 4,
+    NTH = 8,
+    FAULT = 16, /* with its reply */
+    RIVAL = 32,
+    AFTER = 64,
+    ALL = 127,
+};
 
 struct pass {
     const char *step; /* NULL for any */
     unsigned traits;  /* of which the fault has one; 0 for any fault */
-    unsigned varies;
+    unsigned varies;  /* 0 ends a list */
+};
+
+/* Among appends alone. A client is likeliest to err when it is misled about its commit, and then
+ * also finds that the table has moved on. */
+static const struct pass opening[] = {
+    {"commit", TRAIT_ON_REPLY, FAULT | RIVAL},
+    {"commit", 0, FAULT}, /* which other faults does this client mistake? */
+    {0},
 };
 
 static const struct pass passes[] = {
@@ -19,9 +37,11 @@ static const struct pass passes[] = {
     {"commit", 0, FAULT},                     /* which faults does this client mistake? */
     {"commit", TRAIT_ON_REPLY, KIND | RIVAL}, /* a misreported commit, overtaken */
     {NULL, TRAIT_FINAL, KIND | STEP | NTH},   /* each request fails for good */
+    {NULL, TRAIT_WORDED, STEP | FAULT},       /* each reply, in each step that it fits */
     {"commit", TRAIT_GATHERS, KIND | RIVAL},  /* races in the server */
     {"commit", TRAIT_OUTLIVES, TABLE | AFTER},
     {"commit", TRAITS_NEED_COMPANY, KIND | RIVAL}, /* each ordered pair of operations */
+    {"commit", TRAIT_WORDED, KIND | RIVAL},
     {"commit", 0, FAULT | TABLE},
     {NULL, TRAIT_KILLS, KIND | STEP | TABLE},
     {"commit", 0, KIND | FAULT},
@@ -30,6 +50,7 @@ static const struct pass passes[] = {
     {"commit", 0, KIND | RIVAL | FAULT},
     {NULL, 0, KIND | TABLE | STEP | NTH | FAULT},
     {NULL, 0, ALL},
+    {0},
 };
 
 static bool is_commit(const struct position *position)
@@ -83,43 +104,91 @@ static void add_cells(GArray *cells, struct cell cell, const GArray *profiles)
     }
 }
 
+static void add_worded_cells(GArray *cells, struct cell cell, const GArray *profiles,
+                             const struct search *search)
+{
+    g_autoptr(GPtrArray) replies = search_replies_at(search, cell.fault, cell.position);
+    POINTERS_EACH (char, reply, replies) {
+        cell.reply = reply;
+        add_cells(cells, cell, profiles);
+    }
+}
+
+static GArray *list_unordered(const struct search *search, const GArray *profiles)
+{
+    g_autoptr(GPtrArray) faults = search_request_faults(search);
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct cell));
+    ARRAY_EACH (struct request_profile, subject, profiles) {
+        ARRAY_EACH (struct position, position,
+                    subject->is_never_subject ? NULL : subject->positions) {
+            POINTERS_EACH (char, fault, faults) {
+                struct cell cell = {subject, position, fault};
+                if (request_fault_has(fault, TRAIT_WORDED))
+                    add_worded_cells(all, cell, profiles, search);
+                else
+                    add_cells(all, cell, profiles);
+            }
+        }
+    }
+    return all;
+}
+
 static char *key_of(const struct cell *cell, unsigned varies)
 {
     return g_strdup_printf(
-        "%d %d %s %d %s %d %p", varies & KIND ? (int)cell->subject->kind : 0,
+        "%d %d %s %d %s %p %d %p", varies & KIND ? (int)cell->subject->kind : 0,
         varies & TABLE ? cell->subject->table : 0, varies & STEP ? cell->position->step : "",
         varies & NTH ? cell->position->nth : 0, varies & FAULT ? cell->fault : "",
+        varies & FAULT ? (const void *)cell->reply : NULL,
         varies & RIVAL && cell->rival ? (int)cell->rival->kind : -1,
         varies & AFTER ? (const void *)cell->after : NULL);
 }
 
-static void take_pass(const struct pass *pass, const GArray *all, bool *taken, GArray *ordered)
+static bool is_plain_append(const struct request_profile *profile)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < all->len; i++) {
-        const struct cell *cell = &g_array_index(all, struct cell, i);
-        if ((pass->step && !g_str_equal(pass->step, cell->position->step)) ||
-            (pass->traits && !request_fault_has(cell->fault, pass->traits)) ||
-            !g_hash_table_add(seen, key_of(cell, pass->varies)) || taken[i])
-            continue;
-        taken[i] = true;
-        g_array_append_val(ordered, *cell);
+    return profile->kind == OP_APPEND && profile->table == 0;
+}
+
+static bool is_in_pass(const struct cell *cell, const struct pass *pass, bool is_opening)
+{
+    return (!is_opening ||
+            (is_plain_append(cell->subject) && (!cell->rival || is_plain_append(cell->rival)))) &&
+           (!pass->step || g_str_equal(pass->step, cell->position->step)) &&
+           (!pass->traits || request_fault_has(cell->fault, pass->traits));
+}
+
+static void take_passes(const struct pass *list, const GArray *all, bool *taken, GArray *ordered)
+{
+    for (const struct pass *pass = list; pass->varies; pass++) {
+        g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        ARRAY_EACH (struct cell, cell, all) {
+            if (!is_in_pass(cell, pass, list == opening) ||
+                !g_hash_table_add(seen, key_of(cell, pass->varies)) || taken[cell_at])
+                continue;
+            taken[cell_at] = true;
+            g_array_append_val(ordered, *cell);
+        }
     }
 }
 
-GArray *cells_list(const GArray *profiles, const GPtrArray *faults)
+static GArray *list_in_order(const struct search *search, const GArray *profiles, bool is_whole)
 {
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct cell));
-    ARRAY_EACH (struct request_profile, subject, profiles) {
-        ARRAY_EACH (struct position, position,
-                    subject->is_never_subject ? NULL : subject->positions) {
-            POINTERS_EACH (char, fault, faults)
-                add_cells(all, (struct cell){subject, position, fault}, profiles);
-        }
-    }
-    GArray *ordered = g_array_new(FALSE, FALSE, sizeof(struct cell));
+    g_autoptr(GArray) all = list_unordered(search, profiles);
     g_autofree bool *taken = g_new0(bool, all->len);
-    for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
-        take_pass(&passes[i], all, taken, ordered);
+    GArray *ordered = g_array_new(FALSE, FALSE, sizeof(struct cell));
+    if (!search_is_stream(search))
+        take_passes(opening, all, taken, ordered);
+    if (is_whole)
+        take_passes(passes, all, taken, ordered);
     return ordered;
+}
+
+GArray *cells_list(const struct search *search, const GArray *profiles)
+{
+    return list_in_order(search, profiles, true);
+}
+
+GArray *cells_list_opening(const struct search *search, const GArray *profiles)
+{
+    return list_in_order(search, profiles, false);
 }

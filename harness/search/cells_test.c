@@ -7,6 +7,19 @@
 #include "search/swarm.h"
 #include "spec/stack/stack.h"
 
+static void clear_position(void *position)
+{
+    cJSON_Delete(((struct position *)position)->request);
+}
+
+static void add_request(struct position *position)
+{
+    bool is_commit = g_str_equal(position->step, "commit");
+    position->request = json_literal(
+        "{'service': '%s', 'step': '%s', 'method': '%s', 'target': '/'}",
+        is_commit ? "catalog" : "store", position->step, position->is_tcp ? "TCP" : "POST");
+}
+
 static GArray *make_profiles(enum role sender, int kinds)
 {
     static const enum op_kind order[] = {OP_APPEND, OP_MERGE, OP_DELETE, OP_OVERWRITE, OP_COMPACT};
@@ -21,6 +34,9 @@ static GArray *make_profiles(enum role sender, int kinds)
             order[i % kinds], i / kinds, sender, g_array_new(FALSE, FALSE, sizeof *positions),
             testing_json("['append', 'merge', 'compact', 'expire', 'avro']")};
         g_array_append_vals(profile.positions, positions, G_N_ELEMENTS(positions));
+        g_array_set_clear_func(profile.positions, clear_position);
+        ARRAY_EACH (struct position, position, profile.positions)
+            add_request(position);
         g_array_append_val(profiles, profile);
     }
     return profiles;
@@ -53,16 +69,16 @@ static void test_each_cell_comes_once_and_commits_come_first(void)
     g_autoptr(parsed_stack_t) stack = search.stack;
     g_autoptr(GArray) profiles = make_profiles(ROLE_WRITER, 5);
     g_autoptr(GPtrArray) faults = search_request_faults(&search);
-    g_autoptr(GArray) cells = cells_list(profiles, faults);
+    g_autoptr(GArray) cells = cells_list(&search, profiles);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(cJSON) early = cJSON_CreateArray();
     ARRAY_EACH (struct cell, cell, cells) {
         char *name = cell_scenario_name(&search, cell);
         CU_ASSERT_FALSE(request_fault_has(cell->fault, TRAIT_UNFAIR));
         CU_ASSERT_TRUE(cell_at >= faults->len || g_str_equal(cell->position->step, "commit"));
-        if (cell_at < 80)
+        if (cell_at < 100)
             json_push_text(early, name);
-        if (cell_at < 80 || cell_at % 50 == 0)
+        if (cell_at < 100 || cell_at % 50 == 0)
             assert_valid(&search, cell_scenario_make(&search, cell));
         CU_ASSERT_TRUE(g_hash_table_add(names, name));
     }
@@ -73,6 +89,32 @@ static void test_each_cell_comes_once_and_commits_come_first(void)
     CU_ASSERT_FALSE(g_hash_table_contains(names, "append, apply-then-reset at load 1"));
     CU_ASSERT_FALSE(g_hash_table_contains(names, "append, refuse-503 at load 1"));
     CU_ASSERT_TRUE(g_hash_table_contains(names, "append, refuse-reset at load 1"));
+    CU_ASSERT_TRUE(g_hash_table_contains(names, "merge, refuse:s3-slow-down at data-write 1"));
+    CU_ASSERT_FALSE(g_hash_table_contains(names, "merge, apply-then:s3-slow-down at data-write 1"));
+    CU_ASSERT_FALSE(g_hash_table_contains(names, "merge, refuse:s3-slow-down at commit 1"));
+    CU_ASSERT_FALSE(g_hash_table_contains(names, "merge, refuse:s3-copy-error at data-write 1"));
+}
+
+static void test_the_opening_needs_only_the_append_and_gives_each_reply_a_rival(void)
+{
+    struct search search = search_of("pyiceberg");
+    g_autoptr(cJSON) json = search.stack->json;
+    g_autoptr(parsed_stack_t) stack = search.stack;
+    g_autoptr(GArray) profiles = make_profiles(ROLE_WRITER, 5);
+    g_autoptr(GArray) append = make_profiles(ROLE_WRITER, 1);
+    g_array_set_size(append, 1);
+    g_autoptr(GArray) cells = cells_list(&search, profiles);
+    g_autoptr(GArray) opening = cells_list_opening(&search, append);
+    g_autoptr(cJSON) names = cJSON_CreateArray();
+    ARRAY_EACH (struct cell, cell, opening) {
+        g_autofree char *name = cell_scenario_name(&search, cell);
+        g_autofree char *later =
+            cell_scenario_name(&search, &g_array_index(cells, struct cell, cell_at));
+        ASSERT_TEXT(name, later);
+        json_push_text(names, name);
+    }
+    CU_ASSERT_TRUE(json_lists(names, "append, apply-then:gateway-504 at commit 1, against append"));
+    CU_ASSERT_TRUE(json_lists(names, "append, refuse:catalog-token-expired at commit 1"));
 }
 
 static void test_each_kind_can_be_staged_as_subject_and_as_rival(void)
@@ -102,6 +144,7 @@ static void test_random_scenarios_are_valid_and_follow_from_their_seed(void)
         g_autoptr(parsed_stack_t) stack = search.stack;
         g_autoptr(GArray) profiles = make_profiles(is_stream ? ROLE_COMMITTER : ROLE_WRITER, 1);
         struct swarm swarm = {&search, (struct request_profile *)profiles->data};
+        int replies = 0;
         for (uint64_t seed = 0; seed < 60; seed++) {
             g_autoptr(cJSON) scenario = swarm_scenario(&swarm, seed);
             cJSON *again = swarm_scenario(&swarm, seed);
@@ -109,13 +152,20 @@ static void test_random_scenarios_are_valid_and_follow_from_their_seed(void)
             CU_ASSERT_FALSE(json_lists(json_get(json_get(again, "workload"), "writes"), "delete"));
             CU_ASSERT_FALSE(json_is(json_get(again, "workload"), "name", "upsert"));
             CU_ASSERT_TRUE(!is_stream || json_is(json_get(again, "stream"), "file_format", "avro"));
-            JSON_EACH (fault, json_get(again, "faults"))
+            JSON_EACH (fault, json_get(again, "faults")) {
+                struct server_reply reply = server_reply_of_fault(json, fault);
                 CU_ASSERT_FALSE(json_is(fault, "name", "savepoint"));
+                CU_ASSERT_TRUE(!reply.name ||
+                               server_reply_is_fair(&reply, json_text(fault, "name")));
+                replies += reply.name != NULL;
+            }
             assert_valid(&search, again);
         }
+        CU_ASSERT_TRUE(replies >= 10);
     }
 }
 
-TESTING_MAIN(TEST(test_each_cell_comes_once_and_commits_come_first),
+TESTING_MAIN(TEST(test_the_opening_needs_only_the_append_and_gives_each_reply_a_rival),
+             TEST(test_each_cell_comes_once_and_commits_come_first),
              TEST(test_each_kind_can_be_staged_as_subject_and_as_rival),
              TEST(test_random_scenarios_are_valid_and_follow_from_their_seed))

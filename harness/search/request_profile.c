@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "history/record.h"
+#include "history/request_headers.h"
 #include "model/request_faults.h"
 #include "spec/stack/stack.h"
 
@@ -10,8 +11,9 @@
 enum { POSITIONS_OF_A_STEP = 4 };
 
 static void add_position(struct request_profile *profile, const char *step, bool was_accepted,
-                         bool is_tcp)
+                         bool is_tcp, cJSON *request)
 {
+    g_autoptr(cJSON) owned = request;
     struct position position = {NULL, 1, was_accepted, is_tcp};
     ARRAY_EACH (struct position, earlier, profile->positions) {
         position.nth += g_str_equal(earlier->step, step);
@@ -21,6 +23,7 @@ static void add_position(struct request_profile *profile, const char *step, bool
     if (position.nth > POSITIONS_OF_A_STEP)
         return;
     position.step = g_strdup(step);
+    position.request = g_steal_pointer(&owned);
     g_array_append_val(profile->positions, position);
 }
 
@@ -29,18 +32,20 @@ static void add_requests(struct request_profile *profile, const struct record *r
 {
     sqlite3_stmt *rows = sql_query(
         record->sql,
-        "SELECT client, step, status = 0 OR status / 100 = 2, method = 'TCP' FROM requests"
+        "SELECT client, step, status = 0 OR status / 100 = 2, method = 'TCP', id FROM requests"
         " WHERE step <> 'other' AND begin_us BETWEEN ? AND ? ORDER BY id",
         "ii", op ? op->begin_us : 0, op ? op->end_us : NEVER_US);
     while (sql_next(record->sql, rows)) {
         if (names_find(senders, sql_text(rows, 0)) >= 0)
-            add_position(profile, sql_text(rows, 1), sql_int(rows, 2) == 1, sql_int(rows, 3) == 1);
+            add_position(profile, sql_text(rows, 1), sql_int(rows, 2) == 1, sql_int(rows, 3) == 1,
+                         request_headers_recall(record, sql_int(rows, 4)));
     }
 }
 
 static void clear_position(void *pointer)
 {
     g_free(((struct position *)pointer)->step);
+    cJSON_Delete(((struct position *)pointer)->request);
 }
 
 /* A needless conflict may have stopped the operation. Another of its kind then teaches the same. */

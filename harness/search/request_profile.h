@@ -15,6 +15,7 @@ struct position {
     int nth;
     int nth_accepted; /* among those that the server accepted, or 0 if it did not accept this */
     bool is_tcp;      /* it has no status, header or body to tamper with */
+    cJSON *request;   /* as server_reply_fits takes it */
 };
 
 struct request_profile {

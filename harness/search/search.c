@@ -47,14 +47,19 @@ static void show_status(const struct search *search)
     progress_status(text);
 }
 
+bool search_is_over(const struct search *search)
+{
+    return interrupt_signal() || (search->budget_ms && elapsed_ms(search) >= search->budget_ms) ||
+           (search->stops_on_first && search->campaign.violations > 0);
+}
+
 bool search_may_go_on(struct search *search)
 {
     campaign_make_room(&search->campaign);
     if (progress_status_due())
         show_status(search);
-    return !interrupt_signal() && !(search->budget_ms && elapsed_ms(search) >= search->budget_ms) &&
-           !(search->case_limit && search->counted_cases >= search->case_limit) &&
-           !(search->stops_on_first && search->campaign.violations > 0);
+    return !search_is_over(search) &&
+           !(search->case_limit && search->counted_cases >= search->case_limit);
 }
 
 bool search_skips(struct search *search, int64_t number)
@@ -138,9 +143,11 @@ int search_begin(struct search *search, int64_t number, const char *name, cJSON 
 GPtrArray *search_request_faults(const struct search *search)
 {
     GPtrArray *names = g_ptr_array_new();
+    bool has_replies = json_first(json_get(search->stack->json, "replies")) != NULL;
     for (const char *const *name = request_fault_names; *name; name++) {
         /* Only a scenario knows which header to strip. */
         if (!request_fault_has(*name, TRAIT_HEADER) &&
+            (has_replies || !request_fault_has(*name, TRAIT_WORDED)) &&
             (search->is_unfair || !request_fault_has(*name, TRAIT_UNFAIR)) &&
             (search_is_stream(search) || !request_fault_has(*name, TRAIT_FAILS_OVER)))
             g_ptr_array_add(names, (char *)*name);

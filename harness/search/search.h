@@ -58,6 +58,9 @@ bool search_skips(struct search *search, int64_t number);
 /* All that decides which case has which number, for the caller to free. */
 cJSON *search_identity(const struct search *search);
 
+/* Whether a signal, the budget or a first violation has ended it. */
+bool search_is_over(const struct search *search);
+
 /* Waits for a free worker. False once the budget or the limit is reached. */
 bool search_may_go_on(struct search *search);
 

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "model/request_faults.h"
 #include "search/cell_scenario.h"
+#include "search/search_replies.h"
 
 struct timed_fault {
     enum fault_family family;
@@ -11,6 +12,7 @@ struct timed_fault {
     const char *options;    /* members of a JSON object */
     bool in_lockstep;       /* it leaves a case exact */
     const char *capability; /* that the driver needs for it, or NULL */
+    bool takes_reply;
 };
 
 static const struct timed_fault table_faults[] = {
@@ -22,6 +24,8 @@ static const struct timed_fault table_faults[] = {
     {FAMILY_OUTAGE, "unreachable", ROLE_STORE, "'for_ms': 500"},
     {FAMILY_OUTAGE, "unreachable", ROLE_CATALOG, "'for_ms': 500"},
     {FAMILY_OUTAGE, "503", ROLE_STORE, "'for_ms': 500"},
+    {FAMILY_OUTAGE, "refuse", ROLE_STORE, "'for_ms': 500", .takes_reply = true},
+    {FAMILY_OUTAGE, "refuse", ROLE_CATALOG, "'for_ms': 500", .takes_reply = true},
     {FAMILY_OUTAGE, "hang", ROLE_CATALOG, "'for_ms': 500"},
     {FAMILY_NETWORK, "loss", ROLE_WRITER, "'for_ms': 1000"},
     {FAMILY_NETWORK, "partition", ROLE_WRITER, "'count': 1, 'for_ms': 500"},
@@ -38,6 +42,8 @@ static const struct timed_fault stream_faults[] = {
     {FAMILY_CRASH, "pause", ROLE_COORDINATOR, "'for_ms': 12000"},
     {FAMILY_OUTAGE, "unreachable", ROLE_STORE, ""},
     {FAMILY_OUTAGE, "unreachable", ROLE_CATALOG, ""},
+    {FAMILY_OUTAGE, "refuse", ROLE_STORE, "", .takes_reply = true},
+    {FAMILY_OUTAGE, "refuse", ROLE_CATALOG, "", .takes_reply = true},
     {FAMILY_OUTAGE, "hang", ROLE_CATALOG, "'for_ms': 5000"},
     {FAMILY_NETWORK, "loss", ROLE_WORKER, "'percent': 20"},
     {FAMILY_NETWORK, "delay", ROLE_WORKER, ""},
@@ -69,24 +75,48 @@ static void aim_at_writers(struct draw *draw, cJSON *fault, const char *name)
     }
 }
 
-/* The lower of two draws favours the likelier faults. */
+/* The lower of two draws favours the likelier faults. The two that take a reply stand for many. */
+static const char *draw_name(struct draw *draw)
+{
+    g_autoptr(GPtrArray) names = search_request_faults(draw->swarm->search);
+    if (json_first(json_get(draw->swarm->search->stack->json, "replies")) &&
+        draw_between(draw, 0, 3) == 0) {
+        for (guint i = names->len; i-- > 0;) {
+            if (!request_fault_has(names->pdata[i], TRAIT_WORDED))
+                g_ptr_array_remove_index(names, i);
+        }
+    }
+    int first = draw_between(draw, 0, names->len - 1);
+    int second = draw_between(draw, 0, names->len - 1);
+    return names->pdata[MIN(first, second)];
+}
+
+/* Takes `replies`. NULL if there is none. */
+static const char *draw_reply(struct draw *draw, GPtrArray *replies)
+{
+    g_autoptr(GPtrArray) owned = replies;
+    return replies->len > 0 ? replies->pdata[draw_between(draw, 0, replies->len - 1)] : NULL;
+}
+
 cJSON *swarm_draw_request_fault(struct draw *draw)
 {
     if (!search_sees_requests(draw->swarm->search))
         return NULL;
-    g_autoptr(GPtrArray) names = search_request_faults(draw->swarm->search);
-    int first = draw_between(draw, 0, names->len - 1);
-    int second = draw_between(draw, 0, names->len - 1);
-    const char *name = names->pdata[MIN(first, second)];
+    const char *name = draw_name(draw);
     bool has_rivals = !draw->scenario.has_stream;
     if (request_fault_has(name, TRAITS_NEED_COMPANY) && !has_rivals)
         return NULL;
     const char *step = draw_between(draw, 0, 2) ? "commit" : draw_step(draw);
-    if (!request_profile_allows(request_profile_find_step(draw->swarm->profile, step), name))
+    const struct position *position = request_profile_find_step(draw->swarm->profile, step);
+    bool is_worded = request_fault_has(name, TRAIT_WORDED);
+    const char *reply =
+        is_worded ? draw_reply(draw, search_replies_at(draw->swarm->search, name, position)) : NULL;
+    if (!request_profile_allows(position, name) || (is_worded && !reply))
         return NULL;
     cJSON *fault = json_literal("{'family': 'request', 'name': '%s', 'target': ['%s']}", name,
                                 role_name(draw->swarm->profile->sender));
     json_set_text(fault, "step", step);
+    json_set_any_text(fault, "reply", reply);
     json_set_int(fault, "times", draw_between(draw, 1, 3));
     if (request_fault_has(name, TRAIT_OUTLIVES)) {
         json_set_text(fault, "after", draw_between(draw, 0, 1) ? "load" : draw_step(draw));
@@ -107,12 +137,19 @@ static bool has_target(const struct stack *stack, const struct timed_fault *faul
     return fault->family != FAMILY_NETWORK || stack->services->len > 0;
 }
 
+static bool has_reply(const struct search *search, const struct timed_fault *fault)
+{
+    g_autoptr(GPtrArray) replies = search_replies_of(search, role_name(fault->target));
+    return replies->len > 0;
+}
+
 static cJSON *draw_timed_fault(struct draw *draw)
 {
     g_autoptr(GPtrArray) possible = g_ptr_array_new();
     const struct timed_fault *all = draw->scenario.has_stream ? stream_faults : table_faults;
     for (const struct timed_fault *each = all; each->name; each++) {
         if ((each->in_lockstep || !draw->scenario.is_lockstep) &&
+            (!each->takes_reply || has_reply(draw->swarm->search, each)) &&
             (!each->capability || draw_can(draw, each->capability)))
             g_ptr_array_add(possible, (void *)each);
     }
@@ -124,6 +161,10 @@ static cJSON *draw_timed_fault(struct draw *draw)
     json_set_text(fault, "name", drawn->name);
     if (drawn->target != ROLE_NONE)
         json_set_text(fault, "target", role_name(drawn->target));
+    if (drawn->takes_reply)
+        json_set_text(
+            fault, "reply",
+            draw_reply(draw, search_replies_of(draw->swarm->search, role_name(drawn->target))));
     draw->restarts_job |= drawn->family == FAMILY_JOB;
     return fault;
 }

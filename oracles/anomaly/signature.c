@@ -1,6 +1,7 @@
 #include "oracles/anomaly/signature.h"
 
 #include "base/each.h"
+#include "model/planned_fault.h"
 #include "oracles/anomaly/impact.h"
 
 #include <string.h>
@@ -44,7 +45,7 @@ static char *name_stream_cause(const struct record *record, const struct operati
     const struct recorded_fault *fault = op->kind == OP_PRODUCE ? impact_suspect(record, op) : NULL;
     const char *step = fault ? json_text(fault->planned, "step") : NULL;
     return g_strdup_printf("%s/%s", step ? step : "any",
-                           fault ? json_text(fault->planned, "name") : "no-fault");
+                           fault ? planned_fault_label(fault->planned) : "no-fault");
 }
 
 /* "step/fault" for the first fault that hit the operation, or else one at work during it. */
@@ -55,10 +56,10 @@ static char *name_cause(const struct record *record, const struct operation *op)
     const char *step = NULL;
     const struct recorded_fault *hit = signature_first_hit(record, op, &step);
     if (hit)
-        return g_strdup_printf("%s/%s", step, json_text(hit->planned, "name"));
+        return g_strdup_printf("%s/%s", step, planned_fault_label(hit->planned));
     ARRAY_EACH (struct recorded_fault, fault, record->faults) {
         if (signature_fault_surrounds(fault, op))
-            return g_strdup_printf("any/%s", json_text(fault->planned, "name"));
+            return g_strdup_printf("any/%s", planned_fault_label(fault->planned));
     }
     return g_strdup("any/no-fault");
 }

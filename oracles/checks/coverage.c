@@ -1,6 +1,7 @@
 /* A pass must be earned: by faults that hit, a load that got through, and an audit that saw all. */
 #include "base/each.h"
 #include "history/retention.h"
+#include "model/planned_fault.h"
 #include "oracles/checks/checks.h"
 
 void coverage_of_faults(const struct inquiry *inquiry, struct inconclusive *inconclusive)
@@ -13,7 +14,7 @@ void coverage_of_faults(const struct inquiry *inquiry, struct inconclusive *inco
                                   family, fault->skipped);
         else if (fault->hits == 0)
             inconclusive_add_miss(inconclusive, "the %s fault %s never hit", family,
-                                  json_text(fault->planned, "name"));
+                                  planned_fault_label(fault->planned));
     }
 }
 

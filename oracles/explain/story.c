@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
-#include "model/request_faults.h"
+#include "model/planned_fault.h"
 
 enum { TARGET_CHARACTERS = 200 };
 
@@ -37,7 +37,7 @@ void story_tell(struct teller *teller, int64_t at_us, const char *actor, const c
 static void name_fault(struct teller *teller, const struct recorded_fault *fault)
 {
     struct fault_name name = {keep(teller, json_text(fault->planned, "family")),
-                              keep(teller, json_text(fault->planned, "name"))};
+                              keep(teller, planned_fault_label(fault->planned))};
     if (!witness_blames(teller->witness, name))
         g_array_append_val(teller->witness->faults, name);
 }
@@ -47,7 +47,7 @@ void story_tell_fault(struct teller *teller, const struct recorded_fault *fault)
     g_autofree char *targets = json_join(json_get(fault->planned, "target"));
     name_fault(teller, fault);
     story_tell(teller, fault->begin_us, "fault", "%s %s%s%s", json_text(fault->planned, "family"),
-               json_text(fault->planned, "name"), *targets ? " on " : "", targets);
+               planned_fault_label(fault->planned), *targets ? " on " : "", targets);
 }
 
 /* The bytes of a TCP request say nothing to a reader, and its reply has no status. */
@@ -87,9 +87,10 @@ void story_tell_requests(struct teller *teller, sqlite3_stmt *query, int64_t lat
         if (index >= 0 && index < record->faults->len) {
             const struct recorded_fault *fault =
                 &g_array_index(record->faults, struct recorded_fault, index);
-            const char *name = json_text(fault->planned, "name");
-            g_string_append_printf(text, " [%sfault: %s]",
-                                   request_fault_has(name, TRAIT_UNFAIR) ? "unfair " : "", name);
+            const char *name = planned_fault_label(fault->planned);
+            g_string_append_printf(
+                text, " [%sfault: %s]",
+                planned_fault_is_unfair(record->plan, fault->planned) ? "unfair " : "", name);
             name_fault(teller, fault);
         }
         story_tell(teller, MIN(request.end_us, latest_us), request.client, "%s", text->str);

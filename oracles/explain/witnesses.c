@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "oracles/anomaly/signature.h"
+#include "oracles/explain/culprit.h"
 #include "oracles/explain/story.h"
 
 #include <inttypes.h>
@@ -152,6 +153,7 @@ void witness_attach_all(const struct inquiry *inquiry)
 {
     g_ptr_array_sort(inquiry->anomalies->listed, compare_causes_first);
     POINTERS_EACH (struct anomaly, anomaly, inquiry->anomalies->listed) {
+        culprit_blame(inquiry, anomaly);
         anomaly->witness = make_witness(inquiry, anomaly);
         anomaly->finding = signature_make(inquiry->record, inquiry->anomalies->listed, anomaly);
     }

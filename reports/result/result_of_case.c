@@ -4,7 +4,7 @@
 #include "base/names.h"
 #include "history/identity.h"
 #include "history/record_stack.h"
-#include "model/request_faults.h"
+#include "model/planned_fault.h"
 #include "oracles/anomaly/impact.h"
 #include "oracles/anomaly/scope.h"
 
@@ -118,12 +118,12 @@ static void add_faults(struct result *result, const struct record *record,
         const cJSON *planned = fault->planned;
         struct fault_figures figures = {
             .fault = {keep(result, json_text(planned, "family")),
-                      keep(result, json_text(planned, "name"))},
+                      keep(result, planned_fault_label(planned))},
             .step = keep(result, json_text(planned, "step")),
             .targets = json_to_names(json_get(planned, "target")),
             .rivals = json_to_names(json_get(planned, "rival")),
             .skipped = keep(result, fault->skipped),
-            .is_unfair = request_fault_has(json_text(planned, "name"), TRAIT_UNFAIR),
+            .is_unfair = planned_fault_is_unfair(record->plan, planned),
             .hits = fault->hits,
             .recovery_ms = FIGURE_UNKNOWN,
             .failovers = FIGURE_UNKNOWN,

@@ -23,6 +23,11 @@ static const char stack_pattern[] =
     " 'steps': [{'service': 'store', 'method': 'GET', 'step': 'load', 'mutable': true},"
     "           {'service': 'store', 'method': 'PUT', 'step': 'commit', 'mutable': true},"
     "           {'service': 'broker', 'method': 'PUT', 'step': 'produce'}],"
+    " 'replies': {'busy': {'service': 'store', 'sent': 'before', 'status': 503, 'source': ''},"
+    "   'clash': {'service': 'store', 'step': 'commit', 'request_header': 'If-Match',"
+    "             'sent': 'before', 'status': 409, 'source': ''},"
+    "   'no-copy': {'service': 'store', 'request_header': 'Copy', 'sent': 'before',"
+    "               'status': 200, 'source': ''}},"
     " 'definite_errors': [{'type': 'Conflict', 'source': 'its script'}],"
     " 'driver': " PROGRAM ", 'source': " PROGRAM ", 'job': " PROGRAM ","
     " 'readers': {'sql': " PROGRAM "}, 'table_format': {'inspector': " PROGRAM "}}";

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/each.h"
 #include "base/progress.h"
+#include "model/planned_fault.h"
 
 #include <inttypes.h>
 
@@ -21,8 +22,9 @@ static char *describe(const struct fault *fault)
     const struct plan_fault *plan = fault->plan;
     const char *step = plan->family == FAMILY_REQUEST ? plan->request.options.step : NULL;
     g_autofree char *targets = g_strjoinv(", ", (char **)names_of(plan->targets));
-    return g_strdup_printf("%s %s%s%s%s%s", fault_family_names[plan->family], plan->name,
-                           step ? " at " : "", step ? step : "", *targets ? " on " : "", targets);
+    return g_strdup_printf("%s %s%s%s%s%s", fault_family_names[plan->family],
+                           planned_fault_label(plan->json), step ? " at " : "", step ? step : "",
+                           *targets ? " on " : "", targets);
 }
 
 static void clear_fault(void *pointer)
@@ -264,7 +266,7 @@ char *faults_describe_active(const struct faults *faults)
     ARRAY_EACH (struct fault, fault, faults->all) {
         if (fault->state == FAULT_ACTIVE || fault->state == FAULT_HEALING)
             g_string_append_printf(text, " | %s %s", fault_family_names[fault->plan->family],
-                                   fault->plan->name);
+                                   planned_fault_label(fault->plan->json));
     }
     return g_string_free(text, FALSE);
 }

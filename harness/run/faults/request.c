@@ -39,7 +39,8 @@ static void free_own(void *pointer)
     g_free(own);
 }
 
-/* Counts the message if it is one that the fault could choose. */
+/* Counts the message if it is one that the fault could choose. From the nth on, those that its
+ * reply does not fit are passed over. */
 static bool choose(struct fault *fault, const struct parked *parked)
 {
     const struct request_options *options = &fault->plan->request.options;
@@ -50,6 +51,9 @@ static bool choose(struct fault *fault, const struct parked *parked)
         return false;
     int count = GPOINTER_TO_INT(g_hash_table_lookup(own->counts, parked->sender)) + 1;
     int64_t past = count - options->nth;
+    if (past >= 0 && fault->plan->reply.name &&
+        !server_reply_fits(&fault->plan->reply, parked->event))
+        return false;
     g_hash_table_insert(own->counts, parked->sender, GINT_TO_POINTER(count));
     return past >= 0 && past % options->every == 0 && past / options->every < options->times;
 }
@@ -132,7 +136,9 @@ static enum handling carry_out(struct fault *fault, struct parked *parked, struc
     case FATE_WAIT:
         return HANDLING_WAIT;
     case FATE_ANSWER:
-        proxy_answer(proxy, parked->id, fate.status);
+        proxy_answer(proxy, parked->id,
+                     fault->plan->reply.name ? &fault->plan->reply
+                                             : &(struct server_reply){.status = fate.status});
         break;
     case FATE_CLOSE:
         proxy_close(proxy, parked->id);
@@ -158,7 +164,9 @@ static enum handling intercept(struct fault *fault, struct parked *parked)
     message.is_chosen = choose(fault, parked);
     if (!parked->has_reply) {
         parked->passage.parks_reply |= has_trait(fault, TRAIT_ON_REPLY);
-        parked->passage.keeps_copy |= has_trait(fault, TRAIT_REPEATS);
+        parked->passage.keeps_copy |=
+            has_trait(fault, TRAIT_REPEATS) ||
+            (fault->plan->reply.echo && server_reply_fits(&fault->plan->reply, parked->event));
     }
     if (!message.is_chosen && !has_memory(fault))
         return HANDLING_PASS;

@@ -84,6 +84,34 @@ static void test_a_header_is_stripped_only_where_it_is(void)
     ASSERT_QUERY(absent, HITS, "0");
 }
 
+static void test_a_reply_strikes_only_requests_that_it_fits(void)
+{
+    g_autoptr(scripted_t) refused =
+        RUN(SIX_APPENDS, "'name': 'refuse', 'reply': 'clash', 'target': 'writer', 'nth': 2");
+    ASSERT_QUERY(refused, OUTCOMES, "ok; unknown; ok; ok; ok; ok");
+    ASSERT_NOTES(refused, "commit: (answered.*)", "answered 409");
+    ASSERT_QUERY(refused, "SELECT DISTINCT name FROM request_headers", "if-match");
+
+    g_autoptr(scripted_t) applied =
+        RUN(ONE_APPEND, "'name': 'apply-then', 'reply': 'busy', 'target': 'writer'");
+    ASSERT_NOTES(applied, OF_WRITER_1, "applied; answered 503");
+
+    g_autoptr(scripted_t) unfit =
+        RUN(ONE_APPEND, "'name': 'refuse', 'reply': 'no-copy', 'target': 'writer'");
+    ASSERT_NOTES(unfit, OF_WRITER_1, "applied; delivered");
+    ASSERT_VERDICT(unfit, "inconclusive: the request fault refuse:no-copy never hit");
+}
+
+static void test_an_outage_refuses_with_its_reply_where_that_fits(void)
+{
+    g_autoptr(scripted_t) ran = SCRIPTED(
+        "{'workload': {'name': 'append'}, 'actors': {'writers': 1, 'readers': 0},"
+        " 'operations': [" ONE_APPEND "], 'faults': [{'family': 'outage', 'name': 'refuse',"
+        " 'reply': 'clash', 'target': 'store', 'from': 1}]}");
+    ASSERT_NOTES(ran, "writer-1 (.*: (?:answered.*|delivered))",
+                 "load: delivered; commit: answered 409");
+}
+
 static void test_nth_every_times_and_operation_choose_the_requests(void)
 {
     g_autoptr(scripted_t) spaced = RUN(
@@ -207,6 +235,8 @@ static void test_a_paused_sender_wakes_once_it_is_replaced(void)
 
 TESTING_MAIN(TEST(test_each_fault_gives_a_lone_commit_its_fate),
              TEST(test_a_header_is_stripped_only_where_it_is),
+             TEST(test_a_reply_strikes_only_requests_that_it_fits),
+             TEST(test_an_outage_refuses_with_its_reply_where_that_fits),
              TEST(test_nth_every_times_and_operation_choose_the_requests),
              TEST(test_each_target_is_counted_alone_and_others_are_spared),
              TEST(test_a_reply_that_says_no_does_not_count), TEST(test_a_hang_lasts_hold_ms),

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/each.h"
+#include "history/request_headers.h"
 #include "spec/stack/stack.h"
 
 enum { GATE_WATCH = -1 };
@@ -128,6 +129,7 @@ static void receive(struct traffic *traffic, const cJSON *event)
 static void record_done(struct traffic *traffic, const cJSON *event)
 {
     history_request(traffic->cluster->history, event);
+    request_headers_record(traffic->cluster->history, event);
     ARRAY_EACH (struct fault, fault, traffic->faults) {
         if (fault->state == FAULT_ACTIVE && fault->injector->done)
             fault->injector->done(fault, json_int(event, "id"));

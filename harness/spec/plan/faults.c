@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "base/random.h"
 #include "model/request_faults.h"
+#include "model/server_reply.h"
 #include "spec/plan/targets.h"
 #include "spec/plan/unsupported.h"
 #include "spec/stack/stack.h"
@@ -77,6 +78,38 @@ static bool check_rival(const cJSON *fault, struct error *error)
            error_input(error, "rival: \"%s\" takes none", name);
 }
 
+/* Whether some rule gives the step to requests of a service and a method that the reply fits. */
+static bool may_fit_step(const struct plan *plan, const struct server_reply *reply,
+                         const char *step)
+{
+    ARRAY_EACH (struct step_rule, rule, plan->stack->steps) {
+        if (!g_str_equal(rule->step, step) || !json_lists(reply->services, rule->service))
+            continue;
+        POINTERS_EACH (char, method, rule->methods) {
+            if (!reply->methods || json_lists(reply->methods, method))
+                return !reply->steps || json_lists(reply->steps, step);
+        }
+    }
+    return false;
+}
+
+/* A reply that the stack lacks is a mistake, unless it has none or the fault may be left out. */
+static bool check_reply(struct plan *plan, const cJSON *fault, struct error *error)
+{
+    const char *name = json_text(fault, "reply");
+    const char *step = json_text(fault, "step");
+    struct server_reply reply = server_reply_of_fault(plan->stack->json, fault);
+    g_autoptr(GPtrArray) names = names_new();
+    json_add_keys(json_get(plan->stack->json, "replies"), names);
+    if (name && !reply.name && names->len > 0 && !json_bool(fault, "optional"))
+        return names_refuse(names_of(names), "reply", name, error) || error_prefix(error, "reply");
+    if (name && !reply.name)
+        plan_mark_unsupported(plan, "reply", name);
+    else if (name && step && !may_fit_step(plan, &reply, step))
+        plan_mark_unsupported(plan, "request in that step for the reply", name);
+    return true;
+}
+
 static bool complete_request(struct plan *plan, cJSON *fault, struct error *error)
 {
     ARRAY_EACH (struct step_rule, rule, plan->stack->steps) {
@@ -89,21 +122,28 @@ static bool complete_request(struct plan *plan, cJSON *fault, struct error *erro
         json_set_text(fault, "after", "load");
     return check_step(plan, fault, "step", error) && check_step(plan, fault, "after", error) &&
            check_rival(fault, error) && tie_to_trait(fault, TRAIT_GATHERS, "together", 2, error) &&
+           tie_to_trait(fault, TRAIT_WORDED, "reply", 0, error) &&
+           check_reply(plan, fault, error) &&
            tie_to_trait(fault, TRAIT_HEADER, "header", 0, error) &&
            tie_to_trait(fault, TRAIT_OUTLIVES, "after", 0, error) &&
            tie_to_trait(fault, TRAIT_OUTLIVES, "after_nth", 1, error);
 }
 
-static void check_outage(struct plan *plan, const cJSON *fault)
+static bool check_outage(struct plan *plan, cJSON *fault, struct error *error)
 {
+    struct server_reply reply = server_reply_of_fault(plan->stack->json, fault);
     JSON_EACH (target, json_get(fault, "target")) {
         const struct service *service = stack_service(plan->stack, target->valuestring);
         if (service && service->listener == LISTENER_DIRECT)
             plan_mark_unsupported(plan, "proxy before", target->valuestring);
         else if (service && service->listener == LISTENER_TCP &&
-                 json_is(fault, "name", outage_fault_names[OUTAGE_503]))
+                 (reply.name || json_is(fault, "name", outage_fault_names[OUTAGE_503])))
             plan_mark_unsupported(plan, "HTTP service", target->valuestring);
+        else if (service && reply.name && !json_lists(reply.services, service->name))
+            plan_mark_unsupported(plan, "such reply from the service", service->name);
     }
+    return tie_option(fault, NAMES(outage_fault_names[OUTAGE_REFUSE]), "reply", 0, error) &&
+           check_reply(plan, fault, error);
 }
 
 /* With a server of the user's there is no sandbox, and only their commands may touch it. */
@@ -162,8 +202,8 @@ static bool complete_options(struct plan *plan, cJSON *fault, struct random *ran
         return tie_option(fault, NAMES(load_fault_names[LOAD_BUSY]), "per_cpu", DEFAULT_BURNERS,
                           error);
     case FAMILY_OUTAGE:
-        check_outage(plan, fault);
-        return targets_require_services(plan, fault, "target", error);
+        return check_outage(plan, fault, error) &&
+               targets_require_services(plan, fault, "target", error);
     case FAMILY_DISK:
         targets_follow_data(plan, fault);
         return targets_require_services(plan, fault, "target", error);

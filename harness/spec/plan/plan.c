@@ -57,7 +57,7 @@ static bool check_shape(cJSON *json, struct error *error)
 
 static void read_fault(struct plan *plan, const cJSON *json)
 {
-    struct plan_fault fault = plan_fault_parse(json);
+    struct plan_fault fault = plan_fault_parse(json, plan->stack->json);
     fault.id = (int)plan->faults->len;
     ARRAY_EACH (struct plan_op, op, plan->ops)
         fault.waits |= op->id == fault.from && op->waits;

@@ -70,11 +70,12 @@ static void parse_options(struct plan_fault *fault, const cJSON *json)
     }
 }
 
-struct plan_fault plan_fault_parse(const cJSON *json)
+struct plan_fault plan_fault_parse(const cJSON *json, const cJSON *stack)
 {
     struct plan_fault fault = {
         .family = names_find(fault_family_names, json_text(json, "family")),
         .name = json_text(json, "name"),
+        .reply = server_reply_of_fault(stack, json),
         .from = json_int(json, "from"),
         .to = json_int(json, "to"),
         .delay_ms = json_int(json, "delay_ms"),

@@ -4,12 +4,14 @@
 #include "base/json.h"
 #include "model/faults.h"
 #include "model/request_faults.h"
+#include "model/server_reply.h"
 
 /* It covers the operations `from` to `to`, inclusive. Its texts point into `json`. */
 struct plan_fault {
     int id; /* its index in the plan */
     enum fault_family family;
     const char *name;
+    struct server_reply reply; /* that it answers with; it has no name if the fault names none */
     int64_t from, to;
     bool waits;       /* as its first operation does, until all earlier ones have ended */
     int64_t delay_ms; /* between its becoming due and its start */
@@ -63,5 +65,5 @@ struct plan_fault {
 
 /* `json` has passed scenario_fault_shape and plan_resolve_faults. `id` and `waits` are left zero.
  */
-struct plan_fault plan_fault_parse(const cJSON *json);
+struct plan_fault plan_fault_parse(const cJSON *json, const cJSON *stack);
 void plan_fault_clear(void *fault);

@@ -41,6 +41,7 @@ static const struct shape request_members[] = {
     {"hold_ms", SHAPE_INT, .fallback = "3000", .min = 1, .max = HOUR_MS},
     {"rival", SHAPE_TEXTS, .min = 1},
     {"header", SHAPE_TEXT},
+    {"reply", SHAPE_TEXT},
     {"operation", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT},
     {"together", SHAPE_INT, .min = 2, .max = 64},
     {"after", SHAPE_TEXT},
@@ -59,6 +60,7 @@ static const struct shape outage_members[] = {
     FAULT_MEMBERS(outage_fault_names),
     FOR_MS(2000),
     {"clients", SHAPE_TEXTS, .min = 1},
+    {"reply", SHAPE_TEXT},
     {0},
 };
 

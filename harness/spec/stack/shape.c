@@ -6,6 +6,7 @@
 #include "model/schema/schema.h"
 #include "model/statement/answers.h"
 #include "spec/packages/packages.h"
+#include "spec/stack/replies.h"
 #include "spec/stack/variations.h"
 
 #define TEXT SHAPE_OF(.type = SHAPE_TEXT)
@@ -209,6 +210,7 @@ const struct shape stack_file_members[] = {
     {"file_formats", SHAPE_TEXTS, .min = 1, .choices = stack_file_format_names},
     {"rides_out", SHAPE_TEXTS, .min = 1},
     {"sink_claims", SHAPE_MAP, .members = SHAPE_OF(CLAIMS)},
+    {"replies", SHAPE_MAP, .members = &replies_shape},
     {"variations", SHAPE_MAP, .members = &variations_shape},
     {0},
 };

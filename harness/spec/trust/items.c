@@ -95,6 +95,9 @@ static void add_stack_member(GArray *items, const cJSON *stack, const cJSON *mem
         add_program(items, place, json_get(member, "inspector"));
     } else if (names_find(NAMES("settings", "sinks"), key) >= 0) {
         add_texts(items, place, member, plain_pattern);
+    } else if (g_str_equal(key, "replies")) { /* one can send a client to another host or class */
+        JSON_EACH (reply, member)
+            add_item(items, place, reply->string, "reply", reply);
     } else if (g_str_equal(key, "upgrade")) {
         add_texts(items, place, member, version_pattern);
     } else if (g_str_equal(key, "tables")) {

@@ -2,8 +2,10 @@
 
 #include "base/each.h"
 #include "base/files.h"
+#include "base/names.h"
 #include "base/port.h"
 #include "base/template.h"
+#include "model/server_reply.h"
 #include "spec/cache/cache.h"
 #include "spec/cache/upgrade.h"
 #include "spec/stack/stack.h"
@@ -212,7 +214,9 @@ bool wiring_connect(struct cluster *cluster, struct error *error)
     g_autoptr(cJSON) clients = cJSON_CreateObject();
     POINTERS_EACH (struct node, node, cluster->nodes)
         json_set_text(clients, node->host.address, node->name);
-    struct proxy_config config = {routes, clients, cluster->stack->steps};
+    g_autoptr(GPtrArray) headers = names_new();
+    server_reply_add_deciding_headers(cluster->stack->json, headers);
+    struct proxy_config config = {routes, clients, cluster->stack->steps, headers};
     cluster->proxy = cluster->platform->start_proxy(cluster->base, &config, error);
     return cluster->proxy != NULL;
 }

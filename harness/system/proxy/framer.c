@@ -179,6 +179,17 @@ GPtrArray *framer_header_names(const struct framer *framer)
     return names;
 }
 
+bool framer_has_header(const struct framer *framer, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *at = framer->head->str; (at = strchr(at, '\n'));) {
+        at++;
+        if (g_ascii_strncasecmp(at, name, length) == 0 && at[length] == ':')
+            return true;
+    }
+    return false;
+}
+
 void framer_strip_header(struct framer *framer, const char *name)
 {
     g_autofree char *start = g_strconcat("\r\n", name, ":", NULL);

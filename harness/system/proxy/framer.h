@@ -49,4 +49,5 @@ int framer_status(const struct framer *framer);
 
 /* The head's header names in lower case. The caller frees them. */
 GPtrArray *framer_header_names(const struct framer *framer);
+bool framer_has_header(const struct framer *framer, const char *name);
 void framer_strip_header(struct framer *framer, const char *name);

@@ -1,4 +1,5 @@
 /* Exchanges of HTTP/1.1. Bodies stream, with a bound on what is buffered. */
+#include "system/proxy/answer.h"
 #include "system/proxy/protocols.h"
 #include "system/proxy/tamper.h"
 
@@ -106,6 +107,10 @@ static bool pass_request(struct link *link)
 
 static void step(struct link *link)
 {
+    if (link->state == LINK_ANSWERING) {
+        answer_step(link);
+        return;
+    }
     bool is_forwarded = link->state != LINK_IDLE && link->state != LINK_PARKED_REQUEST;
     if (is_forwarded && !pass_request(link))
         return;

@@ -1,6 +1,7 @@
 #include "system/proxy/link.h"
 
 #include "base/clock.h"
+#include "base/each.h"
 #include "base/names.h"
 #include "base/port.h"
 #include "base/secrets.h"
@@ -142,6 +143,14 @@ void link_connect(struct link *link)
     side_tune(link->upstream);
 }
 
+static void note_headers(struct link *link)
+{
+    POINTERS_EACH (char, name, link->server->config->noted_headers) {
+        if (framer_has_header(&link->request, name))
+            json_push_text(json_array_at(link->report, "headers"), name);
+    }
+}
+
 void link_begin(struct link *link, const char *method, const char *target)
 {
     const char *service = link->route->service;
@@ -157,10 +166,18 @@ void link_begin(struct link *link, const char *method, const char *target)
     g_autofree char *masked = secrets_mask(target);
     json_set_text(link->report, "target", masked);
     set_number(link->report, "begin_us", clock_now_us());
+    note_headers(link);
     if (!link->route->is_quiet && server_is_watching(link->server, link->report))
         park(link, LINK_PARKED_REQUEST);
     else
         link->protocol->forward_request(link);
+}
+
+void link_ask_for_body(struct link *link)
+{
+    if (link->request.may_skip_body)
+        evbuffer_add_printf(bufferevent_get_output(link->client), "HTTP/1.1 100 Continue\r\n\r\n");
+    link->request.may_skip_body = false;
 }
 
 void link_answered(struct link *link, int status)

@@ -19,6 +19,7 @@ enum link_state {
     LINK_FORWARDED,
     LINK_PARKED_REPLY,
     LINK_REPEATING, /* between those two: a copy of the request is at the server */
+    LINK_ANSWERING, /* the proxy reads a refused request's body, to word its own reply */
     LINK_REPLYING,  /* until the whole reply has been sent, and the request is over */
     LINK_CLOSING,   /* flushes, ends its output, and discards input so that no reset is sent */
     LINK_DEAD,
@@ -31,6 +32,7 @@ struct tamper {
     http_parser body_start; /* that message's parser, as its head left it */
     bool was_cut;
     struct evbuffer *copy;     /* of the request's body */
+    cJSON *answer;             /* the order that waits for that body */
     struct bufferevent *first; /* has the first reply, while the copy is at the server */
     struct framer second;      /* the reply to the copy */
     struct ev_token_bucket_cfg *pace;
@@ -78,6 +80,9 @@ void link_connect(struct link *link);
 
 /* A request has begun: parks or forwards it. */
 void link_begin(struct link *link, const char *method, const char *target);
+
+/* Sends "100 Continue" if the client of a parked request waits for that. */
+void link_ask_for_body(struct link *link);
 
 /* Its reply has begun: parks or forwards that. */
 void link_answered(struct link *link, int status);

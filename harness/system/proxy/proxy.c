@@ -96,10 +96,13 @@ void proxy_keep(struct proxy *proxy, int64_t id)
     channel_send(proxy->channel, order("keep", id));
 }
 
-void proxy_answer(struct proxy *proxy, int64_t id, int status)
+void proxy_answer(struct proxy *proxy, int64_t id, const struct server_reply *reply)
 {
     cJSON *message = order("answer", id);
-    json_set_int(message, "status", status);
+    json_set_int(message, "status", reply->status);
+    json_set_copy(message, "headers", reply->headers);
+    json_set_any_text(message, "body", reply->body);
+    json_set_copy(message, "echo", reply->echo);
     channel_send(proxy->channel, message);
 }
 

@@ -6,10 +6,11 @@
  * `service`, `step`, `method`, `target` and, once the server has answered, `status`:
  *
  *   parked  waits before it is forwarded (with `headers`), or with its reply (with `status`)
- *   done    is over; adds `begin_us`, `end_us` and `ending` */
+ *   done    is over; adds `begin_us`, `end_us`, `ending`, and any of the noted `headers` */
 #pragma once
 
 #include "base/json.h"
+#include "model/server_reply.h"
 #include "system/proxy/route.h"
 
 #include <event2/event.h>
@@ -46,7 +47,10 @@ void proxy_forward(struct proxy *proxy, int64_t id, const struct passage *passag
 /* For a parked reply: the server gets the request again, and once it has answered that, the client
  * gets the first reply or the second. */
 void proxy_repeat(struct proxy *proxy, int64_t id, bool answers_second);
-void proxy_keep(struct proxy *proxy, int64_t id); /* it stays parked even if its client leaves */
-void proxy_answer(struct proxy *proxy, int64_t id, int status); /* a reset on a TCP route */
-void proxy_close(struct proxy *proxy, int64_t id);              /* cleanly, with no reply */
+void proxy_keep(struct proxy *proxy, int64_t id);  /* it stays parked even if its client leaves */
+void proxy_close(struct proxy *proxy, int64_t id); /* cleanly, with no reply */
 void proxy_reset(struct proxy *proxy, int64_t id);
+
+/* The client gets `reply`, or on a TCP route a reset. To echo a request that the server has
+ * answered, the proxy must have kept a copy. */
+void proxy_answer(struct proxy *proxy, int64_t id, const struct server_reply *reply);

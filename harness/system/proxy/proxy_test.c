@@ -1,5 +1,6 @@
 /* The real proxy process between two sockets that the test drives by hand. */
 #include "base/clock.h"
+#include "base/names.h"
 #include "base/port.h"
 #include "dev/testing/testing.h"
 #include "spec/stack/stack.h"
@@ -64,8 +65,11 @@ static void open_route(bool watch_commits, bool is_tcp)
     bench.base = event_base_new();
     bench.events = cJSON_CreateArray();
     bench.server = -1;
-    bench.proxy =
-        proxy_start(bench.base, &(struct proxy_config){routes, clients, stack->steps}, &error);
+    g_autoptr(GPtrArray) noted = names_new();
+    names_add(noted, "if-none-match");
+    names_add(noted, "if-none");
+    bench.proxy = proxy_start(bench.base,
+                              &(struct proxy_config){routes, clients, stack->steps, noted}, &error);
     REQUIRE(bench.proxy, &error);
     if (watch_commits)
         proxy_watch(bench.proxy, 1, filter);
@@ -198,7 +202,7 @@ static void test_a_refused_request_never_reaches_the_server(void)
 {
     open_bench(true);
     say(bench.client, COMMIT);
-    proxy_answer(bench.proxy, next_event("parked"), 503);
+    proxy_answer(bench.proxy, next_event("parked"), &(struct server_reply){.status = 503});
     hear(bench.client, "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n"
                        "Connection: close\r\n\r\n");
     CU_ASSERT_EQUAL(hear_end(bench.client), 0);
@@ -221,6 +225,57 @@ static int64_t park_reply_to(const char *request, const char *reply)
 static int64_t park_reply(void)
 {
     return park_reply_to(COMMIT, OK);
+}
+
+#define WORDED_HEAD(length) \
+    "HTTP/1.1 419 \r\nRetry-After: 1\r\nContent-Length: " #length "\r\nConnection: close\r\n\r\n"
+
+static void answer_with(int64_t id, const char *members)
+{
+    g_autofree char *text =
+        g_strdup_printf("{'status': 419, 'headers': {'Retry-After': '1'}, %s}", members);
+    g_autoptr(cJSON) json = testing_json(text);
+    struct server_reply reply = server_reply_parse(json);
+    proxy_answer(bench.proxy, id, &reply);
+}
+
+static void test_an_answer_has_its_headers_and_but_for_head_its_body(void)
+{
+    answer_with(park_reply(), "'body': '100%s'");
+    hear(bench.client, WORDED_HEAD(5) "100%s");
+    CU_ASSERT_EQUAL(hear_end(bench.client), 0);
+    assert_ending("answered 419");
+    g_autofree char *noted = json_join(json_get(bench.event, "headers"));
+    ASSERT_TEXT(noted, "if-none-match");
+    close_bench();
+
+    open_bench(true);
+    say(bench.client, "HEAD /log/1 HTTP/1.1\r\n\r\n");
+    answer_with(next_event("parked"), "'body': '100%s'");
+    hear(bench.client, WORDED_HEAD(5));
+    CU_ASSERT_EQUAL(hear_end(bench.client), 0);
+    close_bench();
+}
+
+#define ECHO_KEYS "'body': '[${echo}]', 'echo': {'pattern': '<(.)>', 'texts': ['-\\\\1', '+\\\\1']}"
+
+static void test_an_answer_echoes_the_whole_body_of_its_request(void)
+{
+    open_bench(true);
+    say(bench.client, "PUT /log/1 HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 9\r\n\r\n");
+    answer_with(next_event("parked"), ECHO_KEYS);
+    hear(bench.client, "HTTP/1.1 100 Continue\r\n\r\n");
+    say(bench.client, "<a><b");
+    turn();
+    say(bench.client, "><c>");
+    hear(bench.client, WORDED_HEAD(8) "[-a+b-c]");
+    CU_ASSERT_EQUAL(accept(bench.listener, NULL, NULL), -1);
+    close_bench();
+
+    answer_with(park_reply_to("PUT /log/1 HTTP/1.1\r\nContent-Length: 3\r\n\r\n<z>", OK),
+                ECHO_KEYS);
+    hear(bench.client, WORDED_HEAD(4) "[-z]");
+    close_bench();
 }
 
 /* Clients retry a clean close and a reset differently, so the two must stay apart. */
@@ -546,7 +601,9 @@ static void test_a_request_is_delivered_twice_and_answered_once(void)
     }
 }
 
-TESTING_MAIN(TEST(test_a_message_with_no_body_to_miss_is_cut_in_its_first_word),
+TESTING_MAIN(TEST(test_an_answer_has_its_headers_and_but_for_head_its_body),
+             TEST(test_an_answer_echoes_the_whole_body_of_its_request),
+             TEST(test_a_message_with_no_body_to_miss_is_cut_in_its_first_word),
              TEST(test_a_reply_that_ends_with_its_connection_is_cut_in_its_first_word),
              TEST(test_a_chunked_body_is_cut_inside_a_chunk),
              TEST(test_a_cut_request_fails_even_if_its_head_is_answered),

@@ -20,6 +20,7 @@ struct proxy_route {
 
 struct proxy_config {
     const GArray *routes;
-    const cJSON *clients; /* source address -> name */
-    const GArray *steps;  /* struct step_rule: the rules that name them */
+    const cJSON *clients;           /* source address -> name */
+    const GArray *steps;            /* struct step_rule: the rules that name them */
+    const GPtrArray *noted_headers; /* in lower case, or NULL: those that a `done` event lists */
 };

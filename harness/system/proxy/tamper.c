@@ -25,6 +25,7 @@ void tamper_clear(struct link *link)
     g_clear_pointer(&tamper->pace, ev_token_bucket_cfg_free);
     g_clear_pointer(&tamper->withheld, evbuffer_free);
     g_clear_pointer(&tamper->copy, evbuffer_free);
+    cJSON_Delete(tamper->answer);
     *tamper = (struct tamper){0};
 }
 

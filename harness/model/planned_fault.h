@@ -1,0 +1,13 @@
+/* What reports say of a fault, from its element in a plan's "faults". */
+#pragma once
+
+#include "base/json.h"
+
+/* "apply-then-503", or with a reply "apply-then:internal-error". The text is never freed. */
+const char *planned_fault_label(const cJSON *fault);
+
+/* Whether no correct server or network would cause it. */
+bool planned_fault_is_unfair(const cJSON *plan, const cJSON *fault);
+
+/* The same label from its parts. `reply` may be NULL. */
+const char *planned_fault_label_of(const char *name, const char *reply);

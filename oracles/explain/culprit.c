@@ -1,0 +1,73 @@
+#include "oracles/explain/culprit.h"
+
+#include "base/each.h"
+#include "oracles/anomaly/signature.h"
+
+#include <inttypes.h>
+
+/* When the first and the last of the commits that the server accepted were sent. */
+struct accepted {
+    int64_t first_us, last_us; /* ROW_NULL if there was none */
+};
+
+static struct accepted accepted_commits(const struct record *record, const struct operation *op)
+{
+    g_autofree char *senders = signature_senders(record, op);
+    sqlite3_stmt *query =
+        sql_query(record->sql,
+                  "SELECT min(begin_us), max(begin_us) FROM requests WHERE step = 'commit'"
+                  " AND status / 100 = 2 AND client IN (SELECT value FROM json_each(?))"
+                  " AND begin_us BETWEEN ? AND ?",
+                  "tii", senders, op->begin_us, op->end_us);
+    if (!sql_next(record->sql, query))
+        return (struct accepted){ROW_NULL, ROW_NULL};
+    return (struct accepted){sql_int(query, 0), sql_int(query, 1)};
+}
+
+/* The next commit alone proves nothing: the server may have lost the victim's by then. */
+static const struct operation *find_culprit(const struct record *record,
+                                            const struct operation *victim)
+{
+    int64_t at_us = accepted_commits(record, victim).last_us;
+    ARRAY_EACH (struct operation, op, record->operations) {
+        const char *step = NULL;
+        if (at_us == ROW_NULL || op == victim || op->begin_us > at_us || op->end_us < at_us ||
+            !signature_first_hit(record, op, &step))
+            continue;
+        struct accepted own = accepted_commits(record, op);
+        if (own.first_us != ROW_NULL && own.first_us < at_us && at_us < own.last_us)
+            return op;
+    }
+    return NULL;
+}
+
+/* The write that was lost, or the one that made the version which a read saw and the log lacks. */
+static const struct operation *find_victim(const struct inquiry *inquiry,
+                                           const struct anomaly *anomaly)
+{
+    if (anomaly->kind == LOST_WRITE)
+        return anomaly->op;
+    if (anomaly->kind != FORKED_HISTORY || !anomaly->read || !anomaly->read->version)
+        return NULL;
+    ARRAY_EACH (struct operation, op, inquiry->record->operations) {
+        if (!op_only_reads(op->kind) && g_strcmp0(op->version, anomaly->read->version) == 0)
+            return op;
+    }
+    return NULL;
+}
+
+void culprit_blame(const struct inquiry *inquiry, struct anomaly *anomaly)
+{
+    const struct operation *victim = inquiry->stream_history ? NULL : find_victim(inquiry, anomaly);
+    const struct operation *culprit = victim && inquiry_commit_of(inquiry, victim) < 0
+                                          ? find_culprit(inquiry->record, victim)
+                                          : NULL;
+    if (!culprit)
+        return;
+    g_autofree char *before = anomaly->explanation;
+    anomaly->explanation =
+        g_strdup_printf("%s; %s committed both before and after %s %" PRId64, before,
+                        LABEL(culprit), op_name(victim->kind), victim->id);
+    anomaly->op = culprit;
+    anomaly->other = victim;
+}

@@ -1,0 +1,60 @@
+/* Who is blamed for a write that was acknowledged and is not in the log. */
+#include "dev/testing/notation.h"
+#include "dev/testing/testing.h"
+#include "history/history.h"
+
+#define OPERATIONS                                                                               \
+    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome, version) VALUES" \
+    " (1, 'a', 'append', 'load', 10, 90, 'ok', '1'), (2, 'b', 'append', 'load', 30, 50, 'ok', "  \
+    "'2');"                                                                                      \
+    "INSERT INTO operation_rows VALUES (100, 1, 1, NULL, 'x'), (200, 2, 2, NULL, 'x');"          \
+    "INSERT INTO commits VALUES (0, '0', NULL, NULL, 1, 0), (1, '1', '0', 1, 1, 0);"             \
+    "INSERT INTO faults VALUES (0, 0, 100, 1, NULL);"
+#define COMMIT(at_us, client, status)                    \
+    "INSERT INTO requests VALUES (" #at_us ", '" #client \
+    "', 'catalog', 'commit', 'POST', '/'," #at_us ", " #at_us " + 1, " #status ", 'delivered');"
+#define HIT "INSERT INTO fault_hits VALUES (0, 60, 'a', 'commit', 20);"
+
+static cJSON *judge(const char *requests)
+{
+    g_autoptr(cJSON) plan = testing_json(
+        "{'format': 1, 'name': 'test', 'seed': '1', 'stack_name': 'lake',"
+        " 'stack': {'claims': {'exactly-once': ''}, 'replies': {'busy': {'sent': ['after']}}},"
+        " 'faults': [{'family': 'request', 'name': 'apply-then', 'reply': 'busy'}]}");
+    g_autofree char *script = g_strconcat(OPERATIONS, requests, NULL);
+    struct history *history = notation_begin(plan);
+    return notation_end(history, plan, script, true);
+}
+
+static void assert_finding(const char *requests, const char *finding)
+{
+    g_autoptr(cJSON) result = judge(requests);
+    ASSERT_TEXT(
+        json_text(json_find(json_get(result, "anomalies"), "kind", "lost-write"), "finding"),
+        finding);
+}
+
+#define MISLED COMMIT(20, a, 200) COMMIT(40, b, 200) COMMIT(70, a, 409) COMMIT(80, a, 200) HIT
+
+static void test_a_writer_that_was_misled_into_committing_again_is_the_culprit(void)
+{
+    assert_finding(MISLED, "lake/lost-write/append/commit/apply-then:busy");
+    g_autoptr(cJSON) result = judge(MISLED);
+    g_autofree char *text = cJSON_PrintUnformatted(json_get(result, "anomalies"));
+    ASSERT_CONTAINS(text, "append 1 by a committed both before and after append 2");
+    ASSERT_CONTAINS(text, "[fault: apply-then:busy]");
+    ASSERT_CONTAINS(text, "append 2 ends ok");
+}
+
+static void test_a_writer_that_only_committed_next_or_met_no_fault_is_not(void)
+{
+    assert_finding(COMMIT(20, a, 409) COMMIT(40, b, 200) COMMIT(80, a, 200) HIT,
+                   "lake/lost-write/append/any/no-fault");
+    assert_finding(COMMIT(20, a, 200) COMMIT(40, b, 200) COMMIT(70, a, 409) HIT,
+                   "lake/lost-write/append/any/no-fault");
+    assert_finding(COMMIT(20, a, 200) COMMIT(40, b, 200) COMMIT(80, a, 200),
+                   "lake/lost-write/append/any/no-fault");
+}
+
+TESTING_MAIN(TEST(test_a_writer_that_was_misled_into_committing_again_is_the_culprit),
+             TEST(test_a_writer_that_only_committed_next_or_met_no_fault_is_not))
