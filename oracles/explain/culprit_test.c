@@ -13,7 +13,9 @@
 #define COMMIT(at_us, client, status)                    \
     "INSERT INTO requests VALUES (" #at_us ", '" #client \
     "', 'catalog', 'commit', 'POST', '/'," #at_us ", " #at_us " + 1, " #status ", 'delivered');"
-#define HIT "INSERT INTO fault_hits VALUES (0, 60, 'a', 'commit', 20);"
+#define HIT                                                                                      \
+    "INSERT INTO fault_hits VALUES (0, 60, 'a', 'commit', 20); UPDATE requests SET end_us = 60 " \
+    "WHERE id = 20;"
 
 static cJSON *judge(const char *requests)
 {
@@ -44,6 +46,8 @@ static void test_a_writer_that_was_misled_into_committing_again_is_the_culprit(v
     ASSERT_CONTAINS(text, "append 1 by a committed both before and after append 2");
     ASSERT_CONTAINS(text, "[fault: apply-then:busy]");
     ASSERT_CONTAINS(text, "append 2 ends ok");
+    const char *held = strstr(text, "its commit is applied, and the reply is held");
+    CU_ASSERT_TRUE(held && held < strstr(text, "append 2 begins"));
 }
 
 static void test_a_writer_that_only_committed_next_or_met_no_fault_is_not(void)

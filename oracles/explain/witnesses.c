@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "model/request_faults.h"
 #include "oracles/anomaly/signature.h"
 #include "oracles/explain/culprit.h"
 #include "oracles/explain/story.h"
@@ -24,6 +25,27 @@ static void tell_requests(struct teller *teller, const struct operation *op)
         "   AND (step = 'commit' OR fault IS NOT NULL) ORDER BY id LIMIT ?",
         "tiii", senders, op->begin_us, op->end_us, (int64_t)REQUESTS_PER_OPERATION);
     story_tell_requests(teller, query, op->end_us);
+}
+
+/* A request is told when it ends, which hides that this commit came before the other operation. */
+static void tell_held_commit(struct teller *teller, const struct operation *op,
+                             const struct operation *other)
+{
+    const struct record *record = teller->inquiry->record;
+    const char *step = NULL;
+    const struct recorded_fault *hit = signature_first_hit(record, op, &step);
+    if (!hit || !request_fault_has(json_text(hit->planned, "name"), TRAIT_ON_REPLY))
+        return;
+    g_autofree char *senders = signature_senders(record, op);
+    sqlite3_stmt *query = sql_query(record->sql,
+                                    "SELECT begin_us, client FROM requests WHERE step = 'commit'"
+                                    " AND id IN (SELECT request FROM fault_hits)"
+                                    " AND client IN (SELECT value FROM json_each(?))"
+                                    " AND begin_us BETWEEN ? AND ? AND end_us > ?",
+                                    "tiii", senders, op->begin_us, other->begin_us, other->end_us);
+    if (sql_next(record->sql, query))
+        story_tell(teller, sql_int(query, 0), sql_text(query, 1),
+                   "its commit is applied, and the reply is held");
 }
 
 static void tell_weather(struct teller *teller, const struct operation *op)
@@ -127,6 +149,8 @@ static struct witness *make_witness(const struct inquiry *inquiry, const struct 
         tell_operation(&teller, anomaly->op);
     if (anomaly->other && anomaly->other != anomaly->op)
         tell_operation(&teller, anomaly->other);
+    if (anomaly->op && anomaly->other && !inquiry->stream_history)
+        tell_held_commit(&teller, anomaly->op, anomaly->other);
     if (reader && reader != anomaly->op && reader != anomaly->other)
         tell_operation(&teller, reader);
     if (anomaly->row)
