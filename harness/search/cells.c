@@ -15,7 +15,8 @@ enum {
     FAULT = 16, /* with its reply */
     RIVAL = 32,
     AFTER = 64,
-    ALL = 127,
+    COMPANY = 128, /* whether there is a rival */
+    ALL = 255,
 };
 
 struct pass {
@@ -33,9 +34,12 @@ static const struct pass opening[] = {
 };
 
 static const struct pass passes[] = {
-    {"commit", TRAIT_FAILS_OVER, TABLE},      /* a committer that wakes after its successor */
-    {"commit", 0, FAULT},                     /* which faults does this client mistake? */
-    {"commit", TRAIT_ON_REPLY, KIND | RIVAL}, /* a misreported commit, overtaken */
+    {"commit", TRAIT_FAILS_OVER, TABLE}, /* a committer that wakes after its successor */
+    {"commit", 0, FAULT},                /* which faults does this client mistake? */
+    {"commit", TRAIT_ON_REPLY, RIVAL},   /* a misreported append, overtaken by each operation */
+    {"commit", TRAIT_WORDED, KIND | COMPANY}, /* each operation is asked to commit again */
+    {"commit", TRAIT_WORDED, RIVAL},
+    {"commit", TRAIT_ON_REPLY, KIND | RIVAL}, /* any misreported commit, overtaken */
     {NULL, TRAIT_FINAL, KIND | STEP | NTH},   /* each request fails for good */
     {NULL, TRAIT_WORDED, STEP | FAULT},       /* each reply, in each step that it fits */
     {"commit", TRAIT_GATHERS, KIND | RIVAL},  /* races in the server */
@@ -136,12 +140,12 @@ static GArray *list_unordered(const struct search *search, const GArray *profile
 static char *key_of(const struct cell *cell, unsigned varies)
 {
     return g_strdup_printf(
-        "%d %d %s %d %s %p %d %p", varies & KIND ? (int)cell->subject->kind : 0,
+        "%d %d %s %d %s %p %d %p %d", varies & KIND ? (int)cell->subject->kind : 0,
         varies & TABLE ? cell->subject->table : 0, varies & STEP ? cell->position->step : "",
         varies & NTH ? cell->position->nth : 0, varies & FAULT ? cell->fault : "",
         varies & FAULT ? (const void *)cell->reply : NULL,
         varies & RIVAL && cell->rival ? (int)cell->rival->kind : -1,
-        varies & AFTER ? (const void *)cell->after : NULL);
+        varies & AFTER ? (const void *)cell->after : NULL, varies & COMPANY && cell->rival);
 }
 
 static bool is_plain_append(const struct request_profile *profile)

@@ -76,13 +76,15 @@ static void test_each_cell_comes_once_and_commits_come_first(void)
         char *name = cell_scenario_name(&search, cell);
         CU_ASSERT_FALSE(request_fault_has(cell->fault, TRAIT_UNFAIR));
         CU_ASSERT_TRUE(cell_at >= faults->len || g_str_equal(cell->position->step, "commit"));
-        if (cell_at < 100)
+        if (cell_at < 120)
             json_push_text(early, name);
-        if (cell_at < 100 || cell_at % 50 == 0)
+        if (cell_at < 120 || cell_at % 50 == 0)
             assert_valid(&search, cell_scenario_make(&search, cell));
         CU_ASSERT_TRUE(g_hash_table_add(names, name));
     }
     CU_ASSERT_TRUE(json_lists(early, "delete, apply-then-503 at commit 1, against compact"));
+    CU_ASSERT_TRUE(json_lists(
+        early, "merge, apply-then:catalog-unavailable-retry at commit 1, against append"));
     CU_ASSERT_TRUE(json_lists(early, "overwrite, refuse-403 at data-write 2"));
     CU_ASSERT_TRUE(g_hash_table_contains(
         names, "compact into an empty table, cut-reply at data-write 2, against merge"));

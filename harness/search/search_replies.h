@@ -4,7 +4,7 @@
 #include "search/search.h"
 
 /* The names of those that fit the position, for the request fault with that name. They are
- * borrowed, and in the stack's order. */
+ * borrowed. Those that ask the client to try again come first, and else the stack's order holds. */
 GPtrArray *search_replies_at(const struct search *search, const char *fault,
                              const struct position *position);
 
