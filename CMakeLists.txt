@@ -105,6 +105,9 @@ if(BUILD_TESTING)
   target_link_libraries(testing PUBLIC core PkgConfig::CUNIT)
   target_compile_definitions(testing PUBLIC ${source_folder}
     LAKEQUAKE_PROGRAM="${PROJECT_BINARY_DIR}/lakequake")
+  # A test that starts nodes itself looks for the clock's library beside it.
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  file(CREATE_LINK ../liblakequake-clock.so ${PROJECT_BINARY_DIR}/tests/liblakequake-clock.so SYMBOLIC)
   foreach(source IN LISTS tests)
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})

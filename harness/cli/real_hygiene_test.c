@@ -109,6 +109,7 @@ static void test_an_ordinary_user_installs_and_runs(void)
         return;
     }
     ASSERT_SHELL("mkdir 'a home' && cp -r \"$LAKEQUAKE\" \"$SOURCE/fixtures\" \"$SOURCE/scenarios\""
+                 " \"${LAKEQUAKE%/*}\"/liblakequake-clock.so"
                  " short.json 'a home' && chown -R 65534:65534 'a home' && cd 'a home' &&"
                  " env -u XDG_CACHE_HOME -u LAKEQUAKE_CACHE -u LAKEQUAKE_HOME HOME=\"$PWD\""
                  " PATH=/usr/bin:/bin setpriv --reuid 65534 --regid 65534 --clear-groups"

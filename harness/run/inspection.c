@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/progress.h"
 #include "history/retention.h"
+#include "system/cluster/passing.h"
 #include "system/driver/messages.h"
 
 /* Inspecting reads the whole log, so it gets the time of several calls. */
@@ -45,6 +46,7 @@ bool inspection_read_log(struct runner *runner, bool wedged, GPtrArray *retained
     g_autofree bool *is_whole = g_new(bool, reply->lines->len);
     for (guint position = 0; position < reply->lines->len; position++) {
         g_autoptr(cJSON) entry = messages_parse_log_entry(reply->lines->pdata[position], error);
+        passing_make_real(&runner->cluster, entry, "at_ms");
         history_commit(runner->cluster.history, position, entry);
         is_whole[position] = !json_first(json_get(entry, "damaged"));
     }

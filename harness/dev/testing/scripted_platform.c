@@ -263,6 +263,12 @@ static bool reap(const struct node *node, bool waits, int *status)
     return process->end_signal != 0;
 }
 
+static bool set_clock(const struct node *node, struct error *error)
+{
+    note(node->name, NULL, "later");
+    return true;
+}
+
 static void free_process(void *pointer)
 {
     struct process *process = pointer;
@@ -288,6 +294,7 @@ const struct platform *scripted_platform_open(const struct script *script,
         .probe = probe_nothing,
         .signal = send_signal,
         .reap = reap,
+        .set_clock = set_clock,
         .wait = take_turn,
     };
     world.script = script;

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "model/evolving_columns.h"
 #include "run/actor.h"
+#include "system/cluster/passing.h"
 
 /* A store may round a file's time down to the second. */
 enum { FILE_TIME_SLACK_MS = 2000 };
@@ -84,7 +85,8 @@ static void set_bounds(const struct upkeep *upkeep, struct plan_op *op)
     if (op->kind == OP_EXPIRE)
         op->keep = upkeep->runner->cluster.plan->stream->kept_versions;
     if (op->kind == OP_VACUUM)
-        op->before_ms = (g_get_real_time() - age_us) / 1000 - FILE_TIME_SLACK_MS;
+        op->before_ms =
+            passing_now_ms(&upkeep->runner->cluster) - age_us / 1000 - FILE_TIME_SLACK_MS;
 }
 
 /* Only a mirror's load is meant to meet the initial snapshot. In any other, the batches past the

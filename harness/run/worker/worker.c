@@ -11,6 +11,7 @@
 #include "spec/cache/cache.h"
 #include "spec/stack/servers.h"
 #include "system/cluster/equipment.h"
+#include "system/cluster/passing.h"
 
 #include <limits.h>
 #include <string.h>
@@ -62,8 +63,9 @@ static void run_case(struct runner *runner, const struct worker *worker, const s
                  ? worker->conduct(runner, folder, error)
                  : course_run(runner, plan->stream ? &stream_case_kind : &table_case_kind,
                               &ending->is_warm, error);
-        ending->is_warm &=
-            runner->cluster.cases < CASES_OF_A_CLUSTER && !cluster_is_upgraded(&runner->cluster);
+        ending->is_warm &= runner->cluster.cases < CASES_OF_A_CLUSTER &&
+                           !cluster_is_upgraded(&runner->cluster) &&
+                           !passing_has_gone_far(&runner->cluster);
     }
     struct error after_failure;
     ok = history_flush(history, ok ? error : &after_failure) && ok;

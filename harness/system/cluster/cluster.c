@@ -37,6 +37,7 @@ static void add_nodes(struct cluster *cluster)
 bool cluster_open(struct cluster *cluster, struct error *error)
 {
     cluster->nodes = g_ptr_array_new_with_free_func((GDestroyNotify)node_free);
+    cluster->jumps = g_array_new(FALSE, FALSE, sizeof(struct jump));
     cluster->stack = cluster->plan->stack;
     g_strlcpy(cluster->namespace, STACK_NAMESPACE, sizeof cluster->namespace);
     if (cluster->stack->has_servers) {
@@ -64,6 +65,7 @@ void cluster_close(struct cluster *cluster)
 {
     forget_case(cluster);
     g_clear_pointer(&cluster->nodes, g_ptr_array_unref);
+    g_clear_pointer(&cluster->jumps, g_array_unref);
     g_clear_pointer(&cluster->proxy, proxy_stop);
     g_clear_pointer(&cluster->disk, disk_stop);
 }

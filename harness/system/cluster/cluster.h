@@ -9,6 +9,12 @@
 #include "system/disk/disk.h"
 #include "system/proxy/proxy.h"
 
+/* Time passed: see passing.h. */
+struct jump {
+    int64_t to_ms;    /* what the nodes' clocks showed just after */
+    int64_t ahead_ms; /* of ours, from then on */
+};
+
 struct cluster {
     /* Given by the caller, and borrowed. The plan that opens a cluster must outlive it. */
     const struct plan *plan;
@@ -25,6 +31,8 @@ struct cluster {
     struct proxy *proxy;
     struct disk *disk;
     int cases;
+    int64_t ahead_ms; /* how far the nodes' clocks are ahead of ours */
+    GArray *jumps;    /* struct jump */
 
     /* Of the current case. */
     struct history *history;

@@ -18,8 +18,6 @@ bool equipment_add(cJSON *equipment, const struct plan *plan, const struct machi
         if (machine_obstacle(machine, fault))
             continue;
         POINTERS_EACH (char, target, fault->targets) {
-            if (fault->family == FAMILY_CLOCK)
-                has_grown |= add_item(equipment, target, "clock");
             POINTERS_EACH (char, call, fault->calls)
                 has_grown |= add_item(equipment, target, call);
         }
@@ -32,10 +30,6 @@ bool equipment_fit(struct cluster *cluster, struct error *error)
     bool traps = false;
     POINTERS_EACH (struct node, node, cluster->nodes) {
         JSON_EACH (item, json_get(cluster->equipment, node->name)) {
-            if (g_str_equal(item->valuestring, "clock")) {
-                node->has_own_clock = true;
-                continue;
-            }
             if (!node->trapped_calls)
                 node->trapped_calls = cJSON_CreateArray();
             json_push_text(node->trapped_calls, item->valuestring);

@@ -1,7 +1,7 @@
-/* What a node must be started with before a fault can reach it: trapped system calls, or a clock of
- * its own. A trap costs time on sockets too, so a node has only what some fault has needed.
+/* What a node must be started with before a fault can reach it: trapped system calls. A trap costs
+ * time on sockets too, so a node has only what some fault has needed.
  *
- * Equipment is an object from a node's name to a list of calls, and perhaps "clock". */
+ * Equipment is an object from a node's name to a list of calls. */
 #pragma once
 
 #include "system/cluster/cluster.h"

@@ -5,7 +5,9 @@
 #include "spec/plan/rows.h"
 #include "spec/stack/own_files.h"
 #include "system/clock/clock.h"
-#include "system/cluster/cluster.h"
+#include "system/clock/signature.h"
+#include "system/clock/vdso.h"
+#include "system/cluster/passing.h"
 #include "system/sandbox/confine.h"
 #include "system/sandbox/probe.h"
 #include "system/sandbox/process.h"
@@ -38,7 +40,7 @@ static char **make_environment(const struct node *node)
     env = g_environ_setenv(env, "LAKEQUAKE_NAMESPACE", node->cluster->namespace, TRUE);
     JSON_EACH (entry, json_get(node->program, "env"))
         env = g_environ_setenv(env, entry->string, entry->valuestring, TRUE);
-    return node->has_own_clock ? clock_add_environment(env, node->folder) : env;
+    return clock_add_environment(env, node->folder);
 }
 
 /* We are not confined, so a link that the node has made must not lead us out of its folder. */
@@ -65,15 +67,37 @@ static bool write_files(const struct node *node, struct error *error)
     return true;
 }
 
+/* Whether its program is in Go, and time may have to pass for it. */
+static bool needs_vdso(const struct node *node)
+{
+    const char *word = json_first(json_get(node->program, "command"))->valuestring;
+    g_autofree char *program = strchr(word, '/') ? g_canonicalize_filename(word, node->folder)
+                                                 : g_find_program_in_path(word);
+    return program && vdso_is_needed(program) && !passing_obstacle(node->cluster->stack);
+}
+
+struct child {
+    const struct node *node;
+    bool needs_vdso;
+};
+
 static bool prepare_child(const void *context, struct error *error)
 {
-    const struct node *node = context;
+    const struct child *child = context;
+    const struct node *node = child->node;
     const struct cluster *cluster = node->cluster;
     struct confinement confinement = {cluster->isolated, cluster->scratch, node->folder,
                                       json_text(node->variables, "shared"), node->log_path};
-    return confine_process(&confinement, error) &&
+    return (!child->needs_vdso || vdso_hold_at_exec(error)) &&
+           confine_process(&confinement, error) &&
            (!node->trapped_calls ||
             disk_attach(cluster->disk, node->name, node->trapped_calls, error));
+}
+
+static bool start_service(struct node *node, struct process_spec *spec, struct error *error)
+{
+    node->pid = process_start(spec, error);
+    return node->pid > 0;
 }
 
 static bool start_driver(struct node *node, struct process_spec *spec, struct error *error)
@@ -103,14 +127,13 @@ bool launch_process(struct node *node, struct error *error)
     spec.folder = node->folder;
     spec.network_fd = node->host.namespace_fd;
     spec.prepare = prepare_child;
-    spec.context = node;
+    struct child child = {node, needs_vdso(node)};
+    spec.context = &child;
     if (!files_make_folder(data, error) || !write_files(node, error) ||
-        (node->has_own_clock && !clock_prepare(node->folder, error)))
+        !clock_prepare(node->folder, node->cluster->ahead_ms, error))
         return false;
-    if (node->role != NODE_SERVICE)
-        return start_driver(node, &spec, error);
-    node->pid = process_start(&spec, error);
-    return node->pid > 0;
+    return (node->role == NODE_SERVICE ? start_service : start_driver)(node, &spec, error) &&
+           (!child.needs_vdso || vdso_install(node->pid, node->cluster->ahead_ms, error));
 }
 
 struct probe *launch_probe(const struct node *node)
@@ -119,7 +142,10 @@ struct probe *launch_probe(const struct node *node)
     cJSON *requests = node->was_ready ? cJSON_CreateArray() : cJSON_Duplicate(prepare, true);
     JSON_EACH (request, json_get(node->program, "ready"))
         cJSON_AddItemToArray(requests, cJSON_Duplicate(request, true));
-    g_autofree char *url = g_strdup_printf("http://%s:%d", node->host.address, node->port);
+    g_autofree char *host = g_strdup_printf("%s:%d", node->host.address, node->port);
+    g_autofree char *url = g_strconcat("http://", host, NULL);
+    JSON_EACH (request, node->cluster->ahead_ms ? requests : NULL)
+        signature_add(request, host, passing_now_ms(node->cluster));
     return probe_start(url, node->log_path, requests);
 }
 

@@ -47,7 +47,6 @@ struct node {
     char *folder;
     char *log_path;
     cJSON *trapped_calls; /* for the disk supervisor; NULL if no disk fault aims here */
-    bool has_own_clock;   /* a clock fault aims here */
 
     bool wanted;
     int holds;         /* how many faults keep it down */

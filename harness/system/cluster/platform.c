@@ -1,5 +1,7 @@
 #include "system/cluster/platform.h"
 
+#include "system/clock/clock.h"
+#include "system/cluster/cluster.h"
 #include "system/cluster/launch.h"
 
 #include <signal.h>
@@ -21,6 +23,12 @@ static bool reap(const struct node *node, bool waits, int *status)
     return true;
 }
 
+static bool set_clock(const struct node *node, struct error *error)
+{
+    return clock_set_ahead(node->folder, node->pid, node->cluster->ahead_ms, error) &&
+           (node->state != NODE_READY || clock_require_reach(node->pid, error));
+}
+
 static bool wait_for_event(struct event_base *base)
 {
     return event_base_loop(base, EVLOOP_ONCE) == 0;
@@ -32,5 +40,6 @@ const struct platform platform_linux = {
     .probe = launch_probe,
     .signal = signal_group,
     .reap = reap,
+    .set_clock = set_clock,
     .wait = wait_for_event,
 };
