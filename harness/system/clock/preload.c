@@ -27,7 +27,7 @@ enum { LEAST_WALL_TIME_S = 1000000000 };
         static __typeof__(name) *_Atomic real;                                         \
         if (!real)                                                                     \
             real = dlvsym(RTLD_NEXT, #name, "GLIBC_2.3.2") ?: dlsym(RTLD_NEXT, #name); \
-        real;                                                                          \
+        (__typeof__(name) *)real;                                                      \
     })
 
 static struct dial unmoved;
