@@ -1,5 +1,6 @@
 #include "oracles/checklist.h"
 
+#include "oracles/checks/statements/checks.h"
 #include "oracles/checks/stream/checks.h"
 #include "oracles/checks/stream/source.h"
 
@@ -30,10 +31,11 @@ static bool has_gap(const struct inquiry *inquiry)
  * to blame an operation names its finding, so moving a row can change a signature. */
 static const struct check checks[] = {
     /* The expected table, by replaying the commits. */
-    {FOR_TABLE, timeline_replay, .only_if = has_log},
+    {FOR_KEYED, timeline_replay, .only_if = has_log},
+    {FOR_STATEMENTS, statements_check, .only_if = has_log},
     {FOR_TABLE, exactly_once_check, .only_if = has_log},
     {FOR_TABLE, outcomes_check, .only_if = has_log},
-    {FOR_TABLE, snapshot_check, .only_if = has_log}, /* places each read */
+    {FOR_KEYED, snapshot_check, .only_if = has_log}, /* places each read */
     {FOR_TABLE, freshness_check, .only_if = has_log},
 
     /* The expected table, by prefixes of the source. */
@@ -53,19 +55,20 @@ static const struct check checks[] = {
 
     {FOR_ALL, integrity_check, .only_if = has_log},
     {FOR_FEED, changefeed_check, .only_if = has_log},
-    {FOR_TABLE, serializable_check, .only_if = has_log},
-    {FOR_TABLE, unlogged_check, .only_if = has_gap},
-    {FOR_TABLE, survivors_check},
-    {FOR_TABLE, snapshot_check, .only_if = lacks_log},
+    {FOR_KEYED, serializable_check, .only_if = has_log},
+    {FOR_KEYED, unlogged_check, .only_if = has_gap},
+    {FOR_KEYED, survivors_check},
+    {FOR_KEYED, snapshot_check, .only_if = lacks_log},
     {FOR_TABLE, liveness_check},
     {FOR_STREAM, drain_check},
     {FOR_STREAM, audit_count_unverified},
-    {FOR_ALL, columns_check},
+    {FOR_KEYED | FOR_STREAM, columns_check},
 
     {FOR_ALL, .doubt = coverage_of_faults},
-    {FOR_ALL, .doubt = coverage_of_load},
+    {FOR_KEYED | FOR_STREAM, .doubt = coverage_of_load},
+    {FOR_STATEMENTS, .doubt = coverage_of_statements},
     {FOR_TABLE, .doubt = coverage_of_probes},
-    {FOR_TABLE, .doubt = coverage_of_versions},
+    {FOR_KEYED, .doubt = coverage_of_versions},
     {FOR_STREAM, .doubt = coverage_of_jobs},
     {FOR_STREAM, .doubt = coverage_of_layers},
     {FOR_STREAM, .doubt = coverage_of_sinks},

@@ -89,6 +89,8 @@ bool history_create(const char *path, const cJSON *plan, struct error *error)
         sql_script(history_writing(history), history_stream_schema);
     if (json_get(json_get(json_get(plan, "scenario"), "stream"), "layers"))
         sql_script(history_writing(history), history_layers_schema);
+    if (json_get(json_get(plan, "scenario"), "table"))
+        sql_script(history_writing(history), history_statements_schema);
     history_fact(history, "plan", text);
     history_fact(history, "lakequake", LAKEQUAKE_VERSION);
     bool ok = history_flush(history, error);
@@ -251,6 +253,9 @@ void history_commit(struct history *history, int64_t position, const cJSON *entr
     add_notes(history, position, entry);
     if (cJSON_IsFalse(json_get(entry, "reachable")))
         sql_run(history->sql, "INSERT INTO unreachable_commits VALUES (?)", "i", position);
+    if (json_text(entry, "shows") || json_bool(entry, "absent"))
+        sql_run(history->sql, "INSERT INTO commit_states VALUES (?, ?, ?)", "iti", position,
+                json_text(entry, "shows"), (int64_t)json_bool(entry, "absent"));
     JSON_EACH (part, json_get(entry, "parts"))
         sql_run(history->sql, "INSERT INTO commit_parts VALUES (?, ?)", "it", position,
                 part->valuestring);

@@ -75,3 +75,8 @@ const char history_layers_schema[] =
     "CREATE TABLE layer_sightings (layer INT NOT NULL, at_us INT NOT NULL, write_id INT NOT "
     "NULL);\n"
     "CREATE TABLE layer_reads (layer INT NOT NULL, engine TEXT, error TEXT, rows TEXT NOT NULL);\n";
+
+const char history_statements_schema[] =
+    "CREATE TABLE statements (operation INTEGER PRIMARY KEY, statement TEXT NOT NULL, sent TEXT);\n"
+    "CREATE TABLE answers (read INTEGER PRIMARY KEY, names TEXT, rows TEXT NOT NULL);\n"
+    "CREATE TABLE commit_states (position INTEGER PRIMARY KEY, shows TEXT, absent INT NOT NULL);\n";

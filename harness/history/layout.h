@@ -9,9 +9,10 @@ enum {
 };
 
 extern const char history_schema[];
-extern const char history_stream_schema[]; /* what a stream case has besides */
-extern const char history_feed_schema[];   /* and a case that has begun to read a change feed */
-extern const char history_layers_schema[]; /* and one that has layers */
+extern const char history_stream_schema[];     /* what a stream case has besides */
+extern const char history_feed_schema[];       /* and a case that has begun to read a change feed */
+extern const char history_layers_schema[];     /* and one that has layers */
+extern const char history_statements_schema[]; /* and a statement case */
 
 enum query_shape { QUERY_SCAN, QUERY_FILTER, QUERY_COUNT, QUERY_EXTREMES };
 
@@ -21,7 +22,7 @@ extern const char *const query_shape_names[];
 enum read_scope {
     READ_HEAD,    /* the newest version, whole */
     READ_VERSION, /* a named version, whole */
-    READ_KEYS,    /* the keys of its operation, on a handle that was just refreshed */
+    READ_KEYS,    /* the rows that its operation selects, on a handle that was just refreshed */
 };
 
 extern const char *const read_scope_names[];

@@ -1,6 +1,7 @@
 #include "history/record.h"
 
 #include "spec/stack/claims.h"
+#include "spec/stack/variations.h"
 
 #include <stdlib.h>
 
@@ -78,7 +79,9 @@ bool record_claims(const struct record *record, enum claim claim)
     const char *type = json_text(record->plan, "table_type");
     if (type && json_get(json_get(json_get(json_get(stack, "table_types"), type), "waives"), name))
         return false;
-    return claims_hold(stack, json_text(json_first(json_get(record->plan, "jobs")), "sink"), name);
+    const cJSON *table = json_get(json_get(record->plan, "scenario"), "table");
+    return !variations_waive(stack, json_get(table, "properties"), name) &&
+           claims_hold(stack, json_text(json_first(json_get(record->plan, "jobs")), "sink"), name);
 }
 
 int record_part_position(const struct record *record, const char *version)

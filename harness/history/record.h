@@ -62,6 +62,9 @@ struct commit {
     bool rewrites;        /* it claims to change files, and no rows */
     int last_position;    /* at which its version was the head; a rollback can bring it back */
     const char *restores; /* the version whose name it brought back to the head, or NULL */
+    /* Only in a statement case. */
+    const char *shows; /* an earlier version with the very same files, or NULL */
+    bool is_absent;    /* the table was dropped */
 };
 
 struct recorded_fault {
@@ -83,13 +86,14 @@ struct record {
     int64_t format;
     cJSON *plan;
     cJSON *facts;
-    GArray *operations;    /* by rising id */
-    GPtrArray *reads;      /* in the order in which they ended */
-    GArray *commits;       /* the table's log; empty if the case ended before its audit */
-    GArray *faults;        /* in the plan's order */
-    bool has_feed;         /* some operation reads the change feed */
-    bool has_upkeep;       /* it has the tables of history_upkeep_schema */
-    GArray *rows;          /* of all operations, by rising write id */
+    GArray *operations; /* by rising id */
+    GPtrArray *reads;   /* in the order in which they ended */
+    GArray *commits;    /* the table's log; empty if the case ended before its audit */
+    struct statement_record *statements; /* NULL unless it is a statement case */
+    GArray *faults;                      /* in the plan's order */
+    bool has_feed;                       /* some operation reads the change feed */
+    bool has_upkeep;                     /* it has the tables of history_upkeep_schema */
+    GArray *rows;                        /* of all operations, by rising write id */
     GPtrArray *copies;     /* the arrays behind the views that are no part of `rows` */
     GHashTable *targets;   /* by operation */
     GHashTable *positions; /* each kept text -> 1 + the position of that version, or 0 */

@@ -2,6 +2,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "history/record.h"
+#include "history/statement_record.h"
 #include "spec/plan/plan.h"
 
 enum { COPIES_LIMIT = 1000000 };
@@ -203,7 +204,7 @@ static bool load(struct record *record, const char *path, struct error *error)
               record_load_rows(record, error) && load_reads(record, error) &&
               load_digests(record, error) && load_log(record, error) &&
               load_unreachable(record, error) && load_upkeep(record, error) &&
-              load_faults(record, error);
+              load_faults(record, error) && statement_record_load(record, error);
     return sql_check(record->sql, error) && (ok || error_prefix(error, "%s", path));
 }
 
@@ -235,6 +236,7 @@ void record_close(struct record *record)
     if (!record)
         return;
     sql_close(record->sql);
+    statement_record_free(record->statements);
     cJSON_Delete(record->plan);
     cJSON_Delete(record->facts);
     g_array_unref(record->operations);

@@ -51,3 +51,8 @@ GPtrArray *record_engine_services(const struct record *record)
     }
     return names;
 }
+
+unsigned record_legal_answers(const struct record *record)
+{
+    return stack_legal_answers(json_get(record->plan, "stack"));
+}

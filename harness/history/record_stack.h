@@ -9,3 +9,6 @@ cJSON *record_versions(const struct record *record);
 /* The services that the table's requests go to, and those of the engine that they come from. */
 GPtrArray *record_table_services(const struct record *record);
 GPtrArray *record_engine_services(const struct record *record);
+
+/* The set of enum answer that its engines may give. */
+unsigned record_legal_answers(const struct record *record);

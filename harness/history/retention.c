@@ -1,6 +1,7 @@
 #include "history/retention.h"
 
 #include "base/each.h"
+#include "history/ages.h"
 #include "spec/plan/scenario.h"
 
 /* The newest position that can have existed at that time, by the commits that name their author. */
@@ -55,6 +56,8 @@ static int64_t first_safe_from(const struct record *record, int64_t end_us, int6
 
 bool *retention_required(const struct record *record)
 {
+    if (record->statements)
+        return ages_required(record);
     const cJSON *stream = json_get(json_get(record->plan, "scenario"), "stream");
     const cJSON *upkeep = json_get(stream, "upkeep");
     int64_t keep = stream ? json_int_or(stream, "kept_versions", SCENARIO_KEPT_VERSIONS) : 1;

@@ -14,14 +14,14 @@ const char *const claim_names[] = {
 };
 
 /* A stream has no outcomes of table writes to be honest about. A table case has one engine, which
- * can disagree only with its own change feed. */
+ * can disagree only with its own change feed, or between two of its queries. */
 const struct property_type property_types[PROPERTY_COUNT] = {
     [PROPERTY_EXACTLY_ONCE] = {CLAIM_EXACTLY_ONCE, .cases = FOR_ALL},
     [PROPERTY_SNAPSHOT_ISOLATION] = {CLAIM_SNAPSHOT_ISOLATION, .cases = FOR_ALL},
     [PROPERTY_FRESHNESS] = {CLAIM_FRESHNESS, .cases = FOR_ALL},
     [PROPERTY_HONEST_OUTCOMES] = {CLAIM_NONE, "honest-outcomes", FOR_TABLE},
     [PROPERTY_INTEGRITY] = {CLAIM_NONE, "integrity", FOR_ALL},
-    [PROPERTY_AGREEMENT] = {CLAIM_NONE, "agreement", FOR_FEED | FOR_STREAM},
+    [PROPERTY_AGREEMENT] = {CLAIM_NONE, "agreement", FOR_FEED | FOR_STREAM | FOR_STATEMENTS},
     [PROPERTY_LIVENESS] = {CLAIM_NONE, "liveness", FOR_ALL},
     [PROPERTY_SERIALIZABLE] = {CLAIM_SERIALIZABLE, .cases = FOR_TABLE, .is_rare = true},
     [PROPERTY_CONVERGENCE] = {CLAIM_CONVERGENCE, .cases = FOR_STREAM, .is_rare = true},

@@ -19,9 +19,11 @@ extern const char *const claim_names[];
 
 /* The cases that a property or a check is for, as a set of bits. */
 enum case_types {
-    FOR_TABLE = 1,
-    FOR_FEED = 2, /* a table case that reads its change feed */
+    FOR_KEYED = 1, /* a table case on the fixed table */
+    FOR_FEED = 2,  /* one of those that reads its change feed */
     FOR_STREAM = 4,
+    FOR_STATEMENTS = 8,
+    FOR_TABLE = FOR_KEYED | FOR_STATEMENTS,
     FOR_ALL = FOR_TABLE | FOR_STREAM,
 };
 

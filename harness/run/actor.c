@@ -2,12 +2,15 @@
 
 #include "base/clock.h"
 #include "base/each.h"
+#include "history/statement_history.h"
 #include "model/evolving_columns.h"
 #include "model/row.h"
 #include "run/calls.h"
 #include "run/reads.h"
+#include "run/statement_calls.h"
 #include "spec/plan/rows.h"
 #include "spec/stack/stack.h"
+#include "system/cluster/passing.h"
 
 #include <string.h>
 
@@ -29,8 +32,9 @@ static void forget_operation(struct actor *actor)
     g_clear_pointer(&actor->evolving_columns, cJSON_Delete);
     g_clear_pointer(&actor->error, g_free);
     g_clear_pointer(&actor->lines, g_ptr_array_unref);
+    g_clear_pointer(&actor->statement, cJSON_Delete);
     actor->attempts = 0;
-    actor->has_hung = false;
+    actor->has_hung = actor->was_refused = actor->found_no_table = false;
 }
 
 void actor_free(struct actor *actor)
@@ -115,26 +119,15 @@ static bool send_read(struct actor *actor, struct error *error)
         request = (struct read_request){FROM_HANDLE, .keys = actor->op.keys};
     else if (actor->op.kind == OP_TIME_TRAVEL && (actor->version = travel_destination(actor)))
         request = (struct read_request){FROM_VERSION, actor->version};
-    return send_call(actor, STAGE_READ, reads_new_call(cluster, &request), error);
+    return send_call(actor, STAGE_READ,
+                     actor->statement ? statement_calls_query(cluster, actor->statement, &request)
+                                      : reads_new_call(cluster, &request),
+                     error);
 }
 
 static bool send_begin(struct actor *actor, enum actor_stage stage, struct error *error)
 {
     return send_call(actor, stage, cluster_new_call(actor->node->cluster, "begin"), error);
-}
-
-bool actor_begin(struct actor *actor, const struct plan_op *op, enum phase phase,
-                 struct error *error)
-{
-    forget_operation(actor);
-    actor->op = *op;
-    actor->node->operation = op->id;
-    actor->phase = phase;
-    actor->begun_us = clock_now_us();
-    g_autoptr(GArray) keys = rows_keys(op);
-    history_invoke(history_of(actor), op->id, actor->node->name, op->kind, phase, keys);
-    return op_only_reads(op->kind) ? send_read(actor, error)
-                                   : send_begin(actor, STAGE_BEGIN, error);
 }
 
 /* The history has the rows' fixed columns, and which extra ones they go out with. */
@@ -144,6 +137,9 @@ static void record_write(struct actor *actor)
     history_write(cluster->history, actor->op.id, actor->version, actor->lines);
     if (actor->target)
         history_target(cluster->history, actor->op.id, actor->target);
+    if (actor->statement)
+        statement_history_send(cluster->history, actor->op.id,
+                               json_get(actor->statement, "values"));
     if (!cluster->column_log)
         return;
     column_log_write(cluster->column_log, actor->op.id, actor->evolving_columns);
@@ -157,12 +153,44 @@ static bool send_write(struct actor *actor, struct error *error)
 {
     if (actor->attempts++ == 0)
         record_write(actor);
+    if (actor->statement)
+        return send_call(actor, STAGE_WRITE,
+                         statement_calls_execute(actor->node->cluster, actor->op.id,
+                                                 actor->statement, actor->target),
+                         error);
     cJSON *call = calls_write(actor->node->cluster, &actor->op, actor->evolving_columns);
     if (actor->target)
         json_set_text(call, "version", actor->target);
     if (habits_of(actor).skip_validation)
         json_set_bool(call, "unvalidated", true);
     return send_call(actor, STAGE_WRITE, call, error);
+}
+
+static bool send_creation(struct actor *actor, struct error *error)
+{
+    g_autoptr(cJSON) names = cJSON_CreateArray();
+    JSON_EACH (column, json_get(plan_of(actor)->table, "columns"))
+        json_push_text(names, json_text(column, "name"));
+    statement_calls_fit(actor->node->cluster, actor->statement, names);
+    return send_write(actor, error);
+}
+
+bool actor_begin(struct actor *actor, const struct plan_op *op, enum phase phase,
+                 struct error *error)
+{
+    forget_operation(actor);
+    actor->op = *op;
+    actor->node->operation = op->id;
+    actor->phase = phase;
+    actor->begun_us = clock_now_us();
+    g_autoptr(GArray) keys = plan_of(actor)->table ? NULL : rows_keys(op);
+    history_invoke(history_of(actor), op->id, actor->node->name, op->kind, phase, keys);
+    if (plan_of(actor)->table)
+        actor->statement = statement_calls_invoke(actor->node->cluster, op);
+    if (op->kind == OP_CREATE)
+        return send_creation(actor, error);
+    return op_only_reads(op->kind) ? send_read(actor, error)
+                                   : send_begin(actor, STAGE_BEGIN, error);
 }
 
 static void succeed(struct actor *actor, const char *version)
@@ -174,29 +202,55 @@ static void succeed(struct actor *actor, const char *version)
 static void remember_version(struct actor *actor, const char *version)
 {
     GPtrArray *known = actor->known_versions;
-    if (!version || actor->lines->len == 0 || actor->op.kind == OP_UPDATE)
+    bool has_rows = actor->statement ? json_first(json_get(actor->statement, "values")) &&
+                                           !json_get(actor->statement, "ref")
+                                     : actor->lines->len > 0;
+    if (actor->op.kind == OP_DROP || actor->op.kind == OP_CREATE)
+        g_ptr_array_set_size(known, 0);
+    if (!version || !has_rows || actor->op.kind == OP_UPDATE)
         return;
     g_ptr_array_add(known, g_strdup(version));
     if (known->len > KNOWN_VERSION_LIMIT)
         g_ptr_array_remove_index(known, 0);
 }
 
-static bool after_read(struct actor *actor, const struct reply *reply, struct error *error)
+static void record_read(const struct actor *actor, const struct reply *reply, enum read_scope scope,
+                        const char *version)
 {
+    if (actor->statement) {
+        history_begin_read(history_of(actor), actor->op.id, actor->node->name, scope, version);
+        statement_history_answer(history_of(actor), json_get(reply->header, "names"), reply->lines);
+        return;
+    }
     POINTERS_EACH (char, line, reply->lines)
         line[reads_take_columns(actor->node, actor->op.id, line, strlen(line))] = '\0';
+    history_read(history_of(actor), actor->op.id, actor->node->name, scope, version, reply->lines);
+}
+
+/* Works out what it writes from the rows that it has read. Returns why it cannot, or NULL. */
+static const char *derive_rows(struct actor *actor, const GPtrArray *lines)
+{
+    if (actor->statement)
+        return statement_calls_recompute(actor->node->cluster, actor->statement, lines)
+                   ? NULL
+                   : "it could not compute new rows from those that it saw";
+    actor->lines = rows_written(plan_of(actor), &actor->op, lines);
+    return actor->lines ? NULL : "it did not see one row a key";
+}
+
+static bool after_read(struct actor *actor, const struct reply *reply, struct error *error)
+{
     const char *reported = json_text(reply->header, "version");
     const char *version = actor->version ? actor->version : reported;
     enum read_scope scope = actor->version ? READ_VERSION : READ_HEAD;
-    history_read(history_of(actor), actor->op.id, actor->node->name,
-                 op_reads_first(actor->op.kind) ? READ_KEYS : scope, version, reply->lines);
+    record_read(actor, reply, op_reads_first(actor->op.kind) ? READ_KEYS : scope, version);
     if (op_only_reads(actor->op.kind)) {
         succeed(actor, version);
         return true;
     }
-    actor->lines = rows_written(plan_of(actor), &actor->op, reply->lines);
-    if (!actor->lines) {
-        end(actor, &(struct op_ending){OUTCOME_FAIL, .error = "it did not see one row a key"});
+    const char *obstacle = derive_rows(actor, reply->lines);
+    if (obstacle) {
+        end(actor, &(struct op_ending){OUTCOME_FAIL, .error = obstacle});
         return true;
     }
     if (habits_of(actor).refresh_before_write)
@@ -221,15 +275,18 @@ static bool after_changes(struct actor *actor, const struct reply *reply, struct
 }
 
 /* Why the operation makes no sense on its handle, or NULL. */
-static const char *find_obstacle(const struct actor *actor)
+static const char *find_obstacle(const struct actor *actor, const struct reply *handle)
 {
     if (actor->op.kind == OP_ROLLBACK &&
         (!actor->target || !g_strcmp0(actor->target, actor->version)))
         return "there is no other version to go back to";
-    if (op_alters(actor->op.kind) &&
-        !evolving_columns_allow(evolving_columns_of(actor->evolving_columns), actor->op.kind))
-        return "the table's columns do not allow it";
-    return NULL;
+    bool fits = actor->statement
+                    ? statement_calls_fit(actor->node->cluster, actor->statement,
+                                          json_get(handle->header, "names"))
+                    : !op_alters(actor->op.kind) ||
+                          evolving_columns_allow(evolving_columns_of(actor->evolving_columns),
+                                                 actor->op.kind);
+    return fits ? NULL : "the table's columns do not allow it";
 }
 
 static bool after_begin(struct actor *actor, const struct reply *reply, struct error *error)
@@ -238,15 +295,22 @@ static bool after_begin(struct actor *actor, const struct reply *reply, struct e
     if (plan_of(actor)->evolves &&
         !(actor->evolving_columns = cJSON_Duplicate(json_get(reply->header, "columns"), true)))
         return node_blame(actor->node, "load the table", "its reply has no columns", error);
-    if (op_reads_first(actor->op.kind))
-        return send_read(actor, error);
+    if (actor->statement && !json_get(reply->header, "names"))
+        return node_blame(actor->node, "load the table", "its reply has no names", error);
     if (actor->op.kind == OP_ROLLBACK)
         actor->target = travel_destination(actor);
-    if (find_obstacle(actor)) {
-        end(actor, &(struct op_ending){OUTCOME_FAIL, .error = find_obstacle(actor)});
+    const char *obstacle = find_obstacle(actor, reply);
+    if (obstacle) {
+        end(actor, &(struct op_ending){OUTCOME_FAIL, .error = obstacle});
         return true;
     }
-    actor->lines = rows_written(plan_of(actor), &actor->op, NULL);
+    if (op_reads_first(actor->op.kind))
+        return send_read(actor, error);
+    if (actor->op.kind == OP_PASS_TIME) {
+        succeed(actor, NULL);
+        return cluster_pass_time(actor->node->cluster, json_int(actor->statement, "ms"), error);
+    }
+    actor->lines = actor->statement ? NULL : rows_written(plan_of(actor), &actor->op, NULL);
     return send_write(actor, error);
 }
 
@@ -267,16 +331,20 @@ static bool after_success(struct actor *actor, const struct reply *reply, struct
 static void after_error(struct actor *actor, const struct reply *reply, const char *text)
 {
     const cJSON *cause = json_get(reply->header, "error");
-    bool definite = stack_error_is_definite(plan_of(actor)->stack, json_text(cause, "type"),
-                                            json_text(cause, "message"));
+    actor->was_refused = actor->statement && json_is(cause, "type", "Unsupported");
+    actor->found_no_table = actor->statement && json_is(cause, "type", "NoTable");
+    bool definite =
+        actor->was_refused || actor->found_no_table ||
+        node_error_is_definite(actor->node, json_text(cause, "type"), json_text(cause, "message"));
     /* A refusal speaks of one attempt. An earlier one may still have applied. */
     bool refused = definite && actor->stage == STAGE_WRITE;
     bool unknown = actor->attempts > (refused ? 1 : 0);
     bool retries_blindly = unknown && actor->stage == STAGE_WRITE &&
-                           habits_of(actor).retry_unknown && actor->attempts < BLIND_ATTEMPT_LIMIT;
+                           habits_of(actor).retry_unknown && actor->op.kind != OP_CREATE &&
+                           actor->attempts < BLIND_ATTEMPT_LIMIT;
     /* A needless conflict is legal, and the table must be filled all the same. */
-    bool must_land =
-        refused && actor->phase == PHASE_SETUP && actor->attempts < SETUP_ATTEMPT_LIMIT;
+    bool must_land = refused && actor->phase == PHASE_SETUP && !actor->statement &&
+                     actor->attempts < SETUP_ATTEMPT_LIMIT;
     if (retries_blindly || must_land) {
         history_event(history_of(actor), actor->node->name, "sends its write again");
         actor->stage = STAGE_RETRY;

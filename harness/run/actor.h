@@ -5,6 +5,8 @@
  *   write, maintenance   begin -> write or maintain
  *   read, then write     begin -> read its keys -> write
  *
+ * In a statement case, a read is the call "query" and a write the call "execute".
+ *
  * An error before the write was sent is a definite `fail`. After that, only the errors that the
  * stack lists as definite are; any other is `unknown`. */
 #pragma once
@@ -34,9 +36,11 @@ struct actor {
     cJSON *evolving_columns; /* the extra columns of its handle */
     char *cursor;            /* the version that its change feed has reached; it outlives a kill */
     GPtrArray *lines;        /* that it writes */
+    cJSON *statement;        /* resolved; NULL unless it is a statement case */
     int attempts;
-    enum outcome outcome; /* of the last operation that ended */
-    bool has_hung;        /* that one got no reply, with no fault active */
+    enum outcome outcome;             /* of the last operation that ended */
+    bool has_hung;                    /* that one got no reply, with no fault active */
+    bool was_refused, found_no_table; /* by the type of its error */
     char *error;
 };
 

@@ -19,9 +19,9 @@ static bool list_readable(struct runner *runner, const bool *is_whole, GPtrArray
         return false;
     g_autofree bool *required = retention_required(record);
     ARRAY_EACH (struct commit, commit, record->commits) {
-        bool is_creation = commit_at == 0 && !commit->parent;
+        bool is_creation = commit_at == 0 && !commit->parent && !record->statements;
         if ((commit->retained || required[commit_at]) && commit->reachable && is_whole[commit_at] &&
-            !is_creation)
+            !is_creation && !commit->shows && !commit->is_absent)
             g_ptr_array_add(versions, g_strdup(commit->version));
     }
     return true;

@@ -4,7 +4,7 @@
 #include "spec/plan/rows.h"
 #include "system/cluster/job_specs.h"
 
-static const char *const origin_names[] = {
+const char *const reads_origin_names[] = {
     [FROM_HEAD] = "head",
     [FROM_VERSION] = "version",
     [FROM_HANDLE] = "handle",
@@ -18,7 +18,7 @@ cJSON *reads_new_call(const struct cluster *cluster, const struct read_request *
         g_autofree char *copy = job_specs_copy(cluster);
         json_set_text(json_get(call, "table"), "name", copy);
     }
-    json_set_text(call, "from", origin_names[request->from]);
+    json_set_text(call, "from", reads_origin_names[request->from]);
     if (request->from == FROM_VERSION)
         json_set_text(call, "version", request->version);
     if (request->from == FROM_HANDLE)

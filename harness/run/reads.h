@@ -14,6 +14,8 @@ enum read_origin {
     FROM_FILES,  /* all data files, whatever the table's log says */
 };
 
+extern const char *const reads_origin_names[];
+
 /* All zero is a scan of the head of the case's table. Everything is borrowed. */
 struct read_request {
     enum read_origin from;

@@ -14,6 +14,7 @@ struct agenda {
 
 struct schedule {
     GArray *agendas;
+    GArray *barriers; /* the ids of operations that run with no other under way */
     int64_t furthest_write;
     bool is_lockstep;
 };
@@ -28,6 +29,7 @@ struct schedule *schedule_new(const struct plan *plan)
 {
     struct schedule *schedule = g_new0(struct schedule, 1);
     schedule->is_lockstep = plan->is_lockstep;
+    schedule->barriers = g_array_new(FALSE, FALSE, sizeof(int64_t));
     schedule->agendas = g_array_new(FALSE, TRUE, sizeof(struct agenda));
     g_array_set_clear_func(schedule->agendas, clear_agenda);
     g_array_set_size(schedule->agendas, plan->actors->len);
@@ -35,6 +37,8 @@ struct schedule *schedule_new(const struct plan *plan)
         agenda->ops = g_ptr_array_new();
     ARRAY_EACH (struct plan_op, op, plan->ops) {
         int actor = actors_find(plan->actors, op->actor);
+        if (op->kind == OP_PASS_TIME)
+            g_array_append_val(schedule->barriers, op->id);
         if (op->id > 0)
             g_ptr_array_add(g_array_index(schedule->agendas, struct agenda, actor).ops, op);
     }
@@ -43,8 +47,10 @@ struct schedule *schedule_new(const struct plan *plan)
 
 void schedule_free(struct schedule *schedule)
 {
-    if (schedule)
-        g_array_unref(schedule->agendas);
+    if (!schedule)
+        return;
+    g_array_unref(schedule->agendas);
+    g_array_unref(schedule->barriers);
     g_free(schedule);
 }
 
@@ -69,13 +75,22 @@ static bool keeps_pace(const struct schedule *schedule, const struct plan_op *op
     return true;
 }
 
+static bool is_barred(const struct schedule *schedule, const struct plan_op *op)
+{
+    ARRAY_EACH (int64_t, id, schedule->barriers) {
+        int64_t first_unended = schedule_frontier(schedule).first_unended;
+        if (op->id >= *id && first_unended <= *id && first_unended < op->id)
+            return true;
+    }
+    return op->waits && schedule_frontier(schedule).first_unended < op->id;
+}
+
 const struct plan_op *schedule_next(const struct schedule *schedule, guint actor, int64_t horizon,
                                     bool awaited)
 {
     const struct agenda *agenda = &g_array_index(schedule->agendas, struct agenda, actor);
     const struct plan_op *op = op_at(agenda, agenda->begun);
-    if (!op || agenda->ended < agenda->begun || op->id > horizon ||
-        (op->waits && schedule_frontier(schedule).first_unended < op->id))
+    if (!op || agenda->ended < agenda->begun || op->id > horizon || is_barred(schedule, op))
         return NULL;
     return awaited || keeps_pace(schedule, op) ? op : NULL;
 }

@@ -1,6 +1,7 @@
 #include "search/reduce.h"
 
 #include "model/role.h"
+#include "search/statements/simplify.h"
 
 bool reduce_try(struct reducer *reducer, cJSON *candidate)
 {
@@ -94,12 +95,27 @@ static void dismiss_idle_actors(struct reducer *reducer)
     reduce_try(reducer, candidate);
 }
 
+/* A form that wins takes the place of the one before, so the count goes on from there. */
+static bool simplify_statements(struct reducer *reducer)
+{
+    bool has_shrunk = false;
+    cJSON *candidate = NULL;
+    for (int nth = 0; (candidate = simplify_nth(reducer->best, nth));) {
+        bool wins = reduce_try(reducer, candidate);
+        has_shrunk |= wins;
+        nth += !wins;
+    }
+    return has_shrunk;
+}
+
 void reduce_fully(struct reducer *reducer)
 {
     thin_out(reducer, (struct place){"faults", -1});
     while (thin_out(reducer, (struct place){"operations", -1}) &&
            thin_out(reducer, (struct place){"faults", -1}))
         continue;
+    while (json_get(reducer->best, "table") && simplify_statements(reducer))
+        thin_out(reducer, (struct place){"operations", -1});
     cJSON *plain = cJSON_Duplicate(reducer->best, true);
     json_set_bool(json_get(plain, "workload"), "partitioned", false);
     reduce_try(reducer, plain);

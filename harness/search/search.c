@@ -125,7 +125,10 @@ int search_begin(struct search *search, int64_t number, const char *name, cJSON 
 {
     g_autoptr(cJSON) owned = scenario;
     drop_rivals_options(search, owned);
+    bool has_table = json_get(owned, "table") != NULL;
     json_merge(owned, search->patch);
+    if (!has_table) /* what the user says of the table is for the cases that have one */
+        cJSON_DeleteItemFromObjectCaseSensitive(owned, "table");
     g_autoptr(plan_t) plan = plan_make(
         &(struct plan_request){name, owned, search->stack_name, search->stack->json, seed}, error);
     if (!plan)

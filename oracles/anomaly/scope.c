@@ -6,7 +6,9 @@ bool scope_has(const struct record *record, enum case_types cases)
 {
     if (stream_record_stream(record))
         return cases & FOR_STREAM;
-    return (cases & FOR_TABLE) || ((cases & FOR_FEED) && record->has_feed);
+    if (record->statements)
+        return cases & FOR_STATEMENTS;
+    return (cases & FOR_KEYED) || ((cases & FOR_FEED) && record->has_feed);
 }
 
 bool property_applies(const struct record *record, enum property property)

@@ -7,6 +7,8 @@
 
 /* Replays the log into the model, and compares each version with its audit. */
 void timeline_replay(struct inquiry *inquiry);
+/* Its first step: fills inquiry->versions from the log alone. */
+void timeline_list_versions(struct inquiry *inquiry);
 /* Reports a fork. False where commits are missing before this one. */
 bool timeline_follows_on(struct inquiry *inquiry, int position);
 

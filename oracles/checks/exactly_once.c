@@ -91,6 +91,8 @@ void exactly_once_check(struct inquiry *inquiry)
         int committed = inquiry_commit_of(inquiry, op);
         if (committed >= 0)
             check_reported(inquiry, op, committed);
+        else if (inquiry->record->statements) /* its worlds have accounted for it */
+            continue;
         else if (inquiry->has_gap)
             inquiry->unverified[PROPERTY_EXACTLY_ONCE]++;
         else

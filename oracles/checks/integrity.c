@@ -103,7 +103,8 @@ void integrity_check(struct inquiry *inquiry)
     struct sql *sql = inquiry->record->sql;
     g_autofree bool *required = retention_required(inquiry->record);
     g_autofree char *flags = g_strnfill(inquiry->versions->len, '0');
-    check_tags(inquiry);
+    if (!inquiry->record->statements) /* where a tag can be dropped, or have an age */
+        check_tags(inquiry);
     check_readable(inquiry, required);
     ARRAY_EACH (struct version, version, inquiry->versions) {
         inquiry->evidence[PROPERTY_INTEGRITY] += version->commit->retained;

@@ -14,7 +14,7 @@
 
 #include <inttypes.h>
 
-static void list_versions(struct inquiry *inquiry)
+void timeline_list_versions(struct inquiry *inquiry)
 {
     const struct record *record = inquiry->record;
     ARRAY_EACH (struct commit, commit, record->commits) {
@@ -134,7 +134,7 @@ static void compare_with_audit(struct inquiry *inquiry, int position)
 
 void timeline_replay(struct inquiry *inquiry)
 {
-    list_versions(inquiry);
+    timeline_list_versions(inquiry);
     knowledge_gather(inquiry);
     windows_narrow(inquiry);
     struct version before = {.known = true};

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "history/statement_record.h"
 #include "model/request_faults.h"
 #include "oracles/anomaly/signature.h"
 #include "oracles/explain/culprit.h"
@@ -9,7 +10,12 @@
 
 #include <inttypes.h>
 
-enum { REQUESTS_PER_OPERATION = 8, ERROR_CHARACTERS = 160, SEEN_ROWS = 4 };
+enum {
+    REQUESTS_PER_OPERATION = 8,
+    ERROR_CHARACTERS = 160,
+    STATEMENT_CHARACTERS = 600,
+    SEEN_ROWS = 4
+};
 
 /* The operation's commit attempts, and any other request of it that a fault hit. */
 static void tell_requests(struct teller *teller, const struct operation *op)
@@ -77,9 +83,24 @@ static void tell_ending(struct teller *teller, const struct operation *op)
                text->str);
 }
 
+/* Its operands, as a scenario would spell them. */
+static void tell_statement(struct teller *teller, const struct operation *op)
+{
+    g_autoptr(cJSON) operands =
+        cJSON_Duplicate(record_statement(teller->inquiry->record, op)->spelled, true);
+    for (const char *const *key = NAMES("id", "actor", "kind", "waits"); *key; key++)
+        cJSON_DeleteItemFromObject(operands, *key);
+    g_autofree char *text = cJSON_PrintUnformatted(operands);
+    if (json_first(operands))
+        story_tell(teller, op->begin_us, op->actor, "%s %" PRId64 " is %.*s", op_name(op->kind),
+                   op->id, STATEMENT_CHARACTERS, text);
+}
+
 static void tell_operation(struct teller *teller, const struct operation *op)
 {
     g_array_append_vals(teller->witness->operations, &op->id, 1);
+    if (teller->inquiry->record->statements)
+        tell_statement(teller, op);
     if (!op_only_reads(op->kind))
         story_tell(teller, op->begin_us, op->actor, "%s %" PRId64 " begins%s%s", op_name(op->kind),
                    op->id, op->handle ? " on version " : "", op->handle ? op->handle : "");

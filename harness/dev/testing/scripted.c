@@ -7,8 +7,7 @@
 #include "dev/testing/plans.h"
 #include "dev/testing/testing.h"
 #include "history/sql.h"
-#include "run/stream/stream_case.h"
-#include "run/table/table_case.h"
+#include "run/cases.h"
 
 #include <inttypes.h>
 
@@ -43,8 +42,7 @@ static void conduct(struct scripted *scripted, const struct script *script, cons
                 cluster_begin_case(&runner.cluster, plan, history, scratch, error),
             error);
     runner_begin_case(&runner, &script->machine);
-    if (course_run(&runner, plan->stream ? &stream_case_kind : &table_case_kind, &scripted->is_warm,
-                   error))
+    if (course_run(&runner, cases_kind_of(plan), &scripted->is_warm, error))
         *error = (struct error){ERROR_NONE};
     scripted_platform_close();
     runner_close(&runner);

@@ -1,4 +1,4 @@
-/* The types that a declared column can have. Each is one row of column_types, by which types are
+/* The types that a column can have. Each is one row of column_types, by which types are
  * parsed, and values are drawn and compared.
  *
  * A `column` here is a parsed type, as types.h describes it. */
@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "base/random.h"
+#include "model/schema/exact.h"
 
 /* What follows a type's name. */
 enum type_form {
@@ -27,7 +28,10 @@ struct column_type {
     const char *name;
     enum type_form form;
 
-    /* The rest is for types that are not nested. */
+    /* The rest is for types that are not nested. Statements can have them all. */
+    const struct exact_type *exact;
+
+    /* For the declared tables of a stream, which cannot have a type that leaves these out. */
     cJSON *(*draw)(const struct value_draw *draw);
     /* The one text of that value, for the caller to free; NULL if it does not fit the column. */
     char *(*spell)(const cJSON *column, const cJSON *value);

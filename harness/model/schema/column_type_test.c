@@ -11,7 +11,7 @@ static cJSON *parse_example(const struct column_type *type)
     struct error error;
     CU_ASSERT_PTR_NOT_NULL_FATAL(endings[type->form]);
     g_autofree char *text = g_strconcat(type->name, endings[type->form], NULL);
-    cJSON *column = types_parse(text, &error);
+    cJSON *column = types_parse_exact(text, &error);
     REQUIRE(column, &error);
     return column;
 }
@@ -21,8 +21,8 @@ static void test_each_row_is_complete_and_parses_by_its_name(void)
     for (const struct column_type *type = column_types; type->name; type++) {
         g_autoptr(cJSON) column = parse_example(type);
         CU_ASSERT_PTR_EQUAL(column_type_of(column), type);
-        CU_ASSERT_EQUAL(type->draw == NULL, column_type_is_nested(type));
-        CU_ASSERT_EQUAL(type->spell == NULL, column_type_is_nested(type));
+        CU_ASSERT_EQUAL(type->exact == NULL, column_type_is_nested(type));
+        CU_ASSERT_EQUAL(type->spell == NULL, type->draw == NULL);
     }
     CU_ASSERT_PTR_NULL(column_type_find("time"));
 }
@@ -45,7 +45,7 @@ static void test_a_drawn_value_fits_its_type_and_has_one_spelling(void)
 {
     g_autoptr(cJSON) misfit = testing_json("[1]");
     for (const struct column_type *type = column_types; type->name; type++) {
-        if (column_type_is_nested(type))
+        if (!type->draw)
             continue;
         g_autoptr(cJSON) column = parse_example(type);
         struct random random = random_open(1, type->name, 0);

@@ -11,6 +11,7 @@ struct parser {
     const char *at;
     int depth;
     struct error *error;
+    bool is_exact; /* it is for a statement case */
 };
 
 static bool take(struct parser *parser, char mark)
@@ -82,20 +83,25 @@ static bool parse_inside(struct parser *parser, enum type_form form, cJSON *type
     return parse(parser, json_object_at(type, "element"));
 }
 
-static bool refuse_name(const char *name, struct error *error)
+static bool allows(const struct parser *parser, const struct column_type *type)
+{
+    return type && (parser->is_exact || type->draw || column_type_is_nested(type));
+}
+
+static bool refuse_name(const struct parser *parser, const char *name)
 {
     g_autoptr(GPtrArray) names = names_new();
     for (const struct column_type *type = column_types; type->name; type++)
-        names_add(names, type->name);
-    return names_refuse(names_of(names), "type", name, error);
+        names_add(names, allows(parser, type) ? type->name : NULL);
+    return names_refuse(names_of(names), "type", name, parser->error);
 }
 
 static bool parse(struct parser *parser, cJSON *type)
 {
     g_autofree char *name = take_word(parser);
     const struct column_type *known = column_type_find(name);
-    if (!known)
-        return refuse_name(name, parser->error);
+    if (!allows(parser, known))
+        return refuse_name(parser, name);
     json_set_text(type, "type", name);
     if (known->form == FORM_SIZED)
         return expect(parser, '(') && parse_number(parser, type, "precision", 1, PRECISION_LIMIT) &&
@@ -111,14 +117,23 @@ static bool parse(struct parser *parser, cJSON *type)
     return ok;
 }
 
-cJSON *types_parse(const char *text, struct error *error)
+static cJSON *parse_whole(struct parser parser)
 {
-    struct parser parser = {text, .error = error};
     g_autoptr(cJSON) type = cJSON_CreateObject();
     if (!parse(&parser, type))
         return NULL;
     if (take(&parser, '\0'))
         return g_steal_pointer(&type);
-    error_input(error, "\"%s\" follows the type", parser.at);
+    error_input(parser.error, "\"%s\" follows the type", parser.at);
     return NULL;
+}
+
+cJSON *types_parse(const char *text, struct error *error)
+{
+    return parse_whole((struct parser){text, .error = error});
+}
+
+cJSON *types_parse_exact(const char *text, struct error *error)
+{
+    return parse_whole((struct parser){text, .error = error, .is_exact = true});
 }

@@ -8,5 +8,8 @@
 /* `text` is, for instance, "list<struct<sku: string, price: decimal(9,2)>>". */
 cJSON *types_parse(const char *text, struct error *error);
 
+/* The same for a statement case, which has more types. */
+cJSON *types_parse_exact(const char *text, struct error *error);
+
 /* Of a table, a column or a field. */
 bool types_check_name(const char *name, struct error *error);

@@ -5,10 +5,8 @@
 #include "run/reads.h"
 #include "run/table/sample.h"
 
-static bool read_version(struct table_load *table_load, enum op_kind kind, const char *version,
-                         struct error *error)
+bool audit_read(struct table_load *table_load, struct plan_op op, struct error *error)
 {
-    struct plan_op op = {.kind = kind, .version = version};
     int attempts = 0;
     do {
         if (!table_load_perform_extra(table_load, table_load->auditor, op, error))
@@ -35,14 +33,19 @@ bool audit_table(void *context, struct audit *audit, struct error *error)
 {
     struct table_load *table_load = context;
     struct runner *runner = table_load->runner;
-    if (audit->is_wedged || !node_can(table_load->auditor->node, op_name(OP_TIME_TRAVEL)))
+    const char *travel =
+        runner->cluster.plan->table ? "statement:time-travel" : op_name(OP_TIME_TRAVEL);
+    if (audit->is_wedged || !node_can(table_load->auditor->node, travel))
         return true;
     if (!choose_versions(runner->cluster.history, audit->versions, error))
         return false;
     bool has_feed = operations_include(runner->cluster.plan->ops, OP_CHANGES);
     POINTERS_EACH (char, version, audit->versions) {
-        if (!read_version(table_load, OP_TIME_TRAVEL, version, error) ||
-            (has_feed && !read_version(table_load, OP_CHANGES, version, error)))
+        if (!audit_read(table_load, (struct plan_op){.kind = OP_TIME_TRAVEL, .version = version},
+                        error) ||
+            (has_feed &&
+             !audit_read(table_load, (struct plan_op){.kind = OP_CHANGES, .version = version},
+                         error)))
             return false;
     }
     return true;

@@ -6,3 +6,6 @@
 
 /* The `audit_versions` of a table case: the auditor reads them, or a sample of them. */
 bool audit_table(void *context, struct audit *audit, struct error *error);
+
+/* One of its reads, which gets a second try. */
+bool audit_read(struct table_load *table_load, struct plan_op op, struct error *error);

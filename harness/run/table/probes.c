@@ -28,7 +28,9 @@ static void find_probes(const struct plan *plan, const struct record *record, st
     ARRAY_EACH (struct plan_op, planned, plan->ops) {
         const struct operation *op = record_operation(record, planned->id);
         struct probe *probe = &probes[op_for_driver(planned->kind)];
-        if (!op || !is_repeatable(op->kind))
+        /* The auditor probes, with the stack's own driver. */
+        if (!op || !is_repeatable(op->kind) ||
+            stack_of_client(plan->stack, op->actor) != plan->stack)
             continue;
         probe->failed_last = op->outcome != OUTCOME_OK;
         probe->has_worked |= !probe->failed_last;

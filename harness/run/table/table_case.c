@@ -11,6 +11,8 @@ static bool check_capabilities(const struct node *node, struct error *error)
     if (!node_require_role(node, DRIVER_TABLE, error))
         return false;
     ARRAY_EACH (struct plan_op, op, plan->ops) {
+        if (node_is_rival(cluster_node(node->cluster, op->actor)) != node_is_rival(node))
+            continue;
         if (!node_require(node, op_name(op_for_driver(op->kind)), error))
             return false;
         if (op_reads_first(op->kind) && node_can(node, "no-handles"))
@@ -19,6 +21,8 @@ static bool check_capabilities(const struct node *node, struct error *error)
     return node_require(node, op_name(OP_APPEND), error) &&
            node_require(node, op_name(OP_READ), error) &&
            (!plan->scenario.workload.partitioned || node_require(node, "partitions", error)) &&
+           (!plan->evolves || !node_is_rival(node) ||
+            node_require(node, op_name(OP_ADD_COLUMN), error)) &&
            (!plan->scenario.application.skip_validation ||
             node_require(node, "unvalidated", error)) &&
            (!plan->scenario.application.read_files || node_require(node, "read-files", error));
@@ -39,15 +43,22 @@ static bool create_table(struct table_load *table_load, struct actor *first, str
     return !first->error || node_blame(first->node, "fill the table", first->error, error);
 }
 
+static bool meet_driver(const struct node *node, struct error *error)
+{
+    history_versions(node->cluster->history, json_get(node->hello, "versions"));
+    node_record_capabilities(node);
+    return check_capabilities(node, error);
+}
+
 /* A driver that cannot even read before the first fault is broken, whatever happens later. */
 static bool set_up(void *context, struct error *error)
 {
     struct table_load *table_load = context;
     struct runner *runner = table_load->runner;
     struct actor *first = table_load->actors->pdata[0];
-    history_versions(runner->cluster.history, json_get(first->node->hello, "versions"));
-    node_record_capabilities(first->node);
-    return check_capabilities(first->node, error) && create_table(table_load, first, error) &&
+    const struct node *rival = cluster_node(&runner->cluster, STACK_RIVAL);
+    return (!rival || !node_is_rival(rival) || meet_driver(rival, error)) &&
+           meet_driver(first->node, error) && create_table(table_load, first, error) &&
            table_load_perform_extra(table_load, first, (struct plan_op){.kind = OP_READ}, error) &&
            (!first->error || node_blame(first->node, "read the new table", first->error, error));
 }

@@ -45,12 +45,16 @@ bool table_load_collect(void *context, struct frontier *frontier, struct error *
     bool may_hang = table_load->runner->phase == PHASE_LOAD && table_load_may_be_wedged(table_load);
     POINTERS_EACH (struct actor, actor, table_load->actors) {
         actor->node->may_time_out = may_hang;
+        recorder_watch(&table_load->recorder, actor, table_load->lockstep != NULL);
         if (!step_actor(table_load, actor, actor_at, error))
             return false;
     }
     *frontier = schedule_frontier(table_load->schedule);
     if (table_load->lockstep)
         lockstep_collect(table_load->lockstep, frontier);
+    /* In lockstep, the turn lasts until the log has been recorded. */
+    if (recorder_step(&table_load->recorder, !frontier->is_mid_turn) && table_load->lockstep)
+        frontier->is_mid_turn = true;
     return step_actor(table_load, table_load->auditor, 0, error);
 }
 
@@ -59,7 +63,8 @@ bool table_load_dispatch(void *context, struct error *error)
     struct table_load *table_load = context;
     const struct runner *runner = table_load->runner;
     if (table_load->lockstep)
-        return lockstep_dispatch(table_load->lockstep, error);
+        return recorder_step(&table_load->recorder, false) ||
+               lockstep_dispatch(table_load->lockstep, error);
     for (guint i = 0; runner->phase == PHASE_LOAD && i < table_load->actors->len; i++) {
         struct actor *actor = table_load->actors->pdata[i];
         if (!actor_is_free(actor) || !cluster_is_settled(&runner->cluster))

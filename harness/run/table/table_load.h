@@ -4,6 +4,7 @@
 #include "run/actor.h"
 #include "run/runner.h"
 #include "run/schedule.h"
+#include "run/table/recorder.h"
 
 struct table_load {
     struct runner *runner;
@@ -12,7 +13,8 @@ struct table_load {
     struct actor *auditor;
     GPtrArray *known_versions;
     struct lockstep *lockstep; /* NULL if the actors run freely */
-    bool has_recovered;        /* a write and a read succeeded after the faults */
+    struct recorder recorder;
+    bool has_recovered; /* a write and a read succeeded after the faults */
 };
 
 /* These are members of struct case_kind (run/course.h). Their context is a struct table_load. */

@@ -5,9 +5,8 @@
 #include "base/names.h"
 #include "base/progress.h"
 #include "oracles/judge.h"
+#include "run/cases.h"
 #include "run/inspection.h"
-#include "run/stream/stream_case.h"
-#include "run/table/table_case.h"
 #include "spec/cache/cache.h"
 #include "spec/stack/servers.h"
 #include "system/cluster/equipment.h"
@@ -59,10 +58,8 @@ static void run_case(struct runner *runner, const struct worker *worker, const s
               cluster_begin_case(&runner->cluster, plan, history, logs, error);
     if (ok) {
         runner_begin_case(runner, worker->machine);
-        ok = worker->conduct
-                 ? worker->conduct(runner, folder, error)
-                 : course_run(runner, plan->stream ? &stream_case_kind : &table_case_kind,
-                              &ending->is_warm, error);
+        ok = worker->conduct ? worker->conduct(runner, folder, error)
+                             : course_run(runner, cases_kind_of(plan), &ending->is_warm, error);
         ending->is_warm &= runner->cluster.cases < CASES_OF_A_CLUSTER &&
                            !cluster_is_upgraded(&runner->cluster) &&
                            !passing_has_gone_far(&runner->cluster);

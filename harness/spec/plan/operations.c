@@ -1,6 +1,7 @@
 #include "spec/plan/operations.h"
 
 #include "base/each.h"
+#include "model/statement/statement.h"
 
 #include <inttypes.h>
 
@@ -40,6 +41,7 @@ static const struct shape members[] = {
     {OP(back), .max = OPERATION_LIMIT},
     {OP(rolls_back)},
     {OP(waits)},
+    STATEMENT_MEMBERS,
     {0},
 };
 
@@ -60,7 +62,8 @@ GArray *operations_new(void)
 void operations_read(GArray *ops, const cJSON *list)
 {
     JSON_EACH (json, list) {
-        struct plan_op op = {.first = NOT_GIVEN, .last = NOT_GIVEN, .partition = NOT_GIVEN};
+        struct plan_op op = {
+            .first = NOT_GIVEN, .last = NOT_GIVEN, .partition = NOT_GIVEN, .json = json};
         shape_struct.read(json, &operations_shape, &op);
         g_array_append_val(ops, op);
     }

@@ -32,6 +32,8 @@ struct plan_op {
     int64_t partition; /* of a stream's batch */
     bool rolls_back;   /* that batch is a transaction that never commits */
 
+    const cJSON *json; /* as the plan spells it, with the operands of a statement; may be NULL */
+
     /* What only a running case knows. No plan stores it. */
     const char *version; /* to read */
     int64_t keep;        /* how many versions an expiry leaves; 0 for the newest alone */

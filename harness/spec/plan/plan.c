@@ -11,6 +11,7 @@
 #include "spec/plan/rules.h"
 #include "spec/plan/scenario.h"
 #include "spec/plan/size.h"
+#include "spec/plan/statements.h"
 #include "spec/plan/workload.h"
 #include "spec/stack/own_files.h"
 #include "spec/stack/stack.h"
@@ -107,8 +108,10 @@ static bool read_parts(struct plan *plan, struct error *error)
         return false;
     read_request(plan);
     operations_read(plan->ops, json_get(json, "operations"));
+    if (plan->scenario.table && !(plan->table = statements_read_table(json, error)))
+        return false;
     ARRAY_EACH (struct plan_op, op, plan->ops)
-        plan->evolves |= op_alters(op->kind);
+        plan->evolves |= op_alters(op->kind) && !plan->table;
     plan->table_type = json_text(json, "table_type");
     JSON_EACH (job, json_get(json, "jobs"))
         g_array_append_vals(plan->jobs, &(struct plan_job){json_text(job, "sink")}, 1);
@@ -188,6 +191,8 @@ static bool check_placed(const struct plan *plan, struct error *error)
 
 static bool generate_operations(struct plan *draft, struct error *error)
 {
+    if (draft->scenario.table)
+        return error_input(error, "a scenario with \"table\" must spell out its \"operations\"");
     if (!rules_check_workload(draft, error))
         return false;
     (draft->stream ? partitions_generate : workload_generate)(draft);
@@ -302,6 +307,7 @@ void plan_free(struct plan *plan)
     bytes_of_all_plans -= plan->bytes;
     cJSON_Delete(plan->json);
     cJSON_Delete(plan->tables);
+    cJSON_Delete(plan->table);
     cJSON_Delete(plan->stored_stack);
     stack_free(plan->stack);
     scenario_clear(&plan->scenario);

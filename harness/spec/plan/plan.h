@@ -15,7 +15,7 @@ struct plan_job {
 };
 
 struct plan {
-    cJSON *json;   /* owns all that the other members point to, but `tables` */
+    cJSON *json;   /* owns all that the other members point to, but the tables */
     int64_t bytes; /* that it takes in memory, roughly */
     uint64_t seed;
     const char *name;
@@ -26,6 +26,7 @@ struct plan {
     const struct scenario_stream *stream; /* the scenario's; NULL unless a job ingests the writes */
     const char *table_type;               /* of the stack's, or NULL */
     cJSON *tables; /* that the user declares, resolved (model/schema/schema.h); or NULL */
+    cJSON *table;  /* of a statement case, resolved (model/statement/table.h); or NULL */
     bool upserts;  /* that job replaces and deletes rows by key */
     bool mirrors;  /* the source is a database that is in use before the job starts */
     bool evolves;  /* the table has the columns of model/evolving_columns.h, and some change */

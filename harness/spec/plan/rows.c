@@ -1,6 +1,7 @@
 #include "spec/plan/rows.h"
 
 #include "base/each.h"
+#include "base/names.h"
 #include "base/random.h"
 #include "model/row.h"
 #include "spec/stack/stack.h"
@@ -101,10 +102,26 @@ static void add_maintenance(cJSON *table, const struct plan *plan)
         json_set_int(table, "keep", plan->stream->kept_versions);
 }
 
+static cJSON *statement_table(cJSON *table, const struct plan *plan)
+{
+    g_autofree char *other_name = g_strconcat(json_text(table, "name"), "_renamed", NULL);
+    json_set_any_text(table, "other_name",
+                      operations_include(plan->ops, OP_RENAME) ? other_name : NULL);
+    json_set_bool(table, "statements", true);
+    for (const char *const *key = NAMES("columns", "partitioning", "sort_by", "properties"); *key;
+         key++)
+        json_set_copy(table, *key, json_get(plan->table, *key));
+    return table;
+}
+
 cJSON *rows_table(const struct plan *plan, const char *name)
 {
     cJSON *table = cJSON_CreateObject();
     json_set_text(table, "name", name);
+    if (plan->is_lockstep)
+        json_set_int(table, "patience_s", LOCKSTEP_PATIENCE_S);
+    if (plan->table)
+        return statement_table(table, plan);
     cJSON *list = cJSON_AddArrayToObject(table, "columns");
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
         cJSON *column = json_push_object(list);
@@ -114,8 +131,6 @@ cJSON *rows_table(const struct plan *plan, const char *name)
     cJSON *partition_by = cJSON_AddArrayToObject(table, "partition_by");
     if (plan->scenario.workload.partitioned)
         json_push_text(partition_by, "part");
-    if (plan->is_lockstep)
-        json_set_int(table, "patience_s", LOCKSTEP_PATIENCE_S);
     if (operations_include(plan->ops, OP_CHANGES))
         json_set_bool(table, "change_feed", true);
     if (plan->evolves)

@@ -3,12 +3,19 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "spec/plan/partitions.h"
+#include "spec/plan/statements.h"
 
 #include <inttypes.h>
 
 bool rules_check_workload(const struct plan *plan, struct error *error)
 {
     const struct workload_type *type = plan->scenario.workload.type;
+    const struct scenario_application *habits = &plan->scenario.application;
+    if (plan->table &&
+        (plan->stream || plan->ops->len == 0 || habits->read_files || habits->skip_validation))
+        return error_input(error,
+                           "a scenario with \"table\" needs \"operations\", and cannot have "
+                           "\"stream\", application.read_files or application.skip_validation");
     if (!plan->stream)
         return type->in_table ||
                error_input(error, "workload.name: only a scenario with \"stream\" can be \"%s\"",
@@ -41,10 +48,10 @@ static bool check_op(const struct plan *plan, guint index, struct error *error)
     if (!plan->stream && op_types[op->kind].is_stream_only)
         return error_input(error, "kind: only a scenario with \"stream\" can have \"%s\"",
                            op_name(op->kind));
-    if (op_types[op->kind].is_statement_only)
-        return error_input(error, "kind: only a scenario with \"table\" can have \"%s\"",
-                           op_name(op->kind));
-    return (!plan->stream || partitions_check_op(plan, op, error)) && operations_check(op, error);
+    if (plan->table)
+        return true;
+    return statements_refuse_operands(op, error) &&
+           (!plan->stream || partitions_check_op(plan, op, error)) && operations_check(op, error);
 }
 
 /* What in the plan would bring an old schema back, or meet one that it does not know; or NULL. */

@@ -6,6 +6,7 @@
 #include "model/request_faults.h"
 #include "model/role.h"
 #include "model/schema/schema.h"
+#include "model/statement/table.h"
 #include "spec/stack/stack.h"
 
 #include <string.h>
@@ -273,6 +274,8 @@ const struct shape scenario_shape = {
         {SHAPE_FIELD(struct scenario, schedule_seed), .min = 0,
          .max = SCENARIO_SCHEDULE_SEED_LIMIT},
         {PART(workload), .fallback = "{}"}, {PART(stream)},
+        {"table", SHAPE_OBJECT, SHAPE_INTO(struct scenario, table, &shape_json),
+         .members = table_members},
         {"tables", SHAPE_OBJECT, .members = schema_members}, {PART(actors), .fallback = "{}"},
         {PART(application), .fallback = "{}"}, {PART(limits), .fallback = "{}"},
         {"settings", SHAPE_MAP, .fallback = "{}", .members = SHAPE_OF(.type = SHAPE_TEXT)},

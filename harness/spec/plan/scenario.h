@@ -62,6 +62,7 @@ struct scenario {
     bool is_lockstep;
     int64_t schedule_seed; /* or SCENARIO_NOT_GIVEN */
     struct scenario_workload workload;
+    const cJSON *table; /* as a statement case declares it */
     bool has_stream;
     struct scenario_stream stream;
     struct scenario_actors actors;

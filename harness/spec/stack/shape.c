@@ -5,6 +5,7 @@
 #include "model/property.h"
 #include "model/schema/schema.h"
 #include "model/statement/answers.h"
+#include "model/statement/statement.h"
 #include "spec/packages/packages.h"
 #include "spec/stack/replies.h"
 #include "spec/stack/variations.h"
@@ -117,7 +118,7 @@ static const struct shape table_format_members[] = {
     {"steps", SHAPE_LIST, .fallback = "[]", .members = STEP},
     {"inspector", DRIVER, .required = true},
     {KEEPS_VERSIONS},
-    {"keeps_ms", SHAPE_INT, .max = VARIATIONS_AGE_LIMIT_MS},
+    {"keeps_ms", SHAPE_INT, .max = STATEMENT_AGE_LIMIT_MS},
     {0},
 };
 

@@ -2,6 +2,7 @@
 
 #include "model/operation.h"
 #include "model/property.h"
+#include "model/statement/statement.h"
 
 const struct shape variations_shape = {
     .type = SHAPE_OBJECT,
@@ -11,7 +12,7 @@ const struct shape variations_shape = {
         {"values", SHAPE_LIST, .required = true, .min = 1, .members = SHAPE_OF(.type = SHAPE_ANY)},
         {"with", SHAPE_MAP, .members = SHAPE_OF(.type = SHAPE_TEXT)},
         {"waives", SHAPE_TEXTS, .min = 1, .choices = claim_names},
-        {"keeps_ms", SHAPE_INT, .max = VARIATIONS_AGE_LIMIT_MS},
+        {"keeps_ms", SHAPE_INT, .max = STATEMENT_AGE_LIMIT_MS},
         {"source", SHAPE_TEXT, .required = true}),
 };
 

@@ -3,8 +3,6 @@
 
 #include "base/shape.h"
 
-#define VARIATIONS_AGE_LIMIT_MS INT64_C(31536000000) /* a year */
-
 extern const struct shape variations_shape; /* of one */
 
 bool variations_check(const cJSON *stack, struct error *error);

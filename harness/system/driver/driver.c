@@ -14,9 +14,9 @@ enum { LINE_LIMIT_BYTES = 16 << 20, QUOTE_BYTES = 200, ERROR_TEXT_BYTES = 1000 }
 struct driver {
     struct channel *channel;
     int columns;
-    bool evolves;     /* rows of the call's table may have more columns */
-    bool is_declared; /* its rows and records are JSON objects */
-    int numbers;      /* in a row of the call's table if that is a layer's; else 0 */
+    bool evolves;       /* rows of the call's table may have more columns */
+    bool has_json_rows; /* its rows and records are JSON objects */
+    int numbers;        /* in a row of the call's table if that is a layer's; else 0 */
     int64_t last_id;
     char *call;          /* the name of the call that awaits its reply, or NULL */
     struct reply *reply; /* whose lines are still arriving */
@@ -96,7 +96,7 @@ void driver_send(struct driver *driver, cJSON *call, const GPtrArray *lines)
     driver->call = g_strdup(json_text(call, "call"));
     const cJSON *table = json_get(call, "table");
     driver->evolves = json_bool(table, "evolves");
-    driver->is_declared = json_get(table, "declared") != NULL;
+    driver->has_json_rows = json_get(table, "declared") || json_bool(table, "statements");
     driver->numbers =
         json_bool(table, "derived") ? cJSON_GetArraySize(json_get(table, "columns")) : 0;
     json_set_int(call, "id", ++driver->last_id);
@@ -148,8 +148,8 @@ static bool check_line(const struct driver *driver, const char *line, struct err
 {
     if (strcmp(driver->call, "inspect") == 0)
         return messages_check_log_entry(line, error);
-    if (driver->is_declared)
-        return *line == '{' || error_harness(error, "a row of a declared table is no JSON object");
+    if (driver->has_json_rows)
+        return *line == '{' || error_harness(error, "a row is no JSON object");
     if (strcmp(driver->call, "fetch") != 0 && strcmp(driver->call, "changes") != 0)
         return check_row(driver, line, error);
     if (*line != '+' && *line != '-')

@@ -53,6 +53,7 @@ static const struct shape reply_members[] = {
     {"values", SHAPE_LIST, .members = TEXT},
     {"status", SHAPE_OBJECT, .members = status_members},
     {"savepoint", SHAPE_TEXT},
+    {"names", SHAPE_LIST, .members = TEXT},
     {"columns", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = column_members)},
     {0},
 };
@@ -78,6 +79,8 @@ static const struct shape log_entry_members[] = {
     {"versions", SHAPE_INT, .min = 0, .max = INT32_MAX},
     {"rewrites", SHAPE_BOOL},
     {"restores", SHAPE_TEXT},
+    {"shows", SHAPE_TEXT},
+    {"absent", SHAPE_BOOL},
     {"damaged", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = damaged_members)},
     {0},
 };

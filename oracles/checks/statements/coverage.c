@@ -1,0 +1,46 @@
+/* An error is a legal answer to a statement, so a case earns its pass by any write that got
+ * through, and by an audit that could read what is retained. */
+#include "base/each.h"
+#include "oracles/checks/statements/checks.h"
+
+static void check_audit(const struct record *record, struct inconclusive *inconclusive)
+{
+    ARRAY_EACH (struct operation, op, record->operations) {
+        const struct operation *next = record_operation(record, op->id + 1);
+        bool failed_twice = op->phase == PHASE_AUDIT && op->outcome != OUTCOME_OK && next &&
+                            next->kind == op->kind && next->outcome != OUTCOME_OK &&
+                            !g_strcmp0(op->version, next->version);
+        if (failed_twice && !record_refusal(record, op) &&
+            !json_get(record_statement(record, op)->resolved, "ref") &&
+            !json_get(record_statement(record, next)->resolved, "ref"))
+            inconclusive_add(inconclusive, "the audit could not read a retained version: %s",
+                             record_error(record, op));
+    }
+}
+
+void coverage_of_statements(const struct inquiry *inquiry, struct inconclusive *inconclusive)
+{
+    const struct record *record = inquiry->record;
+    const struct operation *failed = NULL;
+    bool has_written = false;
+    bool has_faults = false;
+    bool is_known = !inquiry->has_gap;
+    ARRAY_EACH (struct recorded_fault, fault, record->faults)
+        has_faults |= fault->hits > 0;
+    ARRAY_EACH (struct operation, op, record->operations) {
+        if (op->phase == PHASE_LOAD && op_changes_rows(op->kind)) {
+            has_written |= op->outcome == OUTCOME_OK;
+            failed = op;
+        }
+    }
+    if (failed && !has_written)
+        (has_faults || record_refusal(record, failed) ? inconclusive_add_miss : inconclusive_add)(
+            inconclusive, "no write of the load succeeded: %s", record_error(record, failed));
+    ARRAY_EACH (struct version, version, inquiry->versions)
+        is_known &= version->known;
+    if (!is_known)
+        inconclusive_add(inconclusive,
+                         "part of the table's history is unverified: its log has a gap, or a "
+                         "statement has no known effect, or too many possible ones");
+    check_audit(record, inconclusive);
+}
