@@ -135,7 +135,9 @@ static GPtrArray *advance(struct worlds *worlds, GPtrArray *before, int position
         succession_fill_gap(worlds, position, before);
     }
     worlds->is_undecided |= before->len > SUCCESSION_WORLD_LIMIT;
-    POINTERS_EACH (struct world, world, worlds->is_undecided ? NULL : before) {
+    POINTERS_EACH (struct world, world, before) {
+        if (worlds->is_undecided)
+            break;
         guint first = next->len;
         succession_commit(worlds, world, position, next);
         for (guint i = first; i < next->len; i++)

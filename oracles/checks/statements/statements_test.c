@@ -1,0 +1,217 @@
+#include "dev/testing/statement_notation.h"
+#include "dev/testing/testing.h"
+
+#define V "{'columns': {'v': 'long'}}"
+#define WITH_STACK(columns, stack) "{'columns': " columns ", 'stack': " stack "}"
+#define ANSWER(question, legal) "{'answers': {'" question "': {'legal': " legal "}}}"
+#define SERIALIZABLE WITH_STACK("{'v': 'long'}", "{'claims': {'serializable': ''}}")
+
+/* clang-format off */
+#define ROW_OF(key, v) "{'key': " #key ", 'write_id': 1, 'v': " v "}"
+#define ROW(key, v) ROW_OF(key, #v)
+#define APPEND(...) "{'kind': 'append', 'values': [" __VA_ARGS__ "]},"
+#define SCAN(...) "{'kind': 'read', 'gives': [" __VA_ARGS__ "]}"
+#define NINE_AND_NULL "[" APPEND(ROW(1, 9) "," ROW(2, null))
+
+static void test_a_predicate_leaves_what_does_not_match(void)
+{
+#define DELETE_OTHERS NINE_AND_NULL "{'kind': 'delete', 'where': ['<>', 'v', 9]},"
+    ASSERT_STATEMENTS(V, DELETE_OTHERS SCAN(ROW(1, 9) "," ROW(2, null)) "]", "");
+    ASSERT_STATEMENTS(V, DELETE_OTHERS SCAN(ROW(1, 9)) "]", "lost-write");
+    const char *either =
+        WITH_STACK("{'v': 'long'}", ANSWER("null-comparison", "['unknown', 'two-valued']"));
+    ASSERT_STATEMENTS(either, DELETE_OTHERS SCAN(ROW(1, 9)) "]", "");
+    ASSERT_STATEMENTS(either, DELETE_OTHERS SCAN(ROW(1, 9) "," ROW(2, null)) "]", "");
+    ASSERT_STATEMENTS(either, DELETE_OTHERS SCAN("") "]", "lost-write");
+}
+
+static void test_nan_has_the_order_that_the_stack_gives_it(void)
+{
+#define NAN_ABOVE "[" APPEND(ROW_OF(1, "'NaN'")) "{'kind': 'read', 'where': ['>', 'v', 5], 'gives': "
+    const char *unordered = WITH_STACK("{'v': 'double'}", ANSWER("nan-comparison", "['unordered']"));
+    ASSERT_STATEMENTS("{'columns': {'v': 'double'}}", NAN_ABOVE "[" ROW_OF(1, "'nan'") "]}]", "");
+    ASSERT_STATEMENTS("{'columns': {'v': 'double'}}", NAN_ABOVE "[]}]", "engines-disagree");
+    ASSERT_STATEMENTS(unordered, NAN_ABOVE "[]}]", "");
+    ASSERT_STATEMENTS(unordered, NAN_ABOVE "[" ROW_OF(1, "'NaN'") "]}]", "engines-disagree");
+}
+
+static void test_long_numbers_are_compared_without_rounding(void)
+{
+#define NEIGHBOURS "[" APPEND(ROW_OF(1, "'9007199254740992'") "," ROW_OF(2, "'9007199254740993'"))
+    ASSERT_STATEMENTS(V, NEIGHBOURS "{'kind': 'read', 'where': ['>', 'v', '9007199254740992'],"
+                      " 'aggregates': [['count'], ['max', 'v']], 'gives': [{'0': '1', '1': '9007199254740993'}]}]", "");
+    ASSERT_STATEMENTS(V, NEIGHBOURS "{'kind': 'read', 'aggregates': [['max', 'v']],"
+                      " 'gives': [{'0': '9007199254740992'}]}]", "engines-disagree");
+}
+
+static void test_an_upsert_of_one_column_must_take(void)
+{
+#define FILL_NULL NINE_AND_NULL "{'kind': 'merge', 'values': [" ROW(2, 5) "]"
+    ASSERT_STATEMENTS(V, FILL_NULL "}," SCAN(ROW(1, 9) "," ROW(2, 5)) "]", "");
+    ASSERT_STATEMENTS(V, FILL_NULL "}," SCAN(ROW(1, 9) "," ROW(2, null)) "]", "lost-write");
+    ASSERT_STATEMENTS(V, FILL_NULL ", 'commits': 0}," SCAN(ROW(1, 9) "," ROW(2, null)) "]", "lost-write");
+    ASSERT_STATEMENTS(V, NINE_AND_NULL "{'kind': 'merge', 'values': [" ROW(1, 9) "], 'commits': 0}]", "");
+}
+
+static void test_a_repeated_source_key_leaves_one_row(void)
+{
+#define TWICE "[" APPEND(ROW(1, 9)) "{'kind': 'merge', 'values': [" ROW(1, 5) "," ROW(1, 6) "]"
+    ASSERT_STATEMENTS(V, TWICE "}," SCAN(ROW(1, 5)) "]", "");
+    ASSERT_STATEMENTS(V, TWICE "}," SCAN(ROW(1, 6)) "]", "");
+    ASSERT_STATEMENTS(V, TWICE ", 'ends': 'unknown', 'commits': 0}," SCAN(ROW(1, 9)) "]", "");
+    ASSERT_STATEMENTS(V, TWICE "}," SCAN(ROW(1, 5) "," ROW(1, 6)) "]", "duplicate-row");
+}
+
+static void test_the_first_clause_that_fits_acts(void)
+{
+#define CLAUSES NINE_AND_NULL "{'kind': 'merge', 'values': [" ROW(1, 5) "," ROW(3, 7) "], 'clauses': [" \
+    "{'when': 'matched', 'if': ['=', 'source.v', 5], 'then': 'update', 'add': {'v': 1}}," \
+    "{'when': 'matched', 'then': 'delete'}, {'when': 'not-matched-by-source', 'then': 'delete'}]},"
+    ASSERT_STATEMENTS(V, CLAUSES SCAN(ROW(1, 10)) "]", "");
+    ASSERT_STATEMENTS(V, CLAUSES SCAN("") "]", "lost-write");
+    ASSERT_STATEMENTS(V, CLAUSES SCAN(ROW(1, 10) "," ROW(2, null)) "]", "resurrected-row");
+    ASSERT_STATEMENTS(V, CLAUSES SCAN(ROW(1, 10) "," ROW(3, 7)) "]", "phantom-row");
+}
+
+static void test_maintenance_keeps_every_value(void)
+{
+#define COMPACTED "[" APPEND(ROW(1, 9)) SCAN(ROW(1, 9)) ", {'kind': 'compact'},"
+    ASSERT_STATEMENTS(V, COMPACTED SCAN(ROW(1, 9)) "]", "");
+    ASSERT_STATEMENTS(V, COMPACTED SCAN(ROW(1, null)) "]", "maintenance-changed-data");
+}
+
+static void test_null_inside_is_not_empty(void)
+{
+    const char *nested = "{'columns': {'v': 'struct<l: list<int>>'}}";
+    ASSERT_STATEMENTS(nested, "[" APPEND(ROW_OF(1, "{}")) SCAN(ROW_OF(1, "{'l': null}")) "]", "");
+    ASSERT_STATEMENTS(nested, "[" APPEND(ROW_OF(1, "{}")) SCAN(ROW_OF(1, "{'l': []}")) "]", "corrupt-row");
+    ASSERT_STATEMENTS(nested, "[" APPEND(ROW_OF(1, "{}")) SCAN(ROW(1, null)) "]", "corrupt-row");
+}
+
+static void test_rivals_may_not_both_update_a_row(void)
+{
+#define RIVALS(first, second) "[" APPEND(ROW(1, 9)) "{'where': ['=', 'key', 1], " first "}," \
+    "{'where': ['=', 'key', 1], 'handle': 1, " second "},"
+#define ADD "'kind': 'update', 'add': {'v': 1}"
+    ASSERT_STATEMENTS(V, RIVALS(ADD, ADD) SCAN(ROW(1, 11)) "]", "");
+    ASSERT_STATEMENTS(V, RIVALS(ADD, ADD) SCAN(ROW(1, 10) "," ROW(1, 10)) "]", "lost-update");
+    ASSERT_STATEMENTS(V, RIVALS("'kind': 'delete'", "'kind': 'delete'") SCAN("") "]", "");
+    ASSERT_STATEMENTS(V, RIVALS("'kind': 'delete'", ADD) SCAN(ROW(1, 10)) "]", "lost-update");
+    ASSERT_STATEMENTS(V, RIVALS(ADD, "'kind': 'recompute', 'add': {'v': 1}, 'gives': [" ROW(1, 10) "]")
+                      SCAN(ROW(1, 10)) "]", "lost-update lost-write");
+}
+
+static void test_write_skew_needs_a_cycle(void)
+{
+#define MISSES_APPEND "[" APPEND(ROW(1, 9)) APPEND(ROW(2, 9))
+#define LATE_DELETE "{'kind': 'delete', 'where': ['=', 'v', 9], 'handle': 1}," SCAN(ROW(2, 9)) "]"
+    ASSERT_STATEMENTS(SERIALIZABLE, MISSES_APPEND LATE_DELETE, "");
+    ASSERT_STATEMENTS(SERIALIZABLE, MISSES_APPEND SCAN(ROW(1, 9) "," ROW(2, 9)) "," LATE_DELETE, "write-skew");
+#define TWO_INSERTS "[{'kind': 'merge', 'values': [" ROW(1, 5) "]}," \
+    "{'kind': 'merge', 'handle': 0, 'values': [" ROW(1, 6) "]}," SCAN(ROW(1, 5) "," ROW(1, 6)) "]"
+    ASSERT_STATEMENTS(SERIALIZABLE, TWO_INSERTS, "write-skew");
+    ASSERT_STATEMENTS(V, TWO_INSERTS, "");
+}
+
+static void test_a_column_that_is_added_again_is_empty(void)
+{
+#define READDED "[" APPEND(ROW(1, 9)) "{'kind': 'drop-column', 'column': 'v'}," \
+    "{'kind': 'add-column', 'column': 'v', 'type': 'long'},"
+    ASSERT_STATEMENTS(V, READDED SCAN(ROW(1, null)) "]", "");
+    ASSERT_STATEMENTS(V, READDED SCAN(ROW(1, 9)) "]", "maintenance-changed-data");
+}
+
+static void test_a_rollback_treats_the_schema_as_the_stack_says(void)
+{
+#define ROLLED_BACK "[" APPEND(ROW(1, 9)) "{'kind': 'rename-column', 'column': 'v', 'name': 'w'}," \
+    "{'kind': 'rollback', 'to': 1},"
+    const char *restores = WITH_STACK("{'v': 'long'}", ANSWER("rollback-schema", "['restored']"));
+    ASSERT_STATEMENTS(V, ROLLED_BACK SCAN("{'key': 1, 'write_id': 1, 'w': 9}") "]", "");
+    ASSERT_STATEMENTS(restores, ROLLED_BACK SCAN(ROW(1, 9)) "]", "");
+    ASSERT_STATEMENTS(V, ROLLED_BACK "{'kind': 'read', 'names': ['key', 'write_id', 'v'], 'gives': [" ROW(1, 9) "]}]", "lost-write");
+}
+
+static void test_a_branch_has_rows_of_its_own(void)
+{
+#define BRANCHED "[" APPEND(ROW(1, 9)) "{'kind': 'branch', 'ref': 'b'}," \
+    "{'kind': 'append', 'ref': 'b', 'values': [" ROW(2, 5) "]},"
+    ASSERT_STATEMENTS(V, BRANCHED SCAN(ROW(1, 9)) ", {'kind': 'read', 'ref': 'b', 'gives': [" ROW(1, 9) "," ROW(2, 5) "]}]", "");
+    ASSERT_STATEMENTS(V, BRANCHED "{'kind': 'read', 'ref': 'b', 'gives': [" ROW(1, 9) "]}]", "lost-write");
+    ASSERT_STATEMENTS(V, BRANCHED SCAN(ROW(1, 9) "," ROW(2, 5)) "]", "phantom-row");
+}
+
+static void test_a_transaction_is_committed_once(void)
+{
+#define LOAD(key, more) "{'kind': 'append', 'transaction': {'app': 'a', 'version': 1}, 'values': [" ROW(key, 9) "]" more "},"
+    ASSERT_STATEMENTS(V, "[" LOAD(1, "") LOAD(2, ", 'commits': 0") SCAN(ROW(1, 9)) "]", "");
+    ASSERT_STATEMENTS(V, "[" LOAD(1, "") LOAD(2, ", 'handle': 0") SCAN(ROW(1, 9) "," ROW(2, 9)) "]", "duplicate-commit");
+    ASSERT_STATEMENTS(V, "[" LOAD(1, ", 'commits': 0") SCAN("") "]", "lost-write");
+}
+
+static void test_only_a_drop_ends_a_table(void)
+{
+    ASSERT_STATEMENTS(V, "[" APPEND(ROW(1, 9)) "{'kind': 'drop'}, {'kind': 'create'}," SCAN("") "]", "");
+    ASSERT_STATEMENTS(V, "[" APPEND(ROW(1, 9)) "{'kind': 'create', 'commits': 0}]", "lost-write");
+    ASSERT_STATEMENTS(V, "[" APPEND(ROW(1, 9)) "{'kind': 'compact', 'absent': true}]", "lost-write");
+}
+
+static void test_untagged_commits_are_told_by_their_rows(void)
+{
+#define SILENT(more) "{'kind': 'append', 'untagged': true, 'values': [" ROW(1, 9) "]" more "},"
+    ASSERT_STATEMENTS(V, "[" SILENT(", 'ends': 'unknown'") SCAN(ROW(1, 9)) "]", "");
+    ASSERT_STATEMENTS(V, "[" SILENT(", 'ends': 'fail', 'commits': 1") SCAN(ROW(1, 9)) "]", "failed-write-applied");
+    ASSERT_STATEMENTS(V, "[" SILENT(", 'commits': 2") SCAN(ROW(1, 9) "," ROW(1, 9)) "]", "duplicate-commit");
+    ASSERT_STATEMENTS(V, "[" SILENT("") "{'kind': 'read', 'untagged': true, 'gives': []}," SCAN(ROW(1, 9)) "]", "stale-read");
+}
+
+static void test_the_head_goes_back_only_by_a_rollback(void)
+{
+#define TWO_APPENDS "[" APPEND(ROW(1, 9)) APPEND(ROW(2, 9))
+    ASSERT_STATEMENTS(V, TWO_APPENDS "{'kind': 'rollback', 'to': 1, 'shows': 1}]", "");
+    ASSERT_STATEMENTS(V, TWO_APPENDS "{'kind': 'expire', 'untagged': true, 'shows': 1}]", "lost-write");
+}
+
+static void test_a_gap_in_the_log_excuses_no_row(void)
+{
+#define GAP "[{'kind': 'append', 'unlogged': true, 'values': [" ROW(1, 9) "]}," APPEND(ROW(2, 9))
+    ASSERT_STATEMENTS(V, GAP SCAN(ROW(1, 9) "," ROW(2, 9)) "]", "");
+    ASSERT_STATEMENTS(V, GAP SCAN(ROW(2, 9)) "]", "lost-write");
+}
+
+static void test_a_vacuum_goes_by_the_age_of_the_next_version(void)
+{
+#define HOURS "{'kind': 'pass-time', 'ms': 7200000},"
+#define DAMAGED "[{'kind': 'append', 'damaged': true, 'values': [" ROW(1, 9) "]},"
+#define VACUUM "{'kind': 'vacuum', 'older_than_ms': 3600000}]"
+    ASSERT_STATEMENTS(V, DAMAGED "{'kind': 'compact'}," HOURS VACUUM, "");
+    ASSERT_STATEMENTS(V, DAMAGED HOURS "{'kind': 'compact'}," VACUUM, "dangling-file");
+    ASSERT_STATEMENTS(V, DAMAGED HOURS "{'kind': 'compact'}, {'kind': 'expire', 'older_than_ms': 3600000}]", "");
+    ASSERT_STATEMENTS(V, DAMAGED "{'kind': 'compact'}, {'kind': 'expire', 'older_than_ms': 3600000}]", "dangling-file");
+}
+/* clang-format on */
+
+static void test_a_sum_that_overflows_is_not_judged(void)
+{
+    g_autoptr(cJSON) result = statement_notation_judge(
+        V, "[" APPEND(
+               ROW_OF(1, "'9223372036854775807'")) "{'kind': 'update', 'where': ['=', 'key', 1],"
+                                                   " 'add': {'v': 1}}," SCAN(ROW(1, 0)) "]");
+    ASSERT_TEXT(json_text(result, "verdict"), "inconclusive");
+}
+
+TESTING_MAIN(TEST(test_a_predicate_leaves_what_does_not_match),
+             TEST(test_nan_has_the_order_that_the_stack_gives_it),
+             TEST(test_long_numbers_are_compared_without_rounding),
+             TEST(test_an_upsert_of_one_column_must_take),
+             TEST(test_a_repeated_source_key_leaves_one_row),
+             TEST(test_the_first_clause_that_fits_acts), TEST(test_maintenance_keeps_every_value),
+             TEST(test_null_inside_is_not_empty), TEST(test_rivals_may_not_both_update_a_row),
+             TEST(test_write_skew_needs_a_cycle), TEST(test_a_column_that_is_added_again_is_empty),
+             TEST(test_a_rollback_treats_the_schema_as_the_stack_says),
+             TEST(test_a_branch_has_rows_of_its_own), TEST(test_a_transaction_is_committed_once),
+             TEST(test_only_a_drop_ends_a_table),
+             TEST(test_untagged_commits_are_told_by_their_rows),
+             TEST(test_the_head_goes_back_only_by_a_rollback),
+             TEST(test_a_gap_in_the_log_excuses_no_row),
+             TEST(test_a_vacuum_goes_by_the_age_of_the_next_version),
+             TEST(test_a_sum_that_overflows_is_not_judged))
