@@ -115,7 +115,7 @@ static void test_write_skew_needs_a_cycle(void)
 
 static void test_a_column_that_is_added_again_is_empty(void)
 {
-#define READDED "[" APPEND(ROW(1, 9)) "{'kind': 'drop-column', 'column': 'v'}," \
+#define READDED "[" APPEND(ROW(1, 9)) SCAN(ROW(1, 9)) "," "{'kind': 'drop-column', 'column': 'v'}," \
     "{'kind': 'add-column', 'column': 'v', 'type': 'long'},"
     ASSERT_STATEMENTS(V, READDED SCAN(ROW(1, null)) "]", "");
     ASSERT_STATEMENTS(V, READDED SCAN(ROW(1, 9)) "]", "maintenance-changed-data");
