@@ -29,6 +29,17 @@ static const char read_query[] =
     "     GROUP BY write_id, key, prev, payload HAVING sum(copies) > 0)))"
     " FROM reads r ORDER BY id";
 
+static const char statement_query[] =
+    "SELECT json_object('type', 'statement', 'operation', operation, 'statement', json(statement),"
+    "  'sent', json(sent)) FROM statements ORDER BY operation";
+
+/* The rows are stored as the driver's lines. */
+static const char statement_read_query[] =
+    "SELECT json_object('type', 'answer', 'operation', operation, 'scope', scope, 'version', "
+    "version,"
+    "  'names', json(names), 'rows', json('[' || replace(rows, char(10), ',') || ']'))"
+    " FROM reads JOIN answers ON read = id ORDER BY id";
+
 static const char feed_query[] =
     "SELECT json_object('type', 'changes', 'operation', operation, 'after', after,"
     "  'rows', (SELECT json_group_array(" ROW ", 'copies', copies)) FROM feed_rows"
@@ -81,7 +92,8 @@ bool export_jsonl(const struct record *record, FILE *out, struct error *error)
     const char *const queries[] = {
         plan_query,
         operation_query,
-        read_query,
+        record->statements ? statement_query : NULL,
+        record->statements ? statement_read_query : read_query,
         record->has_feed ? feed_query : NULL,
         is_stream ? source_query : NULL,
         is_stream ? record_query : NULL,
