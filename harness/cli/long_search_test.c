@@ -30,9 +30,9 @@ static void test_a_sweep_resumes_and_its_finding_shrinks(void)
     ASSERT_RUN("check swept", 3, "the sweep judged no case in which a fault hit");
     ASSERT_RUN(SWEEP "--seed 1 --cases 3", 1, "covered 3 of");
     ASSERT_RUN(SWEEP "--seed 2", 2, "that sweep had another \"seed\"");
-    ASSERT_RUN(SWEEP "--cases 32", 1, "covered 35 of");
-    ASSERT_RUN(SWEEP "--stop-on-first", 1, "covered 35 of");
-    ASSERT_RUN("check swept --out judged", 1, "covered 35 of");
+    ASSERT_RUN(SWEEP "--cases 54", 1, "covered 57 of");
+    ASSERT_RUN(SWEEP "--stop-on-first", 1, "covered 57 of");
+    ASSERT_RUN("check swept --out judged", 1, "covered 57 of");
     ASSERT_SHELL("cmp swept/result.json judged/result.json", 0);
     program_assert_only_findings("swept");
     g_autoptr(cJSON) swept = program_result("swept");
@@ -48,6 +48,12 @@ static void test_a_sweep_resumes_and_its_finding_shrinks(void)
                "still in deltalake 1.7.0");
     program_assert_only_findings("halved");
     ASSERT_RUN("shrink swept/cases/0001", 2, "is no violation");
+}
+
+static void test_a_sweep_soon_finds_a_commit_that_a_reply_had_sent_again(void)
+{
+    ASSERT_RUN("sweep --stack iceberg-java --seed 1 --stop-on-first --cases 12 --out resent", 1,
+               "iceberg-java/lost-write/append/commit/apply-then:catalog-unavailable-retry");
 }
 
 /* A keyed workload, a partitioned table and expiry, on the Java library. */
@@ -69,5 +75,6 @@ static void test_commits_that_race_in_a_catalog_are_lost(void)
 TESTING_MAIN(TEST(test_one_seed_gives_one_history_and_another_schedule_another),
              TEST(test_a_parked_request_does_not_time_out),
              TEST(test_a_sweep_resumes_and_its_finding_shrinks),
+             TEST(test_a_sweep_soon_finds_a_commit_that_a_reply_had_sent_again),
              TEST(test_a_hunt_raises_no_false_alarm),
              TEST(test_commits_that_race_in_a_catalog_are_lost))
