@@ -12,7 +12,8 @@ struct anomaly {
     const struct operation *other; /* its rival or its victim */
     const struct read *read;       /* that showed it */
     const struct trace *row;
-    char *subject; /* what is at fault, where that is no operation; it then makes the finding */
+    char *subject;     /* what is at fault, where that is no operation; it then makes the finding */
+    const char *trait; /* what is peculiar about the wrong rows, for the signature; interned */
     int64_t expected, actual; /* copies of `row`; equal where the number is not what is wrong */
     char *explanation;
     char *finding;

@@ -100,8 +100,9 @@ char *signature_alone(const struct record *record, const struct anomaly *anomaly
     g_autofree char *cause =
         anomaly->op ? name_cause(record, anomaly->op) : g_strdup("any/no-fault");
     return g_strdup_printf(
-        "%s/%s/%s/%s", json_text(record->plan, "stack_name"), anomaly_name(anomaly->kind),
-        anomaly->subject ? anomaly->subject : name_operation(record, anomaly->op), cause);
+        "%s/%s/%s%s%s/%s", json_text(record->plan, "stack_name"), anomaly_name(anomaly->kind),
+        anomaly->subject ? anomaly->subject : name_operation(record, anomaly->op),
+        anomaly->trait ? ":" : "", anomaly->trait ? anomaly->trait : "", cause);
 }
 
 char *signature_make(const struct record *record, const GPtrArray *listed,

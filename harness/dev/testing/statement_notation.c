@@ -17,9 +17,9 @@ struct writer {
     int64_t now_us;
 };
 
-static const char *const own_keys[] = {"handle",   "ends",   "commits", "untagged", "gives",
-                                       "names",    "at",     "to",      "shows",    "damaged",
-                                       "unlogged", "absent", NULL};
+static const char *const own_keys[] = {"handle",  "ends",     "commits", "untagged", "gives",
+                                       "read",    "names",    "at",      "to",       "shows",
+                                       "damaged", "unlogged", "absent",  NULL};
 
 static char *version_of(int64_t number)
 {
@@ -54,9 +54,12 @@ static void add_commit(struct writer *writer, const cJSON *op, int64_t id)
 
 static void add_read(struct writer *writer, const cJSON *op, int64_t id, const char *version)
 {
-    enum read_scope scope = json_is(op, "kind", "time-travel") ? READ_VERSION : READ_HEAD;
+    bool is_first_step = json_get(op, "read") != NULL;
+    enum read_scope scope = is_first_step                        ? READ_KEYS
+                            : json_is(op, "kind", "time-travel") ? READ_VERSION
+                                                                 : READ_HEAD;
     g_autoptr(GPtrArray) lines = names_new();
-    JSON_EACH (row, json_get(op, "gives"))
+    JSON_EACH (row, json_get(op, is_first_step ? "read" : "gives"))
         g_ptr_array_add(lines, cJSON_PrintUnformatted(row));
     history_begin_read(writer->history, id, "actor", scope, version);
     statement_history_answer(writer->history, json_get(op, "names"), lines);
@@ -97,6 +100,8 @@ static void add_op(struct writer *writer, const cJSON *op, const cJSON *spelled)
     writer->now_us += TICK_US;
     history_invoke(writer->history, id, "actor", kind, PHASE_LOAD, NULL);
     statement_history_invoke(writer->history, id, spelled);
+    if (json_get(op, "read"))
+        add_read(writer, op, id, handle_version);
     if (!op_only_reads(kind))
         add_write(writer, op, spelled, handle_version);
     g_autofree char *version = is_silent || outcome != OUTCOME_OK

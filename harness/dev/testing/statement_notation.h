@@ -8,6 +8,7 @@
  *   'commits': 0       how many commits the log has of it; 1 by default, unless it failed or reads
  *   'untagged': true   the log does not name it, and its driver tells no versions
  *   'gives': [...]     of a read: its rows, or its aggregates' one row; of a recompute: its rows
+ *   'read': [...]      of a recompute: the rows that it read
  *   'names': [...]     of a read: the columns, where that matters
  *   'at': 1            of a read: the version that it reports, where that is not the newest
  *   'to': 1            of a rollback

@@ -37,7 +37,7 @@ static cJSON *copy_object(struct maker *maker, const cJSON *object)
 static void set_ref(struct maker *maker, struct table_state *state, const GPtrArray *rows,
                     bool can_age)
 {
-    struct table_ref ref = {json_text(maker->attempt->statement, "ref"), rows,
+    struct table_ref ref = {g_intern_string(json_text(maker->attempt->statement, "ref")), rows,
                             can_age || maker->evaluator->refs_age, state->refs};
     state->refs = evaluator_copy(maker->evaluator, &ref, sizeof ref);
 }
@@ -109,16 +109,16 @@ static void write_once(struct maker *maker, const cJSON *transaction)
 {
     const struct attempt *attempt = maker->attempt;
     struct table_state after = *attempt->parent;
-    if (has_transaction(attempt->base, transaction)) {
+    if (has_transaction(attempt->base, transaction))
         add(maker, after);
-        return;
-    }
+    guint first = maker->transitions->len;
     cJSON *versions = copy_object(maker, after.transactions);
     json_set_int(versions, json_text(transaction, "app"), json_int(transaction, "version"));
     after.transactions = versions;
     write_rows(maker, after, attempt->base->rows, after.rows);
     POINTERS_EACH (struct transition, transition, maker->transitions)
-        transition->repeats_transaction = has_transaction(attempt->parent, transaction);
+        transition->repeats_transaction =
+            transition_at >= first && has_transaction(attempt->parent, transaction);
 }
 
 static void roll_back(struct maker *maker)

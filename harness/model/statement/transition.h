@@ -8,7 +8,7 @@ enum { TRANSITION_LIMIT = 1024 }; /* of one attempt */
 struct transition {
     struct table_state after;
     GArray *edits;            /* the struct edit that it made; a removed row may have been gone */
-    bool repeats_transaction; /* the parent has it already, and the base did not */
+    bool repeats_transaction; /* the parent has it already, so this one is wrong */
 };
 
 /* A list of struct transition, for the caller to free. It is empty if the statement cannot commit

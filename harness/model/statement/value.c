@@ -24,6 +24,14 @@ const cJSON *value_type_at(const cJSON *types, const char *path)
     return type;
 }
 
+const cJSON *value_at(const cJSON *row, const char *path)
+{
+    g_auto(GStrv) names = g_strsplit(path, ".", 0);
+    for (char **name = names; *name; name++)
+        row = json_get(row, *name);
+    return row;
+}
+
 const cJSON *value_require_type(const cJSON *types, const cJSON *path, struct error *error)
 {
     const cJSON *type = value_type_at(types, cJSON_GetStringValue(path));

@@ -10,7 +10,10 @@ const struct exact_type *value_scalar(const cJSON *type);
 /* The type at a path such as "address.city", through structs only; or NULL. */
 const cJSON *value_type_at(const cJSON *types, const char *path);
 
-/* The same where it must be there. `path` is any JSON. */
+/* A row's value at such a path, or NULL. */
+const cJSON *value_at(const cJSON *row, const char *path);
+
+/* The type at a path that must be there. `path` is any JSON. */
 const cJSON *value_require_type(const cJSON *types, const cJSON *path, struct error *error);
 
 /* The types of a merge's two rows, as the structs "source" and "target". The caller frees them. */

@@ -104,14 +104,6 @@ cJSON *samples_draw_rows(struct inventor *inventor, int count)
     return rows;
 }
 
-static const cJSON *value_at(const cJSON *row, const char *path)
-{
-    g_auto(GStrv) names = g_strsplit(path, ".", 0);
-    for (char **name = names; *name; name++)
-        row = json_get(row, *name);
-    return row;
-}
-
 /* Mostly one that some row has. */
 static cJSON *draw_literal(struct inventor *inventor, const char *path)
 {

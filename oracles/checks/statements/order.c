@@ -16,13 +16,28 @@ static const struct read *find_scan_between(const struct worlds *worlds, const s
     return NULL;
 }
 
-/* With nothing else in its way. */
+/* With nothing else in its way, a recompute amounts to an update. */
 static GPtrArray *run_alone(struct worlds *worlds, const struct world *world,
                             const struct table_state *state)
 {
-    struct attempt attempt = {worlds_statement(worlds, world->author), world->author->id,
-                              &world->base->state, state, state};
+    g_autoptr(cJSON) statement = cJSON_Duplicate(worlds_statement(worlds, world->author), true);
+    if (world->author->kind == OP_RECOMPUTE) {
+        json_set_text(statement, "kind", op_name(OP_UPDATE));
+        cJSON_DeleteItemFromObject(statement, "values");
+    }
+    struct attempt attempt = {statement, world->author->id, &world->base->state, state, state};
     return transitions_of(&worlds->evaluator, &attempt);
+}
+
+/* A recompute may not, where its read and its overwrite took a null in different ways. */
+static bool repeats_alone(struct worlds *worlds, const struct world *world)
+{
+    g_autoptr(GPtrArray) transitions = run_alone(worlds, world, &world->base->state);
+    POINTERS_EACH (struct transition, transition, transitions) {
+        if (state_equals(&transition->after, &world->state))
+            return true;
+    }
+    return false;
 }
 
 /* True too if there is no telling. */
@@ -42,6 +57,13 @@ static bool works_the_other_way(struct worlds *worlds, const struct world *rival
     return !firsts || firsts->len == 0;
 }
 
+static bool has_doubtful_rows(struct worlds *worlds, const struct world *world)
+{
+    g_autoptr(GPtrArray) transitions =
+        op_reads_first(world->author->kind) ? run_alone(worlds, world, &world->base->state) : NULL;
+    return transitions && transitions->len > 1;
+}
+
 static void check_commit(struct worlds *worlds, struct world *last, const struct span *sights,
                          const struct world *world)
 {
@@ -53,15 +75,15 @@ static void check_commit(struct worlds *worlds, struct world *last, const struct
             rivals++;
         }
     }
-    if (!rival || rival->is_in_gap || world->is_in_gap ||
-        state_equals(&world->state, &world->parent->state))
+    if (!rival || json_get(worlds_statement(worlds, world->author), "transaction") ||
+        rival->is_in_gap || world->is_in_gap || state_equals(&world->state, &world->parent->state))
         return;
     const struct read *read = json_get(worlds_statement(worlds, world->author), "ref")
                                   ? NULL
                                   : find_scan_between(worlds, sights, rival, world);
     struct anomaly anomaly = {WRITE_SKEW, world->author, rival->author, read};
-    if (rivals == 1 && !op_rewinds(rival->author->kind) && !op_reads_first(rival->author->kind) &&
-        !works_the_other_way(worlds, rival, world))
+    if (rivals == 1 && !has_doubtful_rows(worlds, world) && !op_rewinds(rival->author->kind) &&
+        repeats_alone(worlds, rival) && !works_the_other_way(worlds, rival, world))
         world_charge(worlds, last, COST_OF_SKEW, anomaly,
                      "%s and %s each missed what the other did; both were committed, and no order "
                      "of the two gives %s",
@@ -73,24 +95,10 @@ static void check_commit(struct worlds *worlds, struct world *last, const struct
             LABEL(world->author), LABEL(rival->author), LABEL(read->op));
 }
 
-/* A recompute has only its handle for a base, so it is asked whether its parent would have done. */
-static bool is_in_commit_order(struct worlds *worlds, const struct world *world)
-{
-    g_autoptr(GPtrArray) serial = op_reads_first(world->author->kind)
-                                      ? run_alone(worlds, world, &world->parent->state)
-                                      : NULL;
-    POINTERS_EACH (struct transition, transition, serial) {
-        if (state_equals(&transition->after, &world->state))
-            return true;
-    }
-    return world->base == world->parent;
-}
-
 void statements_check_order(struct worlds *worlds, struct world *last, const struct span *sights)
 {
     for (const struct world *world = last; world; world = world->parent) {
-        if (world->base && op_changes_rows(world->author->kind) &&
-            !is_in_commit_order(worlds, world))
+        if (world->base && op_changes_rows(world->author->kind) && world->base != world->parent)
             check_commit(worlds, last, sights, world);
     }
 }

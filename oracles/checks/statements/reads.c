@@ -25,7 +25,8 @@ static int floor_for(const struct worlds *worlds, const struct world *last, cons
                      const int *floors)
 {
     int floor = world_oldest_for(worlds, last, read->op)->depth;
-    for (int i = 0; i < read->id - 1; i++) {
+    for (int i = 0; i < read->id - 1 && property_is_claimed(worlds->record, PROPERTY_FRESHNESS);
+         i++) {
         if (((const struct read *)worlds->record->reads->pdata[i])->end_us < read->op->begin_us)
             floor = MAX(floor, floors[i]);
     }

@@ -97,8 +97,19 @@ static void test_rivals_may_not_both_update_a_row(void)
     ASSERT_STATEMENTS(V, RIVALS(ADD, ADD) SCAN(ROW(1, 10) "," ROW(1, 10)) "]", "lost-update");
     ASSERT_STATEMENTS(V, RIVALS("'kind': 'delete'", "'kind': 'delete'") SCAN("") "]", "");
     ASSERT_STATEMENTS(V, RIVALS("'kind': 'delete'", ADD) SCAN(ROW(1, 10)) "]", "lost-update");
-    ASSERT_STATEMENTS(V, RIVALS(ADD, "'kind': 'recompute', 'add': {'v': 1}, 'gives': [" ROW(1, 10) "]")
+    ASSERT_STATEMENTS(V, RIVALS(ADD, "'kind': 'recompute', 'add': {'v': 1}, 'read': [" ROW(1, 9) "], 'gives': [" ROW(1, 10) "]")
                       SCAN(ROW(1, 10)) "]", "lost-update lost-write");
+}
+
+static void test_a_recompute_acts_on_a_version_that_gives_its_read(void)
+{
+#define RECOMPUTE "{'kind': 'recompute', 'where': ['>', 'v', 0], 'add': {'v': 1}, 'read': [" ROW(1, 9) "], 'gives': [" ROW(1, 10) "]"
+    ASSERT_STATEMENTS(V, "[" APPEND(ROW(1, 9)) "{'kind': 'delete', 'where': ['=', 'key', 1]}," RECOMPUTE
+                      ", 'handle': 1, 'untagged': true}," SCAN(ROW(1, 10)) "]", "lost-update");
+    ASSERT_STATEMENTS(V, "[" APPEND(ROW(1, 9)) "{'kind': 'replace', 'values': [" ROW(1, 9) "]}," RECOMPUTE
+                      ", 'handle': 1}," SCAN(ROW(1, 10)) "]", "");
+    ASSERT_STATEMENTS(SERIALIZABLE, "[" APPEND(ROW(1, 9)) RECOMPUTE "}, {'kind': 'overwrite', 'handle': 1,"
+                      " 'where': ['>', 'v', 9], 'values': [" ROW(2, 1) "]}," SCAN(ROW(1, 10) "," ROW(2, 1)) "]", "write-skew");
 }
 
 static void test_write_skew_needs_a_cycle(void)
@@ -145,6 +156,7 @@ static void test_a_transaction_is_committed_once(void)
 #define LOAD(key, more) "{'kind': 'append', 'transaction': {'app': 'a', 'version': 1}, 'values': [" ROW(key, 9) "]" more "},"
     ASSERT_STATEMENTS(V, "[" LOAD(1, "") LOAD(2, ", 'commits': 0") SCAN(ROW(1, 9)) "]", "");
     ASSERT_STATEMENTS(V, "[" LOAD(1, "") LOAD(2, ", 'handle': 0") SCAN(ROW(1, 9) "," ROW(2, 9)) "]", "duplicate-commit");
+    ASSERT_STATEMENTS(V, "[" LOAD(1, "") LOAD(2, "") SCAN(ROW(1, 9) "," ROW(2, 9)) "]", "duplicate-commit");
     ASSERT_STATEMENTS(V, "[" LOAD(1, ", 'commits': 0") SCAN("") "]", "lost-write");
 }
 
@@ -190,6 +202,24 @@ static void test_a_vacuum_goes_by_the_age_of_the_next_version(void)
 }
 /* clang-format on */
 
+static void assert_finding(const char *table, const char *ops, const char *finding)
+{
+    g_autoptr(cJSON) result = statement_notation_judge(table, ops);
+    ASSERT_TEXT(json_text(json_first(json_get(result, "anomalies")), "finding"), finding);
+}
+
+static void test_a_signature_tells_what_is_peculiar_about_the_row(void)
+{
+    assert_finding(V, DELETE_OTHERS SCAN(ROW(1, 9)) "]",
+                   "lake/lost-write/delete:null/any/no-fault");
+    assert_finding(V, DELETE_OTHERS SCAN(ROW(2, null)) "]", "lake/lost-write/delete/any/no-fault");
+    assert_finding("{'columns': {'v': 'double'}}", NAN_ABOVE "[]}]",
+                   "lake/engines-disagree/read:nan/any/no-fault");
+    assert_finding("{'columns': {'v': 'long'}, 'partition_by': ['v']}",
+                   COMPACTED SCAN(ROW(1, null)) "]",
+                   "lake/maintenance-changed-data/compact:partition-long/any/no-fault");
+}
+
 static void test_a_sum_that_overflows_is_not_judged(void)
 {
     g_autoptr(cJSON) result = statement_notation_judge(
@@ -206,6 +236,7 @@ TESTING_MAIN(TEST(test_a_predicate_leaves_what_does_not_match),
              TEST(test_a_repeated_source_key_leaves_one_row),
              TEST(test_the_first_clause_that_fits_acts), TEST(test_maintenance_keeps_every_value),
              TEST(test_null_inside_is_not_empty), TEST(test_rivals_may_not_both_update_a_row),
+             TEST(test_a_recompute_acts_on_a_version_that_gives_its_read),
              TEST(test_write_skew_needs_a_cycle), TEST(test_a_column_that_is_added_again_is_empty),
              TEST(test_a_rollback_treats_the_schema_as_the_stack_says),
              TEST(test_a_branch_has_rows_of_its_own), TEST(test_a_transaction_is_committed_once),
@@ -214,4 +245,5 @@ TESTING_MAIN(TEST(test_a_predicate_leaves_what_does_not_match),
              TEST(test_the_head_goes_back_only_by_a_rollback),
              TEST(test_a_gap_in_the_log_excuses_no_row),
              TEST(test_a_vacuum_goes_by_the_age_of_the_next_version),
+             TEST(test_a_signature_tells_what_is_peculiar_about_the_row),
              TEST(test_a_sum_that_overflows_is_not_judged))

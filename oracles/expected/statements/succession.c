@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "oracles/expected/knowledge.h"
+#include "oracles/expected/statements/queries.h"
 
 /* The versions that an operation can have met, newest first. */
 struct window_of_bases {
@@ -38,7 +39,16 @@ static void try_base(struct worlds *worlds, struct attempt attempt, const struct
     }
 }
 
-/* One that read first has made its rows from its handle, whatever has happened since. */
+/* One that read first has made its rows from what it read, whatever has happened since. */
+static bool can_be_base(struct worlds *worlds, const struct operation *op, const struct world *base)
+{
+    POINTERS_EACH (struct read, read, op_reads_first(op->kind) ? worlds->record->reads : NULL) {
+        if (read->op == op)
+            return queries_fit(worlds, read, base, base, NULL) != FIT_NO;
+    }
+    return true;
+}
+
 static GArray *list_candidates(struct worlds *worlds, const struct world *parent,
                                const struct operation *op, struct window_of_bases window)
 {
@@ -48,13 +58,13 @@ static GArray *list_candidates(struct worlds *worlds, const struct world *parent
     struct attempt attempt = {worlds_statement(worlds, op), op->id, .parent = &parent->state,
                               .target = target ? &target->state : NULL};
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
-    if (op_reads_first(op->kind) && record_position(record, op->handle) >= 0)
-        window.newest = window.oldest;
     const struct world *later = NULL;
     for (const struct world *base = window.newest; base != window.oldest->parent;
          base = base->parent) {
-        if (!later || base->state.rows != later->state.rows ||
-            !state_equals(&base->state, &later->state))
+        bool is_new = !later || base->state.rows != later->state.rows ||
+                      !state_equals(&base->state, &later->state);
+        bool is_last_chance = base == window.oldest && candidates->len == 0;
+        if (is_last_chance || (is_new && can_be_base(worlds, op, base)))
             try_base(worlds, attempt, base, window, candidates);
         later = base;
     }

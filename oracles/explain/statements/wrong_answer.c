@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "oracles/explain/statements/trait.h"
 
 enum { SHOWN_ROWS = 2 };
 
@@ -75,14 +76,16 @@ static const struct operation *author_of(const struct worlds *worlds, const stru
 }
 
 /* Of the commits since the table was last seen to be right: the one that touched the row, or else
- * the newest that has an author. */
+ * the newest that has an author. A row that is missing is the fault of one that can remove rows. */
 static const struct operation *find_culprit(const struct worlds *worlds, const struct world *world,
-                                            const struct world *toucher)
+                                            const struct world *toucher, bool is_missing)
 {
     const struct operation *newest = NULL;
     for (const struct world *each = world; each && (each == world || !each->was_read);
          each = each->parent) {
-        if (each == toucher)
+        bool removes =
+            each->author && op_changes_rows(each->author->kind) && !op_appends(each->author->kind);
+        if (each == toucher || (is_missing && removes))
             return each->author;
         newest = newest ? newest : author_of(worlds, each);
     }
@@ -147,12 +150,15 @@ void wrong_answer_of_table(struct worlds *worlds, struct world *world, const str
     bool is_of_rows = lines->len > 0 && !difference->has_other_columns;
     const struct world *toucher =
         is_of_rows ? find_toucher(world, id_in(lines->pdata[0], "key")) : NULL;
-    struct anomaly anomaly = {LOST_WRITE, find_culprit(worlds, world, toucher),
-                              toucher ? toucher->author : NULL, read};
+    struct anomaly anomaly = {
+        LOST_WRITE, find_culprit(worlds, world, toucher, is_of_rows && difference->extra->len == 0),
+        toucher ? toucher->author : NULL, read};
     if (is_of_rows && difference->extra->len > 0)
         anomaly.kind = kind_of_extra(worlds, world, difference);
     if (is_of_rows && anomaly.op && op_maintains(anomaly.op->kind))
         anomaly.kind = MAINTENANCE_CHANGED_DATA;
+    anomaly.trait = trait_of(worlds, world,
+                             anomaly.op ? worlds_statement(worlds, anomaly.op) : NULL, difference);
     g_autofree char *text = describe(worlds, read, difference);
     g_autofree char *after = g_strdup_printf(", after %s,", anomaly.op ? LABEL(anomaly.op) : "");
     const char *name = world_name(worlds, world);
@@ -174,7 +180,9 @@ void wrong_answer_of_read(struct worlds *worlds, struct world *world, const stru
     if (!is_partial && json_get(query, "ref"))
         kind = difference->missing->len > 0 ? LOST_WRITE : PHANTOM_ROW;
     g_autofree char *text = describe(worlds, read, difference);
-    world_charge(worlds, world, cost_of(difference), (struct anomaly){kind, read->op, .read = read},
+    world_charge(worlds, world, cost_of(difference),
+                 (struct anomaly){kind, read->op, .read = read,
+                                  .trait = trait_of(worlds, shown, query, difference)},
                  "the answer of %s, %s %s, %s", LABEL(read->op),
                  read->version ? "on" : "which is nearest to", world_name(worlds, shown), text);
 }
