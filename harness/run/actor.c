@@ -189,6 +189,10 @@ bool actor_begin(struct actor *actor, const struct plan_op *op, enum phase phase
         actor->statement = statement_calls_invoke(actor->node->cluster, op);
     if (op->kind == OP_CREATE)
         return send_creation(actor, error);
+    if (op->kind == OP_PASS_TIME) {
+        actor->stage = STAGE_PASS_TIME;
+        return true;
+    }
     return op_only_reads(op->kind) ? send_read(actor, error)
                                    : send_begin(actor, STAGE_BEGIN, error);
 }
@@ -306,10 +310,6 @@ static bool after_begin(struct actor *actor, const struct reply *reply, struct e
     }
     if (op_reads_first(actor->op.kind))
         return send_read(actor, error);
-    if (actor->op.kind == OP_PASS_TIME) {
-        succeed(actor, NULL);
-        return cluster_pass_time(actor->node->cluster, json_int(actor->statement, "ms"), error);
-    }
     actor->lines = actor->statement ? NULL : rows_written(plan_of(actor), &actor->op, NULL);
     return send_write(actor, error);
 }
@@ -362,7 +362,11 @@ static void after_error(struct actor *actor, const struct reply *reply, const ch
 
 bool actor_step(struct actor *actor, bool *ended, struct error *error)
 {
-    *ended = false;
+    *ended = actor->stage == STAGE_PASS_TIME;
+    if (*ended) {
+        succeed(actor, NULL);
+        return cluster_pass_time(actor->node->cluster, json_int(actor->statement, "ms"), error);
+    }
     if (actor->stage == STAGE_RETRY && actor->node->state == NODE_READY)
         return send_begin(actor, STAGE_REFRESH, error);
     g_autoptr(reply_t) reply = actor->stage == STAGE_IDLE ? NULL : node_take_reply(actor->node);

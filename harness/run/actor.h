@@ -19,7 +19,8 @@ enum actor_stage {
     STAGE_READ,
     STAGE_REFRESH,
     STAGE_WRITE,
-    STAGE_RETRY, /* waits for its driver, to send the write again */
+    STAGE_PASS_TIME, /* needs no driver, and ends at the next step */
+    STAGE_RETRY,     /* waits for its driver, to send the write again */
 };
 
 struct actor {
