@@ -142,6 +142,8 @@ const struct op_type op_types[OP_KINDS] = {
     [OP_CLEAN_LOG] = {"clean-log", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(2)},
     /* The runner does it, while no other operation is under way. */
     [OP_PASS_TIME] = {"pass-time", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(3, WITH_MS)},
+    /* The user's own code, where its effect is none. With another effect it has that kind. */
+    [OP_CALL] = {"call", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(1)},
 };
 /* clang-format on */
 

@@ -48,6 +48,7 @@ enum op_kind {
     OP_CHECKPOINT,
     OP_CLEAN_LOG,
     OP_PASS_TIME,
+    OP_CALL,
     OP_KINDS,
 };
 
@@ -91,6 +92,7 @@ enum statement_operand {
     WITH_MS = 1 << 17,
     WITH_COLUMNS = 1 << 18,
     WITH_AGGREGATES = 1 << 19,
+    WITH_CALL = 1 << 20,
 };
 
 /* What a kind is in a statement case. All zero if it cannot be in one. */

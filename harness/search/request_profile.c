@@ -86,7 +86,8 @@ static void learn_capabilities(struct request_profile *profile, const cJSON *fac
             is_for_other_actors(name->valuestring))
             json_push_text(profile->capabilities, name->valuestring);
     }
-    if (json_lists(profile->rival_capabilities, "no-handles"))
+    if (json_lists(profile->own_capabilities, "no-handles") ||
+        json_lists(profile->rival_capabilities, "no-handles"))
         json_push_once(profile->capabilities, "no-handles");
 }
 

@@ -59,6 +59,10 @@ void needs_of_table(const cJSON *table, GPtrArray *needs)
 void needs_of_statement(const cJSON *table, const cJSON *statement, GPtrArray *needs)
 {
     enum op_kind kind = statement_kind(statement);
+    if (json_get(statement, "call")) {
+        names_add(needs, NEEDS_CALLS);
+        return;
+    }
     if (kind != OP_CREATE && kind != OP_APPEND && kind != OP_READ && kind != OP_PASS_TIME)
         add(needs, "statement", op_name(op_for_driver(kind)));
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {

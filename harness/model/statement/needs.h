@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 
+#define NEEDS_CALLS "calls"
 #define NEEDS_STATEMENTS "statements"
 
 void needs_of_type(const cJSON *type, GPtrArray *needs);

@@ -290,7 +290,7 @@ static const struct {
 static bool copy_operands(cJSON *statement, const cJSON *op, struct error *error)
 {
     const struct op_type *type = &op_types[statement_kind(op)];
-    unsigned allowed = type->statement.needs | type->statement.takes | WITH_OPTIONS;
+    unsigned allowed = type->statement.needs | type->statement.takes | WITH_OPTIONS | WITH_CALL;
     if (type->statement.weight == 0)
         return error_input(error, "kind: a scenario with \"table\" cannot have \"%s\"", type->name);
     for (int i = 0; statement_members[i].name; i++) {

@@ -34,7 +34,8 @@ extern const struct shape statement_clause_shape, statement_transaction_members[
     {"ms", SHAPE_INT, .min = 1, .max = STATEMENT_AGE_LIMIT_MS}, \
     {"columns", SHAPE_TEXTS, .min = 1}, \
     {"aggregates", SHAPE_LIST, .min = 1, \
-     .members = SHAPE_OF(.type = SHAPE_LIST, .min = 1, .members = SHAPE_OF(.type = SHAPE_TEXT))}
+     .members = SHAPE_OF(.type = SHAPE_LIST, .min = 1, .members = SHAPE_OF(.type = SHAPE_TEXT))}, \
+    {"call", SHAPE_TEXT}
 /* clang-format on */
 
 extern const struct shape statement_members[];

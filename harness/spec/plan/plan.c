@@ -6,6 +6,7 @@
 #include "spec/plan/declared.h"
 #include "spec/plan/faults.h"
 #include "spec/plan/migration.h"
+#include "spec/plan/own_calls.h"
 #include "spec/plan/partitions.h"
 #include "spec/plan/pipeline.h"
 #include "spec/plan/rules.h"
@@ -228,10 +229,21 @@ static void adopt_operations(cJSON *json)
         json_set_int(json_get(scenario, "workload"), "operations", MAX(json_int(op, "id"), 1));
 }
 
+static bool expand_calls(const cJSON *json, struct error *error)
+{
+    JSON_EACH (op, json_get(json, "operations")) {
+        if (!own_calls_expand(op, json_get(json, "stack"), error))
+            return error_prefix(error, "operation %" PRId64, json_int(op, "id"));
+    }
+    return true;
+}
+
 cJSON *plan_to_scenario(const struct plan *plan)
 {
     cJSON *scenario = cJSON_Duplicate(json_get(plan->json, "scenario"), true);
     json_set_copy(scenario, "operations", json_get(plan->json, "operations"));
+    JSON_EACH (op, json_get(scenario, "operations"))
+        own_calls_fold(op, plan->stack->json);
     json_set_copy(scenario, "faults", json_get(plan->json, "faults"));
     if (plan->is_lockstep)
         json_set_int(scenario, "schedule_seed", plan_schedule_seed(plan));
@@ -271,7 +283,7 @@ struct plan *plan_make(const struct plan_request *request, struct error *error)
     if (!declared_adopt(json, request->seed, error) || !add_choices(json, request->seed, error))
         return NULL;
     adopt_operations(json);
-    if (!apply_settings(json_get(json, "stack"), scenario, error))
+    if (!expand_calls(json, error) || !apply_settings(json_get(json, "stack"), scenario, error))
         return NULL;
     return plan_from_json(g_steal_pointer(&json), error);
 }

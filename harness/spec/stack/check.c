@@ -8,6 +8,7 @@
 #include "model/role.h"
 #include "spec/packages/packages.h"
 #include "spec/stack/claims.h"
+#include "spec/stack/own_operations.h"
 #include "spec/stack/replies.h"
 #include "spec/stack/servers.h"
 
@@ -197,7 +198,8 @@ bool stack_check(const cJSON *stack, struct error *error)
 {
     if (!check_services(stack, error) || !check_stream_parts(stack, error) ||
         !check_rules(stack, error) || !servers_check(stack, error) ||
-        !variations_check(stack, error) || !replies_check(stack, error))
+        !variations_check(stack, error) || !own_operations_check(stack, error) ||
+        !replies_check(stack, error))
         return false;
     g_autoptr(GPtrArray) programs = stack_programs(stack);
     POINTERS_EACH (cJSON, program, programs) {

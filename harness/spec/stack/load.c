@@ -1,6 +1,7 @@
 /* From a stack's name or file to the checked stack. */
 #include "spec/parts/assembly.h"
 #include "spec/stack/own_files.h"
+#include "spec/stack/own_operations.h"
 #include "spec/stack/stack.h"
 
 cJSON *stack_load_against(const char *reference, const GPtrArray *with, const char *rival,
@@ -14,7 +15,8 @@ cJSON *stack_load_against(const char *reference, const GPtrArray *with, const ch
     g_autoptr(cJSON) stack = assembly_load(path, with, rival, whole_name, error);
     if (!stack)
         return NULL;
-    if (!stack_check(stack, error) || !own_files_record(stack, error)) {
+    if (!own_operations_hand_over(stack, error) || !stack_check(stack, error) ||
+        !own_files_record(stack, error)) {
         error_prefix(error, "%s",
                      g_str_equal(whole_name->str, plain_name) ? path : whole_name->str);
         return NULL;

@@ -7,6 +7,7 @@
 #include "model/statement/answers.h"
 #include "model/statement/statement.h"
 #include "spec/packages/packages.h"
+#include "spec/stack/own_operations.h"
 #include "spec/stack/replies.h"
 #include "spec/stack/variations.h"
 
@@ -201,6 +202,7 @@ const struct shape stack_file_members[] = {
      .document = &table_format_kind},
     WRITER_MEMBERS,
     {"rival", SHAPE_OBJECT, .members = stack_rival_members},
+    {"own_operations", SHAPE_MAP, .members = &own_operation_shape},
     {"source", DRIVER},
     {"job", DRIVER},
     {"tables", SHAPE_OBJECT, .members = schema_members},
