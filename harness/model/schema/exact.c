@@ -175,10 +175,10 @@ static int compare_reals(const char *left, const char *right)
 #define LAST_LETTERS "\U0010ffff\U0010ffff\U0010ffff\U0010ffff"
 #define EIGHT_BYTES "ffffffffffffffff"
 
-#define TIMES(last, fine)                                                                        \
-    NAMES("2024-02-29T12:00:00", "2024-03-01T00:00:00", "2024-02-29T12:59:59." fine,             \
-          "2024-02-29T12:00:00.000001", "2024-02-29T12:00:00.0015", "2023-12-31T23:59:59." fine, \
-          "1970-01-01T00:00:00", "1969-12-31T23:59:59." fine, "1900-01-01T00:00:00.000001",      \
+#define TIMES(last, fine, least)                                                                 \
+    NAMES("2024-03-01T00:00:00", "2024-02-29T12:59:59." fine, "2024-02-29T12:00:00",             \
+          "2024-02-29T12:00:00." least, "2024-02-29T12:00:00.0015", "2023-12-31T23:59:59." fine, \
+          "1970-01-01T00:00:00", "1969-12-31T23:59:59." fine, "1900-01-01T00:00:00." least,      \
           last "-12-31T23:59:59." fine)
 
 static const char *const cut[] = {"bucket", "truncate", NULL};
@@ -188,12 +188,12 @@ const struct exact_type exact_boolean = {spell_boolean, NULL, NAMES("true", "fal
 const struct exact_type exact_int = {
     spell_int,
     compare_digits,
-    NAMES("1", "2", "9", "0", "-1", "-10", "10", "100", "2147483647", "-2147483648"),
+    NAMES("1", "2", "9", "10", "100", "0", "-1", "-10", "2147483647", "-2147483648"),
     cut,
     "long",
     .is_whole = true};
 const struct exact_type exact_long = {spell_long, compare_digits,
-                                      NAMES("1", "2", "9", "0", "-1", "-10", "10", "4294967297",
+                                      NAMES("1", "2", "9", "10", "0", "-1", "-10", "4294967297",
                                             "9007199254740992", "9007199254740993",
                                             "9223372036854775807", "-9223372036854775808"),
                                       cut, .is_whole = true};
@@ -208,13 +208,13 @@ const struct exact_type exact_double = {spell_double, compare_reals,
                                         .is_float = true};
 const struct exact_type exact_decimal = {
     spell_decimal, compare_digits,
-    NAMES("1", "2", "9", "0", "-1", "-0.01", "-1.5", "12.5", "0.000000001", "9999999.99",
+    NAMES("1", "2", "9", "10", "0", "-1", "-0.01", "-1.5", "12.5", "0.000000001", "9999999.99",
           "-9999999.99", "123456789012345678", "123456789012345677",
           "12345678901234567890123456789.123456789", "-12345678901234567890123456789.123456788"),
     cut};
 const struct exact_type exact_string = {
     spell_string, strcmp,
-    NAMES("a", "b", "ab", "", "A", "a_", "a%", "a/b=c", "50% off", "a+b#c?", " padded ", "NULL",
+    NAMES("a", "b", "ab", "A", "a_", "a%", "", "a/b=c", "50% off", "a+b#c?", " padded ", "NULL",
           "it's \"quoted\"", "back\\slash", "tab\tand\nline", "Zürich 東京", "\uff5e", "🌊",
           SIXTEEN "a", SIXTEEN "b", SIXTY_FOUR "a", SIXTY_FOUR "🌊", "fifteen letters🌊🌊",
           LAST_LETTERS LAST_LETTERS LAST_LETTERS LAST_LETTERS "a"),
@@ -234,9 +234,9 @@ const struct exact_type exact_date = {spell_date, strcmp,
                                       NAMES("2024-02-29", "2024-03-01", "2023-12-31", "2024-02-01",
                                             "1970-01-01", "1969-12-31", "1900-01-01", "9999-12-31"),
                                       NAMES("month", "year", "day", "bucket")};
-const struct exact_type exact_timestamp = {spell_timestamp, strcmp, TIMES("9999", "999999"),
-                                           of_time};
-const struct exact_type exact_timestamptz = {spell_timestamptz, strcmp, TIMES("9999", "999999"),
-                                             of_time};
+const struct exact_type exact_timestamp = {spell_timestamp, strcmp,
+                                           TIMES("9999", "999999", "000001"), of_time};
+const struct exact_type exact_timestamptz = {spell_timestamptz, strcmp,
+                                             TIMES("9999", "999999", "000001"), of_time};
 const struct exact_type exact_timestamp_ns = {spell_timestamp_ns, strcmp,
-                                              TIMES("2261", "999999999"), of_time};
+                                              TIMES("2261", "999999999", "000000001"), of_time};

@@ -9,7 +9,7 @@ struct exact_type {
     char *(*spell)(const cJSON *type, const char *text);
     /* Of two such spellings. NULL where engines have no common order. NaN is the greatest. */
     int (*compare)(const char *left, const char *right);
-    const char *const *samples;    /* the first few are plain; not all fit every decimal */
+    const char *const *samples;    /* the first few are plain, and neighbours are easily confused */
     const char *const *transforms; /* of partitions, beside the identity; may be NULL */
     const char *wider;             /* the type that a column can be widened to, or NULL */
     bool is_whole, is_float, has_prefixes;

@@ -6,7 +6,13 @@
 #include "search/statements/inventor.h"
 #include "search/swarm_faults.h"
 
-enum { KEYED_EVERY = 5, FEWEST_STATEMENTS = 10, MOST_STATEMENTS = 22, FREE_BACKOFF_MS = 100 };
+enum {
+    KEYED_EVERY = 5,
+    FEWEST_STATEMENTS = 10,
+    MOST_STATEMENTS = 20,
+    LAST_READS = 6,
+    FREE_BACKOFF_MS = 100
+};
 
 /* Kinds that show their bugs only together. A case has a theme or not, and then most of its kinds.
  */
@@ -19,7 +25,7 @@ static const struct theme {
       OP_SET_ORDER}},
     {35,
      {OP_PASS_TIME, OP_VACUUM, OP_EXPIRE, OP_CLEAN_LOG, OP_CHECKPOINT, OP_COMPACT, OP_READD_FILES}},
-    {30, {OP_TAG, OP_BRANCH, OP_DROP_REF, OP_EXPIRE}},
+    {30, {OP_TAG, OP_BRANCH, OP_DROP_REF, OP_EXPIRE, OP_COMPACT, OP_VACUUM}},
     {8, {OP_CREATE, OP_DROP}},
     {5, {OP_RENAME}},
     {15, {OP_OVERWRITE_PARTITIONS}},
@@ -30,6 +36,23 @@ static const enum op_kind everyday[] = {
     OP_DELETE,          OP_UPDATE, OP_MERGE,    OP_OVERWRITE,   OP_RECOMPUTE,  OP_COMPACT,
     OP_REPLACE,         OP_IMPORT, OP_ROLLBACK, OP_TIME_TRAVEL, OP_CHECKPOINT, OP_REWRITE_MANIFESTS,
     OP_REWRITE_DELETES,
+};
+
+/* What uses, or cleans up, what a statement has just left is likelier to come next. */
+static const struct sequel {
+    enum op_kind after, next;
+    int percent;
+} sequels[] = {
+    {OP_DROP_COLUMN, OP_ADD_COLUMN, 50}, {OP_ADD_COLUMN, OP_APPEND, 30},
+    {OP_REPARTITION, OP_APPEND, 50},     {OP_WIDEN_COLUMN, OP_APPEND, 30},
+    {OP_RENAME_COLUMN, OP_READ, 30},     {OP_BRANCH, OP_APPEND, 50},
+    {OP_BRANCH, OP_PASS_TIME, 30},       {OP_TAG, OP_COMPACT, 30},
+    {OP_TAG, OP_PASS_TIME, 30},          {OP_PASS_TIME, OP_COMPACT, 25},
+    {OP_PASS_TIME, OP_EXPIRE, 35},       {OP_PASS_TIME, OP_CLEAN_LOG, 25},
+    {OP_PASS_TIME, OP_VACUUM, 25},       {OP_COMPACT, OP_VACUUM, 35},
+    {OP_COMPACT, OP_EXPIRE, 35},         {OP_READD_FILES, OP_EXPIRE, 50},
+    {OP_ROLLBACK, OP_EXPIRE, 30},        {OP_CHECKPOINT, OP_READ, 30},
+    {OP_DROP, OP_CREATE, 100},
 };
 
 bool hunted_is_statement_case(const struct swarm *swarm, int64_t number)
@@ -83,8 +106,14 @@ static void draw_kinds_of_case(struct inventor *inventor, bool is_serial)
     kinds[OP_ROLLBACK] &= is_serial || !kinds[OP_VACUUM];
 }
 
-static enum op_kind draw_kind(struct inventor *inventor)
+static enum op_kind draw_kind(struct inventor *inventor, enum op_kind last)
 {
+    for (const struct sequel *sequel = sequels; sequel < sequels + G_N_ELEMENTS(sequels);
+         sequel++) {
+        if (sequel->after == last && inventor->kinds[sequel->next] &&
+            inventor_chance(inventor, sequel->percent))
+            return sequel->next;
+    }
     int total = 0;
     for (enum op_kind kind = 0; kind < OP_KINDS; kind++)
         total += inventor->kinds[kind] * op_types[kind].statement.weight;
@@ -95,35 +124,52 @@ static enum op_kind draw_kind(struct inventor *inventor)
     return kind;
 }
 
-static void add(struct inventor *inventor, enum op_kind kind, bool waits)
+static char *next_actor(const struct inventor *inventor, enum op_kind kind)
 {
-    int writers = (int)inventor->draw->scenario.actors.writers;
-    g_autofree char *actor =
-        op_only_reads(kind)
-            ? g_strdup("reader-1")
-            : g_strdup_printf("writer-%d", (int)inventor_next_id(inventor) % writers + 1);
+    int writer = (int)(inventor_next_id(inventor) % inventor->draw->scenario.actors.writers) + 1;
+    return op_only_reads(kind) ? g_strdup("reader-1") : g_strdup_printf("writer-%d", writer);
+}
+
+static bool add(struct inventor *inventor, enum op_kind kind, bool waits)
+{
+    g_autofree char *actor = next_actor(inventor, kind);
     cJSON *op = inventor_add(inventor, kind, actor);
     if (op && waits)
         json_set_bool(op, "waits", true);
+    return op != NULL;
 }
 
-/* The first few fill the table. Whatever follows a creation waits for it, unless it is a rival's.
- */
+static void add_rival(struct inventor *inventor, enum op_kind kind)
+{
+    g_autofree char *actor = next_actor(inventor, kind);
+    if (!op_only_reads(kind) && kind != OP_PASS_TIME &&
+        inventor_chance(inventor, kind == OP_CREATE ? 50 : 25))
+        inventor_repeat(inventor, actor);
+}
+
+/* The first few fill the table, and the last few query it. What follows a creation waits for it. */
 static void add_statements(struct inventor *inventor, bool is_serial)
 {
     int count = draw_between(inventor->draw, FEWEST_STATEMENTS, MOST_STATEMENTS);
     int filled = draw_between(inventor->draw, 1, 4);
-    int waiting = SWARM_WRITERS + 1;
+    int drop_at = inventor->kinds[OP_DROP] ? count / 2 : -1;
+    int waiting = 0;
     enum op_kind last = inventor->kinds[OP_CREATE] ? OP_DROP : OP_APPEND;
     for (int tries = 0; tries < 2 * count && inventor_next_id(inventor) <= count; tries++) {
-        enum op_kind kind = filled-- > 0 ? OP_APPEND : draw_kind(inventor);
-        bool races = last == OP_CREATE && !is_serial && inventor_chance(inventor, 50);
-        if (last == OP_DROP || races)
-            kind = OP_CREATE;
-        add(inventor, kind, is_serial || (!races && (waiting-- > 0 || last == OP_DROP)));
+        enum op_kind kind = tries == drop_at && last != OP_DROP ? OP_DROP
+                            : last != OP_DROP && filled-- > 0   ? OP_APPEND
+                                                                : draw_kind(inventor, last);
+        if (!add(inventor, kind, is_serial || last == OP_DROP || filled == -1 || waiting-- > 0))
+            continue;
+        if (!is_serial && (filled < 0 || kind == OP_CREATE))
+            add_rival(inventor, kind);
         waiting = kind == OP_CREATE ? SWARM_WRITERS : waiting;
-        last = races ? OP_APPEND : kind;
+        last = kind;
     }
+    if (last == OP_DROP)
+        add(inventor, OP_CREATE, true);
+    for (int left = LAST_READS; left > 0; left--)
+        add(inventor, OP_READ, true);
 }
 
 /* A commit that is delivered after hours have passed may rightly find its files gone. */
@@ -157,7 +203,7 @@ cJSON *hunted_scenario(const struct swarm *swarm, uint64_t seed, struct error *e
     if (inventor_open(&inventor, json_get(swarm->search->patch, "table"), error)) {
         add_statements(&inventor, is_serial);
         scenario->table = inventor.declared;
-        scenario->workload.operations = inventor_next_id(&inventor) - 1;
+        scenario->workload.operations = MAX(inventor_next_id(&inventor) - 1 - LAST_READS, 1);
         cJSON *faults =
             draw_faults(&inventor, is_serial || scenario->workload.operations < FEWEST_STATEMENTS
                                        ? 0

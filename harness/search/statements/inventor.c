@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "model/row.h"
 #include "model/statement/needs.h"
 #include "model/statement/statement.h"
 #include "model/statement/table.h"
@@ -21,6 +22,10 @@ static void note_layout(struct inventor *inventor, const cJSON *resolved)
 {
     json_set_copy(inventor->in_use, "partitioning", json_get(resolved, "partitioning"));
     json_set_copy(inventor->in_use, "sort_by", json_get(resolved, "sort_by"));
+    const cJSON *field = inventor_pick(inventor, json_get(resolved, "partitioning"));
+    inventor->focus =
+        g_intern_string(field && inventor_chance(inventor, 50) ? json_text(field, "column")
+                                                               : inventor_pick_column(inventor));
 }
 
 bool inventor_open(struct inventor *inventor, const cJSON *given, struct error *error)
@@ -80,6 +85,8 @@ static void follow_columns(struct inventor *inventor, enum op_kind kind, const c
     const char *name = json_text(statement, "name");
     if (kind == OP_REPARTITION || kind == OP_SET_ORDER || kind == OP_CREATE)
         note_layout(inventor, kind == OP_CREATE ? inventor->table : statement);
+    if (old)
+        inventor->focus = g_intern_string(name ? name : old);
     if (kind != OP_RENAME_COLUMN)
         return;
     if (!json_get(inventor->palettes, name))
@@ -117,14 +124,12 @@ static bool follow(struct inventor *inventor, enum op_kind kind, const cJSON *op
     return true;
 }
 
-cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *actor)
+/* Takes `drawn`. */
+static cJSON *adopt(struct inventor *inventor, cJSON *drawn)
 {
     struct error error;
-    g_autoptr(cJSON) op = json_literal("{'id': %d, 'actor': '%s', 'kind': '%s'}",
-                                       (int)inventor_next_id(inventor), actor, op_name(kind));
-    if (!draws[op_types[kind].class](inventor, kind, op))
-        return NULL;
-    add_options(inventor, kind, op);
+    g_autoptr(cJSON) op = drawn;
+    enum op_kind kind = statement_kind(op);
     cJSON *statement = statement_resolve(inventor->table, op, &error);
     g_autoptr(GPtrArray) needs = names_new();
     if (!statement)
@@ -135,4 +140,36 @@ cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *ac
         return NULL;
     cJSON_AddItemToArray(inventor->ops, op);
     return g_steal_pointer(&op);
+}
+
+cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *actor)
+{
+    g_autoptr(cJSON) op = json_literal("{'id': %d, 'actor': '%s', 'kind': '%s'}",
+                                       (int)inventor_next_id(inventor), actor, op_name(kind));
+    if (!draws[op_types[kind].class](inventor, kind, op))
+        return NULL;
+    add_options(inventor, kind, op);
+    return adopt(inventor, g_steal_pointer(&op));
+}
+
+static void stamp(cJSON *row, int64_t write_id)
+{
+    if (json_get(row, "write_id"))
+        json_set_long(row, "write_id", write_id);
+}
+
+cJSON *inventor_repeat(struct inventor *inventor, const char *actor)
+{
+    int64_t id = inventor_next_id(inventor);
+    int64_t write_id = id * ROW_IDS_PER_OPERATION;
+    cJSON *op = cJSON_Duplicate(cJSON_GetArrayItem(inventor->ops, (int)id - 2), true);
+    if (!op)
+        return NULL;
+    json_set_int(op, "id", id);
+    json_set_text(op, "actor", actor);
+    cJSON_DeleteItemFromObject(op, "waits");
+    stamp(json_get(op, "set"), write_id);
+    JSON_EACH (row, json_get(op, "values"))
+        stamp(row, write_id++);
+    return adopt(inventor, op);
 }

@@ -9,11 +9,12 @@ struct inventor {
     struct draw *draw;
     bool kinds[OP_KINDS]; /* that the case may have; set them before the table is drawn */
 
-    cJSON *declared; /* the scenario's "table" */
-    cJSON *table;    /* resolved */
-    cJSON *palettes; /* a column's name -> the few values that it takes */
-    cJSON *options;  /* the variations of calls that this case tries, each with its "value" */
-    cJSON *ops;      /* so far */
+    cJSON *declared;   /* the scenario's "table" */
+    cJSON *table;      /* resolved */
+    cJSON *palettes;   /* a column's name -> the few values that it takes */
+    cJSON *options;    /* the variations of calls that this case tries, each with its "value" */
+    const char *focus; /* the column that most predicates test, or NULL; interned */
+    cJSON *ops;        /* so far */
 
     struct evaluator evaluator;
     struct table_state state; /* after them */
@@ -29,6 +30,9 @@ void inventor_close(struct inventor *inventor);
 /* Draws a statement of that kind, and adds it to `ops`. NULL if none fits the table as it is. */
 cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *actor);
 
+/* The same for the last statement once more, so that two actors race for the same rows. */
+cJSON *inventor_repeat(struct inventor *inventor, const char *actor);
+
 /* Whether the driver has all of these capabilities. */
 bool inventor_can(const struct inventor *inventor, const GPtrArray *needs);
 bool inventor_can_do(const struct inventor *inventor, enum op_kind kind);
@@ -42,6 +46,9 @@ static inline bool inventor_chance(struct inventor *inventor, int percent)
 /* An element of a list or a member of an object; NULL if it has none. */
 cJSON *inventor_pick(struct inventor *inventor, const cJSON *items);
 const char *inventor_pick_name(struct inventor *inventor, const char *const *names);
+
+/* A column that is neither `key` nor `write_id`, or NULL. */
+const char *inventor_pick_column(struct inventor *inventor);
 
 /* The id that the next statement gets. */
 int64_t inventor_next_id(const struct inventor *inventor);

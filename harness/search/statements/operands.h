@@ -12,6 +12,3 @@ bool operands_draw_alteration(struct inventor *inventor, enum op_kind kind, cJSO
 /* The name of one of the table's tags or branches, or of its branches alone; NULL if it has none.
  */
 const char *operands_pick_ref(struct inventor *inventor, bool only_branches);
-
-/* A column that is neither `key` nor `write_id`, or NULL. */
-const char *operands_pick_column(struct inventor *inventor);

@@ -1,5 +1,6 @@
 /* The small draws and questions that all of the inventor's files use. */
 #include "base/each.h"
+#include "model/statement/table.h"
 #include "search/statements/inventor.h"
 
 bool inventor_can(const struct inventor *inventor, const GPtrArray *needs)
@@ -31,4 +32,14 @@ const char *inventor_pick_name(struct inventor *inventor, const char *const *nam
 int64_t inventor_next_id(const struct inventor *inventor)
 {
     return cJSON_GetArraySize(inventor->ops) + 1;
+}
+
+const char *inventor_pick_column(struct inventor *inventor)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    JSON_EACH (column, inventor->state.columns) {
+        if (!table_owns(column->string))
+            g_ptr_array_add(names, column->string);
+    }
+    return names->len ? names->pdata[draw_between(inventor->draw, 0, names->len - 1)] : NULL;
 }

@@ -14,15 +14,25 @@ static const cJSON *types_of(const struct inventor *inventor)
     return json_get(inventor->table, "types");
 }
 
-static cJSON *draw_scalar(struct inventor *inventor, const cJSON *type, bool is_plain)
+/* Not every sample fits every decimal. */
+static cJSON *sample_at(const cJSON *type, int index)
 {
     const struct exact_type *scalar = value_scalar(type);
-    int count = is_plain ? EXACT_PLAIN_SAMPLES : (int)g_strv_length((char **)scalar->samples);
     g_autofree char *spelled =
-        scalar->spell(type, scalar->samples[draw_between(inventor->draw, 0, count - 1)]);
-    return spelled    ? cJSON_CreateString(spelled)
-           : is_plain ? cJSON_CreateString("0")
-                      : draw_scalar(inventor, type, true);
+        scalar->spell(type, scalar->samples[index % (int)g_strv_length((char **)scalar->samples)]);
+    return cJSON_CreateString(spelled ? spelled : "0");
+}
+
+static int draw_index(struct inventor *inventor, const cJSON *type, bool is_plain)
+{
+    int count =
+        is_plain ? EXACT_PLAIN_SAMPLES : (int)g_strv_length((char **)value_scalar(type)->samples);
+    return draw_between(inventor->draw, 0, count - 1);
+}
+
+static cJSON *draw_scalar(struct inventor *inventor, const cJSON *type, bool is_plain)
+{
+    return sample_at(type, draw_index(inventor, type, is_plain));
 }
 
 static cJSON *draw_inner(struct inventor *inventor, const cJSON *type, bool is_plain);
@@ -59,9 +69,19 @@ static const cJSON *palette_of(struct inventor *inventor, const char *column)
     bool is_plain = inventor_chance(inventor, 40);
     bool partitions =
         json_find(json_get(inventor->in_use, "partitioning"), "column", column) != NULL;
-    for (int left = draw_between(inventor->draw, 1, partitions ? 3 : 4); left > 0; left--)
-        cJSON_AddItemToArray(palette,
-                             draw_fresh(inventor, json_get(types_of(inventor), column), is_plain));
+    const cJSON *type = json_get(types_of(inventor), column);
+    int neighbour = value_scalar(type) && inventor_chance(inventor, 60)
+                        ? draw_index(inventor, type, is_plain)
+                        : -1;
+    for (int left = inventor_chance(inventor, 15)
+                        ? 1
+                        : draw_between(inventor->draw, 2, partitions ? 3 : 4);
+         left > 0; left--)
+        cJSON_AddItemToArray(palette, neighbour < 0 ? draw_fresh(inventor, type, is_plain)
+                                                    : sample_at(type, neighbour++));
+    if (value_scalar(type) && value_scalar(type)->is_float && !partitions &&
+        inventor_chance(inventor, 40))
+        json_push_text(palette, "NaN");
     if (inventor_chance(inventor, partitions ? 35 : 75))
         cJSON_AddItemToArray(palette, cJSON_CreateNull());
     return palette;
@@ -123,8 +143,9 @@ static cJSON *draw_literal(struct inventor *inventor, const char *path)
 
 static char *draw_path(struct inventor *inventor, bool is_condition)
 {
-    const char *name = inventor_pick(inventor, inventor->state.columns)->string;
-    if (table_owns(name)) /* once more, since the other columns have more to go wrong */
+    const char *name =
+        inventor_chance(inventor, 50) ? inventor->focus : inventor_pick_column(inventor);
+    if (!json_get(inventor->state.columns, name) || inventor_chance(inventor, 12))
         name = inventor_pick(inventor, inventor->state.columns)->string;
     GString *path = g_string_new(name);
     const cJSON *type = json_get(types_of(inventor), name);

@@ -1,7 +1,6 @@
 /* The operands of reads, of maintenance and of changes to the schema. */
 #include "base/names.h"
 #include "model/statement/statement.h"
-#include "model/statement/table.h"
 #include "model/statement/value.h"
 #include "search/statements/operands.h"
 #include "search/statements/samples.h"
@@ -23,16 +22,6 @@ static const cJSON *type_of(const struct inventor *inventor, const char *column)
     return json_get(json_get(inventor->table, "types"), column);
 }
 
-const char *operands_pick_column(struct inventor *inventor)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    JSON_EACH (column, inventor->state.columns) {
-        if (!table_owns(column->string))
-            g_ptr_array_add(names, column->string);
-    }
-    return names->len ? names->pdata[draw_between(inventor->draw, 0, names->len - 1)] : NULL;
-}
-
 const char *operands_pick_ref(struct inventor *inventor, bool only_branches)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -48,7 +37,10 @@ const char *operands_pick_ref(struct inventor *inventor, bool only_branches)
 static void add_aggregate(struct inventor *inventor, cJSON *op)
 {
     const char *function = inventor_pick_name(inventor, aggregate_names);
-    const char *column = inventor_pick(inventor, inventor->state.columns)->string;
+    const char *column =
+        json_get(inventor->state.columns, inventor->focus) && inventor_chance(inventor, 50)
+            ? inventor->focus
+            : inventor_pick(inventor, inventor->state.columns)->string;
     bool counts_rows = g_str_equal(function, "count") && inventor_chance(inventor, 60);
     if (inventor_has(inventor, "aggregate", function) &&
         aggregate_fits(function, type_of(inventor, column)))
@@ -60,7 +52,7 @@ static void add_aggregate(struct inventor *inventor, cJSON *op)
 /* The audit scans every version, so few of these do. */
 bool operands_draw_read(struct inventor *inventor, enum op_kind kind, cJSON *op)
 {
-    if (inventor_chance(inventor, 75))
+    if (inventor_chance(inventor, 85))
         json_set(op, "where", samples_draw_predicate(inventor, NULL));
     for (int left = inventor_chance(inventor, 35) ? draw_between(inventor->draw, 1, 3) : 0;
          left > 0; left--)
@@ -123,7 +115,7 @@ bool operands_draw_maintenance(struct inventor *inventor, enum op_kind kind, cJS
  * imported find their columns by name, so no engine can keep those apart. */
 static const char *pick_old_name(struct inventor *inventor, const cJSON *type)
 {
-    JSON_EACH (old, inventor->kinds[OP_IMPORT] || inventor_chance(inventor, 40)
+    JSON_EACH (old, inventor->kinds[OP_IMPORT] || inventor_chance(inventor, 25)
                         ? NULL
                         : json_get(inventor->table, "types")) {
         if (!json_get(inventor->state.columns, old->string) &&
@@ -191,10 +183,14 @@ bool operands_draw_alteration(struct inventor *inventor, enum op_kind kind, cJSO
         add_order(inventor, op);
         return json_get(op, "sort_by") != NULL;
     }
-    const char *column = operands_pick_column(inventor);
+    const char *column = inventor_pick_column(inventor);
+    for (int tries = 3;
+         kind == OP_WIDEN_COLUMN && tries > 0 && !add_wider_type(type_of(inventor, column), op);
+         tries--)
+        column = inventor_pick_column(inventor);
     json_set_any_text(op, "column", column);
     if (!column || kind == OP_WIDEN_COLUMN)
-        return column && add_wider_type(type_of(inventor, column), op);
+        return json_get(op, "type") != NULL;
     if (kind == OP_DROP_COLUMN)
         return !is_in_use(inventor, column);
     const char *old = pick_old_name(inventor, type_of(inventor, column));

@@ -48,7 +48,7 @@ static void add_assignments(struct inventor *inventor, cJSON *owner, int64_t wri
                             const GPtrArray *spared)
 {
     for (int left = draw_between(inventor->draw, 1, 2); left > 0; left--) {
-        const char *column = operands_pick_column(inventor);
+        const char *column = inventor_pick_column(inventor);
         if (!column || names_have(spared, column) || json_get(json_get(owner, "set"), column) ||
             json_get(json_get(owner, "add"), column) || json_lists(json_get(owner, "copy"), column))
             continue;
@@ -94,7 +94,7 @@ static cJSON *change_one_column(struct inventor *inventor, const cJSON *old)
 {
     cJSON *row = cJSON_Duplicate(old, true);
     for (int tries = 0; tries < TRIES && cJSON_Compare(row, old, true); tries++) {
-        const char *column = operands_pick_column(inventor);
+        const char *column = inventor_pick_column(inventor);
         g_autoptr(cJSON) value = column ? samples_draw_value(inventor, column) : NULL;
         if (value &&
             (tries >= TRIES / 2 || cJSON_IsNull(value) != cJSON_IsNull(json_get(old, column))))
@@ -112,6 +112,9 @@ static void add_sources(struct inventor *inventor, cJSON *op)
     JSON_EACH (row, fresh) {
         g_autoptr(cJSON) matched = cJSON_DetachItemViaPointer(
             old, inventor_chance(inventor, 70) ? inventor_pick(inventor, old) : NULL);
+        json_set_long(row, "key",
+                      first_write_id(op) +
+                          cJSON_GetArraySize(values)); /* a rival may want it too */
         json_set_copy(row, "key", json_get(matched, "key"));
         cJSON_AddItemToArray(values, matched && inventor_chance(inventor, 45)
                                          ? change_one_column(inventor, matched)
@@ -144,7 +147,7 @@ static void add_clauses_of(struct inventor *inventor, cJSON *op, const char *whe
         if (!json_is(clause, "then", "update") || (is_matched && inventor_chance(inventor, 35)))
             continue;
         const char *copied =
-            is_matched && inventor_chance(inventor, 60) ? operands_pick_column(inventor) : NULL;
+            is_matched && inventor_chance(inventor, 60) ? inventor_pick_column(inventor) : NULL;
         if (copied)
             json_push_text(json_array_at(clause, "copy"), copied);
         if (!copied || inventor_chance(inventor, 40))
@@ -154,7 +157,7 @@ static void add_clauses_of(struct inventor *inventor, cJSON *op, const char *whe
 
 static void add_merge(struct inventor *inventor, cJSON *op)
 {
-    const char *column = inventor_chance(inventor, 25) ? operands_pick_column(inventor) : NULL;
+    const char *column = inventor_chance(inventor, 25) ? inventor_pick_column(inventor) : NULL;
     const struct exact_type *scalar =
         value_scalar(json_get(json_get(inventor->table, "types"), column));
     add_sources(inventor, op);
