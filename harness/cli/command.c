@@ -27,6 +27,7 @@ static const struct poptOption all_options[OPTION_COUNT] = {
     SWITCH(OPTION_STOP_ON_FIRST, "stop-on-first", 0, "stop at the first violation"),
     WITH_VALUE(OPTION_JOBS, "jobs", "N", "run that many cases at once"),
     WITH_VALUE(OPTION_BUDGET, "budget", "TIME", "begin no case after 90s, 5m or 1h"),
+    WITH_VALUE(OPTION_OPERATIONS, "operations", "A,B,...", "take only these as the subject"),
     WITH_VALUE(OPTION_CASES, "cases", "N", "run at most that many cases"),
     SWITCH(OPTION_UNFAIR, "unfair", 0, "add the faults that break a server's contract"),
     WITH_VALUE(OPTION_KIND, "kind", "ANOMALY", "look for this kind alone; may be repeated"),

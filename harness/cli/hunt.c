@@ -20,7 +20,7 @@ const struct command hunt_command = {
     .summary = "Run random cases, each with its own operations and faults (default: for 5m)",
     .examples = "  lakequake hunt --stack delta-rs --budget 90s\n"
                 "  lakequake hunt --stack flink-iceberg --budget 1h --stop-on-first\n",
-    .options = {SEARCHING_OPTIONS, OPTION_CASES, OPTION_UNFAIR, OPTION_STOP_ON_FIRST, OPTION_SHARD,
-                OPTION_ACCEPT},
+    .options = {SEARCHING_OPTIONS, OPTION_OPERATIONS, OPTION_CASES, OPTION_UNFAIR,
+                OPTION_STOP_ON_FIRST, OPTION_SHARD, OPTION_ACCEPT},
     .run = hunt,
 };

@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "cli/pins.h"
 #include "reports/text/text.h"
+#include "search/subjects.h"
 #include "spec/stack/servers.h"
 #include "spec/stack/stack.h"
 
@@ -24,6 +25,10 @@ bool searching_read(struct searching *searching, const struct arguments *argumen
     };
     if (!stack)
         return false;
+    const char *operations = command_value(arguments, OPTION_OPERATIONS);
+    if (operations && !(searching->operations = subjects_parse(search->stack, operations, error)))
+        return error_prefix(error, "--operations");
+    search->operations = searching->operations;
     /* One stream keeps every CPU busy. */
     uint64_t jobs = search_is_stream(search) ? 1 : MIN(g_get_num_processors(), POOL_JOB_LIMIT);
     uint64_t cases = 0;
@@ -49,6 +54,7 @@ void searching_clear(struct searching *searching)
     stack_free(searching->search.stack);
     cJSON_Delete(searching->patch);
     g_clear_pointer(&searching->accepted, g_ptr_array_unref);
+    g_clear_pointer(&searching->operations, g_ptr_array_unref);
     g_free(searching->stack_name);
 }
 

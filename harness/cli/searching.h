@@ -12,7 +12,7 @@ struct searching {
     struct search search; /* with all that the caller must give but the folder */
     char *stack_name;
     cJSON *patch;
-    GPtrArray *accepted;
+    GPtrArray *accepted, *operations;
 };
 
 /* `budget_ms` holds where neither --budget nor --cases is given. Clear it after a failure too. */

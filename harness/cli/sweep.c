@@ -30,6 +30,8 @@ static bool check_same(const char *path, struct search *search, bool takes_seed,
     if (!json_get(stored, "shard"))
         json_set(stored, "shard", json_literal("[0, 0]"));
     g_autoptr(cJSON) identity = identity_of(search);
+    if (json_get(stored, "operations") && !json_get(identity, "operations"))
+        json_array_at(identity, "operations");
     JSON_EACH (part, identity) {
         if (!cJSON_Compare(part, json_get(stored, part->string), true))
             return error_input(
@@ -80,8 +82,9 @@ const struct command sweep_command = {
     .summary = "Try every step with every request fault and every rival (default: for 5m)",
     .examples = "  lakequake sweep --stack delta-rs --pin deltalake=1.5.0 --budget 120s\n"
                 "  lakequake sweep --stack iceberg-java --rival pyiceberg\n"
+                "  lakequake sweep --stack repro.json --operations my-checkpoint,vacuum\n"
                 "  lakequake sweep --stack iceberg-java --out java   # again, to go on with it\n",
-    .options = {SEARCHING_OPTIONS, OPTION_CASES, OPTION_UNFAIR, OPTION_STOP_ON_FIRST, OPTION_SHARD,
-                OPTION_ACCEPT},
+    .options = {SEARCHING_OPTIONS, OPTION_OPERATIONS, OPTION_CASES, OPTION_UNFAIR,
+                OPTION_STOP_ON_FIRST, OPTION_SHARD, OPTION_ACCEPT},
     .run = sweep,
 };

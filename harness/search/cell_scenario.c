@@ -2,6 +2,7 @@
 
 #include "model/planned_fault.h"
 #include "model/request_faults.h"
+#include "search/statements/stages.h"
 
 static void add_op(GArray *ops, int id, const char *writer, enum op_kind kind,
                    const struct op_example *example)
@@ -54,6 +55,14 @@ static const char *sink_of(const struct search *search, const struct cell *cell)
     return (guint)cell->subject->table < sinks->len ? sinks->pdata[cell->subject->table] : NULL;
 }
 
+struct cell_ids cell_scenario_ids(const struct cell *cell)
+{
+    if (!cell->subject->stages)
+        return (struct cell_ids){SEARCH_SUBJECT, SEARCH_RIVAL, SEARCH_SUCCESSOR};
+    int64_t rival = cell->subject->id + (cell->rival != NULL);
+    return (struct cell_ids){cell->subject->id, rival, rival + 1};
+}
+
 static cJSON *make_fault(const struct search *search, const struct cell *cell)
 {
     const struct position *position = cell->position;
@@ -64,8 +73,9 @@ static cJSON *make_fault(const struct search *search, const struct cell *cell)
     json_set_text(fault, "step", position->step);
     json_set_any_text(fault, "reply", cell->reply);
     if (!search_is_stream(search)) {
-        json_set_int(fault, "from", SEARCH_SUBJECT);
-        json_set_int(fault, "to", cell->after ? SEARCH_SUCCESSOR : SEARCH_RIVAL);
+        struct cell_ids ids = cell_scenario_ids(cell);
+        json_set_int(fault, "from", ids.subject);
+        json_set_int(fault, "to", cell->after ? ids.successor : ids.rival);
     }
     if (cell->after) {
         json_set_text(fault, "after", cell->after->step);
@@ -80,45 +90,56 @@ static cJSON *make_fault(const struct search *search, const struct cell *cell)
     return fault;
 }
 
-static void stage_stream(struct scenario *scenario, enum op_kind subject)
+void cell_scenario_stage_stream(struct scenario *scenario, enum op_kind subject)
 {
     if (!op_appends(subject))
         scenario->workload.type = &workload_types[WORKLOAD_UPSERT];
     if (op_types[subject].in_job) {
         op_add(&scenario->stream.upkeep, subject);
-        scenario->workload.operations = CELL_BATCHES_TO_COMPACT;
+        scenario->workload.operations = MAX(scenario->workload.operations, CELL_BATCHES_TO_COMPACT);
     }
 }
 
-cJSON *cell_scenario_make(const struct search *search, const struct cell *cell)
+static cJSON *make_keyed(const struct search *search, const struct cell *cell)
 {
     struct scenario scenario = search_new_scenario(search);
     if (scenario.has_stream) {
-        stage_stream(&scenario, cell->subject->kind);
+        cell_scenario_stage_stream(&scenario, cell->subject->kind);
         scenario.stream.sink = sink_of(search, cell);
     }
     cJSON *json = scenario_to_json(&scenario);
     if (!scenario.has_stream)
         json_set(json, "operations", make_operations(cell));
+    scenario_clear(&scenario);
+    return json;
+}
+
+cJSON *cell_scenario_make(const struct search *search, const struct cell *cell)
+{
+    const cJSON *stage =
+        json_get(cell->subject->stages,
+                 cell->rival ? request_profile_name(cell->rival) : STAGE_WITHOUT_RIVAL);
+    cJSON *json = stage ? cJSON_Duplicate(stage, true) : make_keyed(search, cell);
     if (cell->fault)
         cJSON_AddItemToArray(json_array_at(json, "faults"), make_fault(search, cell));
-    scenario_clear(&scenario);
     return json;
 }
 
 char *cell_scenario_name(const struct search *search, const struct cell *cell)
 {
-    GString *name = g_string_new(op_name(cell->subject->kind));
+    GString *name = g_string_new(request_profile_name(cell->subject));
     if (search_is_stream(search) && sink_of(search, cell))
         g_string_append_printf(name, " by %s", sink_of(search, cell));
     else if (cell->subject->table > 0)
         g_string_append(name, " into an empty table");
+    else if (cell->subject->stages && !cell->subject->call)
+        g_string_append(name, " statement");
     if (cell->fault)
         g_string_append_printf(name, ", %s at %s %d",
                                planned_fault_label_of(cell->fault, cell->reply),
                                cell->position->step, cell->position->nth);
     if (cell->rival)
-        g_string_append_printf(name, ", against %s", op_name(cell->rival->kind));
+        g_string_append_printf(name, ", against %s", request_profile_name(cell->rival));
     if (cell->after)
         g_string_append_printf(name, ", into %s %d", cell->after->step, cell->after->nth);
     return g_string_free(name, FALSE);

@@ -11,7 +11,18 @@
 
 enum { CELL_FAILOVER_MS = 60000, CELL_BATCHES_TO_COMPACT = 160 };
 
+/* The ids of its operations. With no rival, `rival` is the last one before the successor. A
+ * statement's cell is one of its stages (statements/stages.h), and so has others. */
+struct cell_ids {
+    int64_t subject, rival, successor;
+};
+
+struct cell_ids cell_scenario_ids(const struct cell *cell);
+
 cJSON *cell_scenario_make(const struct search *search, const struct cell *cell);
+
+/* Has a stream's job do that kind of operation. */
+void cell_scenario_stage_stream(struct scenario *scenario, enum op_kind subject);
 
 /* "append, apply-then-503 at commit 1, against delete". The caller frees it. */
 char *cell_scenario_name(const struct search *search, const struct cell *cell);

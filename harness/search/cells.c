@@ -65,6 +65,8 @@ static bool is_commit(const struct position *position)
 /* A schema changes once in each way, and is never rewound. */
 bool cells_may_meet(const struct request_profile *subject, const struct request_profile *rival)
 {
+    if (subject->stages)
+        return json_get(subject->stages, request_profile_name(rival)) != NULL;
     return rival->table == subject->table && !rival->is_never_rival &&
            !op_types[rival->kind].sweep.is_no_rival &&
            !(op_rewinds(rival->kind) && op_alters(subject->kind)) &&
@@ -75,12 +77,21 @@ static bool may_be_rival(const struct cell *cell, const struct request_profile *
 {
     if (!cells_may_meet(cell->subject, rival))
         return false;
-    return !request_fault_has(cell->fault, TRAIT_GATHERS) ||
-           (is_commit(cell->position) && request_profile_find_step(rival, "commit"));
+    bool commits = rival->positions ? request_profile_find_step(rival, "commit") != NULL
+                                    : !op_only_reads(rival->kind);
+    return !request_fault_has(cell->fault, TRAIT_GATHERS) || (is_commit(cell->position) && commits);
 }
 
-static void add_late_cells(GArray *cells, struct cell cell, const struct request_profile *successor)
+/* The successor is an append. Where that was not learnt, the subject's own requests stand in. */
+static void add_late_cells(GArray *cells, struct cell cell, const GArray *profiles)
 {
+    const struct request_profile *successor = cell.subject;
+    ARRAY_EACH (struct request_profile, profile, profiles) {
+        if (profile->kind == OP_APPEND && !profile->call && profile->positions) {
+            successor = profile;
+            break;
+        }
+    }
     ARRAY_EACH (struct position, after, successor->positions) {
         cell.after = after;
         g_array_append_val(cells, cell);
@@ -94,7 +105,7 @@ static void add_cells(GArray *cells, struct cell cell, const GArray *profiles)
         return;
     if (request_fault_has(cell.fault, TRAIT_OUTLIVES)) {
         if (is_commit(cell.position))
-            add_late_cells(cells, cell, (const struct request_profile *)profiles->data);
+            add_late_cells(cells, cell, profiles);
         return;
     }
     if (request_fault_has(cell.fault, TRAIT_FAILS_OVER) && !is_commit(cell.position))
@@ -121,6 +132,7 @@ static void add_worded_cells(GArray *cells, struct cell cell, const GArray *prof
 static GArray *list_unordered(const struct search *search, const GArray *profiles)
 {
     g_autoptr(GPtrArray) faults = search_request_faults(search);
+    const GArray *others = search_is_stream(search) ? NULL : profiles; /* a job has no rivals */
     GArray *all = g_array_new(FALSE, FALSE, sizeof(struct cell));
     ARRAY_EACH (struct request_profile, subject, profiles) {
         ARRAY_EACH (struct position, position,
@@ -128,9 +140,9 @@ static GArray *list_unordered(const struct search *search, const GArray *profile
             POINTERS_EACH (char, fault, faults) {
                 struct cell cell = {subject, position, fault};
                 if (request_fault_has(fault, TRAIT_WORDED))
-                    add_worded_cells(all, cell, profiles, search);
+                    add_worded_cells(all, cell, others, search);
                 else
-                    add_cells(all, cell, profiles);
+                    add_cells(all, cell, others);
             }
         }
     }
@@ -140,11 +152,11 @@ static GArray *list_unordered(const struct search *search, const GArray *profile
 static char *key_of(const struct cell *cell, unsigned varies)
 {
     return g_strdup_printf(
-        "%d %d %s %d %s %p %d %p %d", varies & KIND ? (int)cell->subject->kind : 0,
+        "%s %d %s %d %s %p %s %p %d", varies & KIND ? request_profile_name(cell->subject) : "",
         varies & TABLE ? cell->subject->table : 0, varies & STEP ? cell->position->step : "",
         varies & NTH ? cell->position->nth : 0, varies & FAULT ? cell->fault : "",
         varies & FAULT ? (const void *)cell->reply : NULL,
-        varies & RIVAL && cell->rival ? (int)cell->rival->kind : -1,
+        varies & RIVAL && cell->rival ? request_profile_name(cell->rival) : "",
         varies & AFTER ? (const void *)cell->after : NULL, varies & COMPANY && cell->rival);
 }
 

@@ -17,7 +17,7 @@ struct cell {
 /* Whether a case can have these two operations at once. */
 bool cells_may_meet(const struct request_profile *subject, const struct request_profile *rival);
 
-/* All of them, likeliest first. `profiles` begin with the append. */
+/* All of them, likeliest first. */
 GArray *cells_list(const struct search *search, const GArray *profiles);
 
 /* The opening: those that the list begins with whatever else is learnt, since they need only the

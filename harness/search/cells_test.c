@@ -31,7 +31,8 @@ static GArray *make_profiles(enum role sender, int kinds)
     g_array_set_clear_func(profiles, request_profile_clear);
     for (int i = 0; i < 2 * kinds; i++) {
         struct request_profile profile = {
-            order[i % kinds], i / kinds, sender, g_array_new(FALSE, FALSE, sizeof *positions),
+            order[i % kinds], i / kinds, .sender = sender,
+            g_array_new(FALSE, FALSE, sizeof *positions),
             testing_json("['append', 'merge', 'compact', 'expire', 'avro']")};
         g_array_append_vals(profile.positions, positions, G_N_ELEMENTS(positions));
         g_array_set_clear_func(profile.positions, clear_position);
@@ -119,15 +120,30 @@ static void test_the_opening_needs_only_the_append_and_gives_each_reply_a_rival(
     CU_ASSERT_TRUE(json_lists(names, "append, refuse:catalog-token-expired at commit 1"));
 }
 
+static void test_a_servers_clients_are_rivals_and_a_job_has_none(void)
+{
+    for (int is_stream = 0; is_stream < 2; is_stream++) {
+        struct search search = search_of(is_stream ? "flink-iceberg" : "trino-iceberg");
+        g_autoptr(cJSON) json = search.stack->json;
+        g_autoptr(parsed_stack_t) stack = search.stack;
+        g_autoptr(GArray) profiles = make_profiles(ROLE_COMMITTER, 1);
+        g_autoptr(GArray) cells = cells_list(&search, profiles);
+        bool has_rivals = false;
+        ARRAY_EACH (struct cell, cell, cells)
+            has_rivals |= cell->rival != NULL;
+        CU_ASSERT_EQUAL(has_rivals, !is_stream);
+    }
+}
+
 static void test_each_kind_can_be_staged_as_subject_and_as_rival(void)
 {
     struct search search = search_of("pyiceberg");
     g_autoptr(cJSON) json = search.stack->json;
     g_autoptr(parsed_stack_t) stack = search.stack;
     struct position commit = {"commit", 1, 1};
-    struct request_profile append = {OP_APPEND, 0, ROLE_WRITER};
+    struct request_profile append = {OP_APPEND, 0, .sender = ROLE_WRITER};
     for (enum op_kind kind = 0; kind < OP_KINDS; kind++) {
-        struct request_profile own = {kind, 0, ROLE_WRITER};
+        struct request_profile own = {kind, 0, .sender = ROLE_WRITER};
         if (!op_types[kind].sweep.rank)
             continue;
         assert_valid(&search, cell_scenario_make(&search, &(struct cell){&own}));
@@ -167,7 +183,29 @@ static void test_random_scenarios_are_valid_and_follow_from_their_seed(void)
     }
 }
 
-TESTING_MAIN(TEST(test_the_opening_needs_only_the_append_and_gives_each_reply_a_rival),
+static void test_a_hunt_of_the_fixed_table_can_have_each_kind_as_its_subject(void)
+{
+    struct search search = search_of("pyiceberg");
+    g_autoptr(cJSON) json = search.stack->json;
+    g_autoptr(parsed_stack_t) stack = search.stack;
+    g_autoptr(GArray) profiles = make_profiles(ROLE_WRITER, 1);
+    struct request_profile *subject = (struct request_profile *)profiles->data;
+    for (subject->kind = 0; subject->kind < OP_KINDS; subject->kind++) {
+        for (uint64_t seed = 0; op_types[subject->kind].sweep.rank && seed < 4; seed++) {
+            subject->is_tagged = true;
+            cJSON *scenario =
+                swarm_scenario(&(struct swarm){&search, subject, .has_subject = true}, seed);
+            g_autofree char *workload = cJSON_PrintUnformatted(json_get(scenario, "workload"));
+            if (!op_only_reads(subject->kind))
+                ASSERT_CONTAINS(workload, op_name(subject->kind));
+            assert_valid(&search, scenario);
+        }
+    }
+}
+
+TESTING_MAIN(TEST(test_a_hunt_of_the_fixed_table_can_have_each_kind_as_its_subject),
+             TEST(test_the_opening_needs_only_the_append_and_gives_each_reply_a_rival),
              TEST(test_each_cell_comes_once_and_commits_come_first),
+             TEST(test_a_servers_clients_are_rivals_and_a_job_has_none),
              TEST(test_each_kind_can_be_staged_as_subject_and_as_rival),
              TEST(test_random_scenarios_are_valid_and_follow_from_their_seed))

@@ -9,7 +9,7 @@
 static void add_kills(GArray *cells, const GArray *profiles, int64_t after_ms)
 {
     ARRAY_EACH (struct request_profile, subject, profiles) {
-        if (subject->table == 0 && !subject->is_never_subject)
+        if (subject->table <= 0 && !subject->is_never_subject)
             g_array_append_vals(cells, &(struct cell){subject, .kill_ms = after_ms}, 1);
     }
 }
@@ -40,13 +40,14 @@ GArray *races_list(const GArray *profiles)
 cJSON *races_scenario(const struct search *search, const struct cell *cell)
 {
     cJSON *scenario = cell_scenario_make(search, cell);
+    struct cell_ids ids = cell_scenario_ids(cell);
     json_set_text(scenario, "schedule", "free");
     if (cell->kill_ms)
         cJSON_AddItemToArray(
             json_array_at(scenario, "faults"),
             json_literal("{'family': 'crash', 'name': 'kill', 'target': ['%s'], 'for_ms': 0,"
-                         " 'delay_ms': %" PRId64 ", 'from': %d, 'to': %d}",
-                         SEARCH_FIRST_WRITER, cell->kill_ms, SEARCH_SUBJECT, SEARCH_SUCCESSOR));
+                         " 'delay_ms': %" PRId64 ", 'from': %" PRId64 ", 'to': %" PRId64 "}",
+                         SEARCH_FIRST_WRITER, cell->kill_ms, ids.subject, ids.successor));
     return scenario;
 }
 

@@ -6,7 +6,7 @@
 #include "search/cells.h"
 #include "search/search.h"
 
-/* All of them, as struct cell. `profiles` begin with the append. */
+/* All of them, as struct cell. */
 GArray *races_list(const GArray *profiles);
 
 cJSON *races_scenario(const struct search *search, const struct cell *cell);

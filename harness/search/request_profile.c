@@ -49,10 +49,10 @@ static void clear_position(void *pointer)
 }
 
 /* A needless conflict may have stopped the operation. Another of its kind then teaches the same. */
-static const struct operation *find_teacher(const struct record *record, int64_t id)
+static const struct operation *find_teacher(const struct record *record,
+                                            const struct operation *subject)
 {
-    const struct operation *subject = record_operation(record, id);
-    if (!subject || subject->outcome == OUTCOME_OK)
+    if (subject->outcome == OUTCOME_OK)
         return subject;
     ARRAY_EACH (struct operation, op, record->operations) {
         if (op->phase == PHASE_LOAD && op->kind == subject->kind && op->outcome == OUTCOME_OK)
@@ -106,7 +106,12 @@ bool request_profile_learn(struct request_profile *profile, const char *folder, 
     struct error ignored; /* the case's result tells */
     g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
     g_autoptr(record_t) record = record_open(path, &ignored);
-    const struct operation *subject = record && op ? find_teacher(record, op) : NULL;
+    const struct operation *planned = record && op ? record_operation(record, op) : NULL;
+    const struct operation *subject = planned ? find_teacher(record, planned) : NULL;
+    if (planned && planned->outcome != OUTCOME_OK) {
+        profile->failure = g_strdup(record_error(record, planned));
+        subject = profile->stages ? NULL : subject; /* it had no rival */
+    }
     profile->positions = g_array_new(FALSE, FALSE, sizeof(struct position));
     g_array_set_clear_func(profile->positions, clear_position);
     if (!record || !json_is(record->facts, "ending", "complete") || (op && !subject))
@@ -136,6 +141,20 @@ void request_profile_clear(void *profile)
     g_clear_pointer(&cleared->capabilities, cJSON_Delete);
     g_clear_pointer(&cleared->own_capabilities, cJSON_Delete);
     g_clear_pointer(&cleared->rival_capabilities, cJSON_Delete);
+    g_clear_pointer(&cleared->stages, cJSON_Delete);
+    g_clear_pointer(&cleared->failure, g_free);
+}
+
+GArray *request_profiles_new(void)
+{
+    GArray *profiles = g_array_new(FALSE, FALSE, sizeof(struct request_profile));
+    g_array_set_clear_func(profiles, request_profile_clear);
+    return profiles;
+}
+
+const char *request_profile_name(const struct request_profile *profile)
+{
+    return profile->call ? profile->call->string : op_name(profile->kind);
 }
 
 const struct position *request_profile_find_step(const struct request_profile *profile,

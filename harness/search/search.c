@@ -75,6 +75,7 @@ cJSON *search_identity(const struct search *search)
         json_literal("{'seed': '%" PRIu64 "', 'lakequake': '%s'}", search->seed, LAKEQUAKE_VERSION);
     json_set_bool(identity, "unfair", search->is_unfair);
     json_set_copy(identity, "set", search->patch);
+    json_set_names(identity, "operations", search->operations);
     json_set_copy(identity, "stack", search->stack->json);
     return identity;
 }
@@ -172,7 +173,10 @@ void search_aim_at_rival_too(const struct search *search, cJSON *fault)
 bool search_learn(const struct search *search, int index, struct request_profile *profile)
 {
     g_autofree char *folder = campaign_folder(&search->campaign, index);
-    return request_profile_learn(profile, folder, search_is_stream(search) ? 0 : SEARCH_SUBJECT);
+    return request_profile_learn(profile, folder,
+                                 search_is_stream(search) ? 0
+                                 : profile->id            ? profile->id
+                                                          : SEARCH_SUBJECT);
 }
 
 bool search_without_profiles(const struct search *search, struct error *error)

@@ -21,6 +21,7 @@ struct search {
     bool is_unfair;
     const GPtrArray *accepted; /* findings, or NULL */
     struct shard shard;
+    const GPtrArray *operations; /* the names of its only subjects, or NULL */
 
     struct campaign campaign;
     struct search_figures *figures; /* in the campaign's listing */

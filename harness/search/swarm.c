@@ -1,6 +1,7 @@
 #include "search/swarm.h"
 
 #include "base/names.h"
+#include "search/cell_scenario.h"
 #include "search/changes.h"
 #include "search/draw.h"
 #include "search/swarm_faults.h"
@@ -69,6 +70,36 @@ static void draw_stream(struct draw *draw)
     stream->unaligned = draw_between(draw, 0, 3) == 0 && draw_can(draw, "unaligned");
 }
 
+/* The fixed table's operations are dealt to all actors alike. So the subject takes the place of all
+ * others of its class, and there are appends for it to work on. */
+static void focus_table(struct scenario *scenario, enum op_kind subject)
+{
+    struct scenario_workload *workload = &scenario->workload;
+    GArray **lists[] = {[OP_CLASS_WRITE] = &workload->writes,
+                        [OP_CLASS_MAINTENANCE] = &workload->maintenance,
+                        [OP_CLASS_ALTERATION] = &workload->alterations,
+                        [OP_CLASS_READ] = NULL};
+    if (!op_only_reads(subject)) {
+        g_clear_pointer(lists[op_types[subject].class], g_array_unref);
+        op_add(lists[op_types[subject].class], subject);
+    }
+    op_add(&workload->writes, OP_APPEND);
+    scenario->actors.maintainers = op_maintains(subject);
+    workload->changes_percent = subject == OP_CHANGES ? 50 : 0;
+    if (op_types[subject].expires)
+        workload->time_travel_percent = 0;
+}
+
+static void focus(struct scenario *scenario, enum op_kind subject)
+{
+    if (!scenario->has_stream) {
+        focus_table(scenario, subject);
+        return;
+    }
+    scenario->workload.type = &workload_types[WORKLOAD_APPEND];
+    cell_scenario_stage_stream(scenario, subject);
+}
+
 cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed)
 {
     struct draw draw = {swarm, random_open(seed, "swarm", 0), search_new_scenario(swarm->search)};
@@ -81,7 +112,10 @@ cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed)
     cJSON *faults = cJSON_CreateArray();
     for (int i = 0; i < count; i++)
         cJSON_AddItemToArray(faults, swarm_draw_fault(&draw));
-    changes_draw(&draw);
+    if (swarm->has_subject)
+        focus(&draw.scenario, swarm->profile->kind);
+    else
+        changes_draw(&draw);
     cJSON *json = scenario_to_json(&draw.scenario);
     json_set(json, "faults", faults);
     scenario_clear(&draw.scenario);

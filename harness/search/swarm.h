@@ -7,8 +7,9 @@
 
 struct swarm {
     const struct search *search;
-    const struct request_profile *profile; /* of an append */
-    bool is_blind; /* no request faults and no lockstep: faults on a timer */
+    const struct request_profile *profile; /* of an append, or of the subject */
+    bool is_blind;    /* no request faults and no lockstep: faults on a timer */
+    bool has_subject; /* each case has the profile's operation, and aims at it */
 };
 
 /* It depends only on the request profile, the search's stack and `seed`. */

@@ -106,7 +106,9 @@ cJSON *swarm_draw_request_fault(struct draw *draw)
     bool has_rivals = !draw->scenario.has_stream;
     if (request_fault_has(name, TRAITS_NEED_COMPANY) && !has_rivals)
         return NULL;
-    const char *step = draw_between(draw, 0, 2) ? "commit" : draw_step(draw);
+    bool commits =
+        !draw->swarm->has_subject || request_profile_find_step(draw->swarm->profile, "commit");
+    const char *step = draw_between(draw, 0, 2) && commits ? "commit" : draw_step(draw);
     const struct position *position = request_profile_find_step(draw->swarm->profile, step);
     bool is_worded = request_fault_has(name, TRAIT_WORDED);
     const char *reply =

@@ -4,6 +4,7 @@
 #include "model/request_faults.h"
 #include "model/statement/needs.h"
 #include "search/statements/inventor.h"
+#include "search/statements/subject.h"
 #include "search/swarm_faults.h"
 
 enum {
@@ -13,6 +14,8 @@ enum {
     LAST_READS = 6,
     FREE_BACKOFF_MS = 100
 };
+
+enum { SUBJECT_PERCENT = 30, SUBJECT_ATTEMPTS = 50 };
 
 /* Kinds that show their bugs only together. A case has a theme or not, and then most of its kinds.
  */
@@ -59,6 +62,8 @@ bool hunted_is_statement_case(const struct swarm *swarm, int64_t number)
 {
     const cJSON *patch = swarm->search->patch;
     const cJSON *capabilities = swarm->profile->capabilities;
+    if (swarm->has_subject)
+        return swarm->profile->stages != NULL;
     if (json_get(patch, "table") ||
         (!search_is_stream(swarm->search) && !json_lists(capabilities, op_name(OP_APPEND))))
         return true;
@@ -90,6 +95,21 @@ static void allow(struct inventor *inventor, enum op_kind kind, int percent)
     inventor->kinds[kind] |= inventor_chance(inventor, percent) && inventor_can_do(inventor, kind);
 }
 
+static const struct request_profile *subject_of(const struct inventor *inventor)
+{
+    const struct swarm *swarm = inventor->draw->swarm;
+    return swarm->has_subject ? swarm->profile : NULL;
+}
+
+static bool has_kind(const struct theme *theme, const struct request_profile *subject)
+{
+    for (const enum op_kind *kind = theme->kinds; subject && *kind != OP_APPEND; kind++) {
+        if (*kind == subject->kind)
+            return true;
+    }
+    return false;
+}
+
 /* A rollback that races a vacuum may bring back files that are old enough to go. */
 static void draw_kinds_of_case(struct inventor *inventor, bool is_serial)
 {
@@ -98,10 +118,13 @@ static void draw_kinds_of_case(struct inventor *inventor, bool is_serial)
     for (size_t i = 0; i < G_N_ELEMENTS(everyday); i++)
         allow(inventor, everyday[i], op_types[everyday[i]].statement.weight > 3 ? 65 : 30);
     for (const struct theme *theme = themes; theme < themes + G_N_ELEMENTS(themes); theme++) {
-        bool is_taken = inventor_chance(inventor, theme->percent);
+        bool is_taken =
+            inventor_chance(inventor, theme->percent) || has_kind(theme, subject_of(inventor));
         for (const enum op_kind *kind = theme->kinds; is_taken && *kind != OP_APPEND; kind++)
             allow(inventor, *kind, kind == theme->kinds ? 100 : 80);
     }
+    for (enum op_kind kind = 0; subject_of(inventor) && kind < OP_KINDS; kind++)
+        kinds[kind] &= !subject_excludes(subject_of(inventor)->kind, kind);
     kinds[OP_RENAME] &= !kinds[OP_CREATE];
     kinds[OP_ROLLBACK] &= is_serial || !kinds[OP_VACUUM];
 }
@@ -147,6 +170,20 @@ static void add_rival(struct inventor *inventor, enum op_kind kind)
         inventor_repeat(inventor, actor);
 }
 
+/* Returns the kind of the last statement, which was `last`. */
+static enum op_kind add_subject(struct inventor *inventor, enum op_kind last, bool is_serial)
+{
+    const struct request_profile *subject = subject_of(inventor);
+    if (!subject || last == OP_DROP || !inventor_chance(inventor, SUBJECT_PERCENT))
+        return last;
+    if (subject_count(inventor, subject) == 0)
+        subject_add_rows(inventor, subject);
+    cJSON *op = subject_add(inventor, subject, SEARCH_FIRST_WRITER);
+    if (op && (is_serial || last == OP_CREATE || json_get(subject->call, "rows")))
+        json_set_bool(op, "waits", true);
+    return op ? subject->kind : last;
+}
+
 /* The first few fill the table, and the last few query it. What follows a creation waits for it. */
 static void add_statements(struct inventor *inventor, bool is_serial)
 {
@@ -164,7 +201,7 @@ static void add_statements(struct inventor *inventor, bool is_serial)
         if (!is_serial && (filled < 0 || kind == OP_CREATE))
             add_rival(inventor, kind);
         waiting = kind == OP_CREATE ? SWARM_WRITERS : waiting;
-        last = kind;
+        last = filled < 0 ? add_subject(inventor, kind, is_serial) : kind;
     }
     if (last == OP_DROP)
         add(inventor, OP_CREATE, true);
@@ -178,6 +215,8 @@ static cJSON *draw_faults(struct inventor *inventor, int count)
     cJSON *faults = cJSON_CreateArray();
     for (; count > 0; count--) {
         g_autoptr(cJSON) fault = swarm_draw_fault(inventor->draw);
+        if (subject_of(inventor))
+            subject_aim(inventor, subject_of(inventor), fault);
         if (!inventor->kinds[OP_PASS_TIME] ||
             !request_fault_has(json_text(fault, "name"), TRAIT_OUTLIVES))
             cJSON_AddItemToArray(faults, g_steal_pointer(&fault));
@@ -186,13 +225,14 @@ static cJSON *draw_faults(struct inventor *inventor, int count)
 }
 
 /* Half are serial: most bugs of a statement need no rival, and such a case is the quickest. */
-cJSON *hunted_scenario(const struct swarm *swarm, uint64_t seed, struct error *error)
+static cJSON *draw_scenario(const struct swarm *swarm, uint64_t seed, int attempt,
+                            bool *lacks_subject, struct error *error)
 {
-    struct draw draw = {swarm, random_open(seed, "statements", 0),
+    struct draw draw = {swarm, random_open(seed, "statements", attempt),
                         search_new_scenario(swarm->search)};
     struct inventor inventor = {&draw};
     struct scenario *scenario = &draw.scenario;
-    bool is_serial = inventor_chance(&inventor, 50);
+    bool is_serial = inventor_chance(&inventor, swarm->has_subject ? 20 : 50);
     cJSON *json = NULL;
     scenario->actors = (struct scenario_actors){is_serial ? 2 : SWARM_WRITERS, 1};
     if (!is_serial && (swarm->is_blind || inventor_chance(&inventor, 10))) {
@@ -200,8 +240,11 @@ cJSON *hunted_scenario(const struct swarm *swarm, uint64_t seed, struct error *e
         scenario->limits.backoff_ms = FREE_BACKOFF_MS;
     }
     draw_kinds_of_case(&inventor, is_serial);
-    if (inventor_open(&inventor, json_get(swarm->search->patch, "table"), error)) {
+    if (swarm->has_subject
+            ? subject_open_inventor(&inventor, swarm->profile, NULL, error)
+            : inventor_open(&inventor, json_get(swarm->search->patch, "table"), error)) {
         add_statements(&inventor, is_serial);
+        *lacks_subject = swarm->has_subject && subject_count(&inventor, swarm->profile) == 0;
         scenario->table = inventor.declared;
         scenario->workload.operations = MAX(inventor_next_id(&inventor) - 1 - LAST_READS, 1);
         cJSON *faults =
@@ -215,4 +258,15 @@ cJSON *hunted_scenario(const struct swarm *swarm, uint64_t seed, struct error *e
     inventor_close(&inventor);
     scenario_clear(scenario);
     return json;
+}
+
+/* Not every table has room for every subject: a column to widen, or a ref to drop. */
+cJSON *hunted_scenario(const struct swarm *swarm, uint64_t seed, struct error *error)
+{
+    for (int attempt = 0;; attempt++) {
+        bool lacks_subject = false;
+        g_autoptr(cJSON) scenario = draw_scenario(swarm, seed, attempt, &lacks_subject, error);
+        if (!lacks_subject || attempt == SUBJECT_ATTEMPTS)
+            return g_steal_pointer(&scenario);
+    }
 }
