@@ -78,15 +78,38 @@ static bool has_reached(const struct record *record, int64_t born_us, int64_t at
            latest_clock_ms(record, at_us) - (born_us / 1000 + passed_ms(record, born_us)) >= age_ms;
 }
 
+/* Only appends are sure to make one snapshot each, and a rollback leaves some that count for none.
+ */
+static bool is_among_newest(const struct record *record, const struct operation *expiry,
+                            const int64_t *births_us, guint position)
+{
+    int64_t newer = 0;
+    ARRAY_EACH (struct operation, op, record->operations) {
+        if (op->kind == OP_ROLLBACK && may_have_run(record, op))
+            return false;
+    }
+    for (guint later = position + 1;
+         later < record->commits->len && births_us[later] <= over_us(expiry); later++) {
+        const struct commit *commit = &g_array_index(record->commits, struct commit, later);
+        const struct operation *author = record_operation(record, commit->op);
+        if (!commit->shows && author != expiry && (!author || author->kind != OP_APPEND))
+            return false;
+        newer += !commit->shows && author != expiry;
+    }
+    return newer < json_int(statement_of(record, expiry), "keep");
+}
+
 /* A version that is the head is never taken, so its successor must have been there. */
 static bool may_take(const struct record *record, const struct operation *op,
-                     const int64_t *born_us)
+                     const int64_t *births_us, guint position)
 {
+    const int64_t *born_us = &births_us[position];
     int64_t age_ms = json_int(statement_of(record, op), "older_than_ms");
     if (!may_have_run(record, op) || born_us[1] > over_us(op) || born_us[1] == NEVER_US)
         return false;
     if (op->kind == OP_EXPIRE)
-        return has_reached(record, born_us[0], over_us(op), age_ms);
+        return has_reached(record, born_us[0], over_us(op), age_ms) &&
+               !is_among_newest(record, op, births_us, position);
     return op->kind == OP_VACUUM && has_reached(record, born_us[1], over_us(op), age_ms);
 }
 
@@ -103,7 +126,7 @@ bool *ages_required(const struct record *record)
             commit->reachable && !commit->shows &&
             (born_us[1] == NEVER_US || !has_reached(record, *born_us, NEVER_US, keeps_ms(record)));
         ARRAY_EACH (struct operation, op, record->operations)
-            required[position] &= !may_take(record, op, born_us);
+            required[position] &= !may_take(record, op, births_us, (guint)position);
     }
     return required;
 }

@@ -33,11 +33,13 @@ void coverage_of_statements(const struct inquiry *inquiry, struct inconclusive *
             failed = op;
         }
     }
+    ARRAY_EACH (struct version, version, inquiry->versions) {
+        is_known &= version->known;
+        has_written |= version->op && version->op->phase == PHASE_LOAD;
+    }
     if (failed && !has_written)
         (has_faults || record_refusal(record, failed) ? inconclusive_add_miss : inconclusive_add)(
             inconclusive, "no write of the load succeeded: %s", record_error(record, failed));
-    ARRAY_EACH (struct version, version, inquiry->versions)
-        is_known &= version->known;
     if (!is_known)
         inconclusive_add(inconclusive,
                          "part of the table's history is unverified: its log has a gap, or a "

@@ -164,6 +164,7 @@ static void test_only_a_drop_ends_a_table(void)
 {
     ASSERT_STATEMENTS(V, "[" APPEND(ROW(1, 9)) "{'kind': 'drop'}, {'kind': 'create'}," SCAN("") "]", "");
     ASSERT_STATEMENTS(V, "[" APPEND(ROW(1, 9)) "{'kind': 'create', 'commits': 0}]", "lost-write");
+    ASSERT_STATEMENTS(V, "[" APPEND(ROW(1, 9)) "{'kind': 'create'}, {'kind': 'drop'}]", "lost-write");
     ASSERT_STATEMENTS(V, "[" APPEND(ROW(1, 9)) "{'kind': 'compact', 'absent': true}]", "lost-write");
 }
 
@@ -196,6 +197,8 @@ static void test_a_vacuum_goes_by_the_age_of_the_next_version(void)
 #define DAMAGED "[{'kind': 'append', 'damaged': true, 'values': [" ROW(1, 9) "]},"
 #define VACUUM "{'kind': 'vacuum', 'older_than_ms': 3600000}]"
     ASSERT_STATEMENTS(V, DAMAGED "{'kind': 'compact'}," HOURS VACUUM, "");
+    ASSERT_STATEMENTS(V, DAMAGED APPEND(ROW(2, 9)) "{'kind': 'expire', 'keep': 1}]", "");
+    ASSERT_STATEMENTS(V, DAMAGED APPEND(ROW(2, 9)) "{'kind': 'expire', 'keep': 2}]", "dangling-file");
     ASSERT_STATEMENTS(V, DAMAGED HOURS "{'kind': 'compact'}," VACUUM, "dangling-file");
     ASSERT_STATEMENTS(V, DAMAGED HOURS "{'kind': 'compact'}, {'kind': 'expire', 'older_than_ms': 3600000}]", "");
     ASSERT_STATEMENTS(V, DAMAGED "{'kind': 'compact'}, {'kind': 'expire', 'older_than_ms': 3600000}]", "dangling-file");

@@ -202,8 +202,13 @@ static void add_commits_of(struct worlds *worlds, const struct world *blank,
         if (!has_twin(next, first, world))
             g_ptr_array_add(next, world);
     }
-    if (next->len == first && !must_change)
-        g_ptr_array_add(next, ready);
+    if (next->len > first || must_change)
+        return;
+    if (op->kind == OP_CREATE && parent->state.exists)
+        world_charge(worlds, ready, COST_OF_CAUSE, (struct anomaly){LOST_WRITE, op},
+                     "%s was committed as %s, although the table existed", LABEL(op),
+                     world_name(worlds, ready));
+    g_ptr_array_add(next, ready);
 }
 
 static bool can_be_author(const struct worlds *worlds, const struct operation *op, int position)
