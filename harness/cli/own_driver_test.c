@@ -65,6 +65,32 @@ static void test_a_stack_that_makes_no_requests_can_be_searched(void)
     ASSERT_RUN("sweep --stack careless/sqlite.json --seed 1 --stop-on-first", 1, ", against ");
 }
 
+/* The rival's driver calls a conflict by another name. */
+static void test_a_rival_is_judged_by_its_own_errors_and_capabilities(void)
+{
+    copy_example("pair", "import", "import");
+    ASSERT_SHELL("sed 's/Conflict/Clash/; s/, \"overwrite\"\\]/]/' pair/driver.py > pair/rival.py",
+                 0);
+    testing_write(
+        "pair/both.json",
+        "{'extends': 'sqlite.json', 'rival': {'claims': {'exactly-once': 'as the other'},"
+        " 'driver': {'command': ['python3', '${here}/rival.py', 'table', '${shared}/lake.db']},"
+        " 'definite_errors': [{'type': 'Clash', 'source': 'as the other'}]}}");
+    ASSERT_RUN("sweep --stack pair/both.json --operations merge --seed 1 --jobs 1 --out swept", 0,
+               "PASS");
+    ASSERT_SHELL("cd swept; grep -q 'merge, against delete' suite.json &&"
+                 " ! grep -Eq 'against overwrite|\"(delete|append), ' suite.json",
+                 0);
+    ASSERT_RUN("run no-faults --stack pair/both.json --set workload.name=mixed --seed 1", 3,
+               "the rival driver of both cannot do \"overwrite\"");
+    ASSERT_RUN("run no-faults --stack pair/both.json --set workload.name=mixed --set "
+               "workload.keys=2 --set 'workload.writes=[\"merge\"]' --seed 1 --out raced",
+               0, "0 unknown");
+    ASSERT_SHELL("test \"$(sqlite3 raced/history.sqlite \"SELECT DISTINCT actor, outcome FROM "
+                 "operations WHERE error LIKE 'Clash%'\")\" = 'writer-2|fail'",
+                 0);
+}
+
 static void test_each_flaw_is_named(void)
 {
     const char *const flaws[][3] = {
@@ -90,4 +116,5 @@ static void test_each_flaw_is_named(void)
 TESTING_MAIN(TEST(test_files_as_people_save_and_name_them_give_the_same_history),
              TEST(test_the_example_is_short_and_passes), TEST(test_a_skipped_transaction_is_caught),
              TEST(test_a_stack_that_makes_no_requests_can_be_searched),
+             TEST(test_a_rival_is_judged_by_its_own_errors_and_capabilities),
              TEST(test_each_flaw_is_named))
