@@ -18,6 +18,32 @@ static void check_audit(const struct record *record, struct inconclusive *inconc
     }
 }
 
+static const char *call_of(const struct record *record, const struct operation *op)
+{
+    return json_text(record_statement(record, op)->resolved, "call");
+}
+
+static bool has_worked(const struct record *record, const char *call)
+{
+    ARRAY_EACH (struct operation, op, record->operations) {
+        if (op->outcome == OUTCOME_OK && g_strcmp0(call_of(record, op), call) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The user's own code may be what is wrong, and then nothing was tested. */
+static void check_calls(const struct record *record, bool has_faults,
+                        struct inconclusive *inconclusive)
+{
+    ARRAY_EACH (struct operation, op, record->operations) {
+        const char *call = call_of(record, op);
+        if (call && (op->unexplained || !has_faults) && !has_worked(record, call))
+            inconclusive_add_miss(inconclusive, "the call %s never succeeded: %s", call,
+                                  record_error(record, op));
+    }
+}
+
 void coverage_of_statements(const struct inquiry *inquiry, struct inconclusive *inconclusive)
 {
     const struct record *record = inquiry->record;
@@ -45,4 +71,5 @@ void coverage_of_statements(const struct inquiry *inquiry, struct inconclusive *
                          "part of the table's history is unverified: its log has a gap, or a "
                          "statement has no known effect, or too many possible ones");
     check_audit(record, inconclusive);
+    check_calls(record, has_faults, inconclusive);
 }
