@@ -3,6 +3,8 @@
 #include "base/names.h"
 #include "model/request_faults.h"
 
+enum { ECHOED_LIMIT_BYTES = 16 << 20 };
+
 struct server_reply server_reply_parse(const cJSON *json)
 {
     return (struct server_reply){
@@ -72,7 +74,8 @@ static char *echo_matches(const cJSON *echo, const char *request, size_t length)
     const cJSON *text = NULL;
     if (pattern)
         g_regex_match_full(pattern, request, (gssize)length, 0, 0, &match, NULL);
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (; match && g_match_info_matches(match) && echoed->len < ECHOED_LIMIT_BYTES;
+         g_match_info_next(match, NULL)) {
         text = text && text->next ? text->next : json_first(json_get(echo, "texts"));
         g_autofree char *piece = g_match_info_expand_references(match, text->valuestring, NULL);
         g_string_append(echoed, piece ? piece : "");
@@ -84,7 +87,7 @@ char *server_reply_echo(const char *body, const cJSON *echo, const char *request
 {
     g_autofree char *echoed = echo_matches(echo, request, length);
     GString *whole = g_string_new(body);
-    g_string_replace(whole, SERVER_REPLY_ECHO, echoed, 0);
+    g_string_replace(whole, SERVER_REPLY_ECHO, echoed, 1);
     return g_string_free(whole, FALSE);
 }
 

@@ -135,8 +135,9 @@ static GArray *list_unordered(const struct search *search, const GArray *profile
     const GArray *others = search_is_stream(search) ? NULL : profiles; /* a job has no rivals */
     GArray *all = g_array_new(FALSE, FALSE, sizeof(struct cell));
     ARRAY_EACH (struct request_profile, subject, profiles) {
-        ARRAY_EACH (struct position, position,
-                    subject->is_never_subject ? NULL : subject->positions) {
+        if (subject->is_never_subject)
+            continue;
+        ARRAY_EACH (struct position, position, subject->positions) {
             POINTERS_EACH (char, fault, faults) {
                 struct cell cell = {subject, position, fault};
                 if (request_fault_has(fault, TRAIT_WORDED))

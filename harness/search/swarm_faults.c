@@ -158,6 +158,7 @@ static cJSON *draw_timed_fault(struct draw *draw)
     const struct timed_fault *drawn = NULL;
     while (possible->len > 0 && (!drawn || !has_target(draw->swarm->search->stack, drawn)))
         drawn = g_ptr_array_steal_index(possible, draw_between(draw, 0, possible->len - 1));
+    g_assert(drawn); /* some fault of each list needs nothing */
     cJSON *fault = json_literal("{%s}", drawn->options);
     json_set_text(fault, "family", fault_family_names[drawn->family]);
     json_set_text(fault, "name", drawn->name);

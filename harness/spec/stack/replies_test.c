@@ -110,6 +110,14 @@ static void test_the_replies_of_s3_fit_only_their_requests(void)
     CU_ASSERT_FALSE(fits(stack, "gateway-502", "'method': 'TCP', 'target': 'a'"));
 }
 
-TESTING_MAIN(TEST(test_a_reply_that_is_no_plain_message_is_refused),
+static void test_an_echo_has_a_bound(void)
+{
+    g_autofree char *text = g_strnfill(1 << 20, 'x');
+    g_autoptr(cJSON) echo = json_literal("{'pattern': '.', 'texts': ['%s']}", text);
+    g_autofree char *body = server_reply_echo("${echo}", echo, text, 40);
+    CU_ASSERT_EQUAL(strlen(body), 16 << 20);
+}
+
+TESTING_MAIN(TEST(test_an_echo_has_a_bound), TEST(test_a_reply_that_is_no_plain_message_is_refused),
              TEST(test_a_fault_names_a_reply_that_its_step_can_get),
              TEST(test_the_replies_of_s3_fit_only_their_requests))
