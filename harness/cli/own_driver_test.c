@@ -65,12 +65,15 @@ static void test_a_stack_that_makes_no_requests_can_be_searched(void)
     ASSERT_RUN("sweep --stack careless/sqlite.json --seed 1 --stop-on-first", 1, ", against ");
 }
 
-/* The rival's driver calls a conflict by another name. */
+/* The rival's driver has no overwrite, and refuses each merge with an error of its own. */
 static void test_a_rival_is_judged_by_its_own_errors_and_capabilities(void)
 {
     copy_example("pair", "import", "import");
-    ASSERT_SHELL("sed 's/Conflict/Clash/; s/, \"overwrite\"\\]/]/' pair/driver.py > pair/rival.py",
-                 0);
+    ASSERT_SHELL(
+        "sed -e 's/Conflict/Clash/' -e 's/, \"overwrite\"\\]/]/'"
+        " -e 's/if db.execute(changed/if call[\"kind\"] == \"merge\" or db.execute(changed/'"
+        " pair/driver.py > pair/rival.py",
+        0);
     testing_write(
         "pair/both.json",
         "{'extends': 'sqlite.json', 'rival': {'claims': {'exactly-once': 'as the other'},"
