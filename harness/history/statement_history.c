@@ -23,5 +23,12 @@ void statement_history_answer(struct history *history, const cJSON *names, const
     POINTERS_EACH (char, line, lines)
         g_string_append_printf(rows, "%s%s", line_at ? "\n" : "", line);
     sql_run(history_writing(history),
-            "INSERT INTO answers VALUES ((SELECT max(id) FROM reads), ?, ?)", "tt", listed, rows->str);
+            "INSERT INTO answers VALUES ((SELECT max(id) FROM reads), ?, ?)", "tt", listed,
+            rows->str);
+}
+
+void statement_history_mark(struct history *history, int64_t begin_us, const char *version)
+{
+    sql_run(history_writing(history), "INSERT INTO log_marks VALUES (?, ?, ?)", "iit", begin_us,
+            history_now_us(history), version);
 }

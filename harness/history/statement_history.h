@@ -11,3 +11,7 @@ void statement_history_send(struct history *history, int64_t op, const cJSON *va
 
 /* The reply to the read that history_begin_read has just begun. `names` may be NULL. */
 void statement_history_answer(struct history *history, const cJSON *names, const GPtrArray *lines);
+
+/* The inspector has just found that version to be the newest with files of its own, in a call that
+ * began at that time of the history. */
+void statement_history_mark(struct history *history, int64_t begin_us, const char *version);

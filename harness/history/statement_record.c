@@ -103,13 +103,18 @@ static bool load_answer(struct record *record, struct read *read)
 /* A table that is created again may count its versions anew. The log tells those of a dropped one
  * by
  * "@" and a number, and what a driver reported during the load can then be either. */
-static void forget_ambiguous_versions(struct record *record)
+static GPtrArray *list_ambiguous_versions(const struct record *record)
 {
-    g_autoptr(GPtrArray) ambiguous = names_new();
+    GPtrArray *ambiguous = names_new();
     ARRAY_EACH (struct commit, commit, record->commits) {
         if (strchr(commit->version, '@'))
             g_ptr_array_add(ambiguous, g_strndup(commit->version, strcspn(commit->version, "@")));
     }
+    return ambiguous;
+}
+
+static void forget_versions(struct record *record, const GPtrArray *ambiguous)
+{
     ARRAY_EACH (struct operation, op, record->operations) {
         op->handle = op->handle && names_have(ambiguous, op->handle) ? NULL : op->handle;
         if (op->phase != PHASE_AUDIT && op->version && names_have(ambiguous, op->version))
@@ -118,6 +123,33 @@ static void forget_ambiguous_versions(struct record *record)
     POINTERS_EACH (struct read, read, record->reads) {
         if (read->op->phase != PHASE_AUDIT && read->version && names_have(ambiguous, read->version))
             read->version = NULL;
+    }
+}
+
+/* A mark names the newest version with files of its own, so the next such one was not there yet. */
+static void load_marks(struct record *record, const GPtrArray *ambiguous)
+{
+    GArray *times = record->statements->commit_times;
+    ARRAY_EACH (struct commit_time, time, times)
+        time->by_us = NEVER_US;
+    sqlite3_stmt *query = sql_query(record->sql,
+                                    "SELECT max(begin_us), min(end_us), version FROM log_marks "
+                                    "WHERE version IS NOT NULL GROUP BY version",
+                                    "");
+    while (sql_next(record->sql, query)) {
+        int marked = names_have(ambiguous, sql_text(query, 2))
+                         ? -1
+                         : record_position(record, sql_text(query, 2));
+        bool is_later = false;
+        ARRAY_EACH (struct commit, commit, marked < 0 ? NULL : record->commits) {
+            struct commit_time *time = &g_array_index(times, struct commit_time, commit_at);
+            is_later |= (int)commit_at > marked && commit->reachable && !commit->shows &&
+                        !commit->is_absent;
+            if (is_later)
+                time->after_us = MAX(time->after_us, sql_int(query, 0));
+            else if ((int)commit_at <= marked)
+                time->by_us = MIN(time->by_us, sql_int(query, 1));
+        }
     }
 }
 
@@ -134,6 +166,7 @@ bool statement_record_load(struct record *record, struct error *error)
     record->statements->statements =
         new_zeros(sizeof(struct recorded_statement), record->operations->len);
     record->statements->answers = new_zeros(sizeof(struct recorded_answer), record->reads->len);
+    record->statements->commit_times = new_zeros(sizeof(struct commit_time), record->commits->len);
     if (!load_table(record))
         return record_damaged(error, "facts");
     ARRAY_EACH (struct operation, op, record->operations) {
@@ -153,7 +186,9 @@ bool statement_record_load(struct record *record, struct error *error)
         commit->shows = record_keep(record, query, 1);
         commit->is_absent = sql_int(query, 2) == 1;
     }
-    forget_ambiguous_versions(record);
+    g_autoptr(GPtrArray) ambiguous = list_ambiguous_versions(record);
+    forget_versions(record, ambiguous);
+    load_marks(record, ambiguous);
     return true;
 }
 
@@ -171,6 +206,7 @@ void statement_record_free(struct statement_record *statements)
     }
     g_array_unref(statements->statements);
     g_array_unref(statements->answers);
+    g_array_unref(statements->commit_times);
     cJSON_Delete(statements->table);
     g_free(statements);
 }

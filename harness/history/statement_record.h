@@ -15,10 +15,16 @@ struct recorded_answer {
         *lines; /* sorted, and exact (model/statement/value.h) as far as they fit their types */
 };
 
+/* When a commit happened, as far as the inspector saw while it recorded the log. */
+struct commit_time {
+    int64_t after_us, by_us;
+};
+
 struct statement_record {
-    cJSON *table;       /* resolved */
-    GArray *statements; /* by the index of the operation */
-    GArray *answers;    /* by the index of the read */
+    cJSON *table;         /* resolved */
+    GArray *statements;   /* by the index of the operation */
+    GArray *commit_times; /* by position */
+    GArray *answers;      /* by the index of the read */
 };
 
 /* For record_open: sets record->statements if the plan has a table, and the digests of the reads.

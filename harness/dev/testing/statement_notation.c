@@ -17,9 +17,9 @@ struct writer {
     int64_t now_us;
 };
 
-static const char *const own_keys[] = {"handle",  "ends",     "commits", "untagged", "gives",
-                                       "read",    "names",    "at",      "to",       "shows",
-                                       "damaged", "unlogged", "absent",  NULL};
+static const char *const own_keys[] = {"handle", "ends",    "commits",  "untagged", "marked",
+                                       "gives",  "read",    "names",    "at",       "to",
+                                       "shows",  "damaged", "unlogged", "absent",   NULL};
 
 static char *version_of(int64_t number)
 {
@@ -109,6 +109,9 @@ static void add_op(struct writer *writer, const cJSON *op, const cJSON *spelled)
                                    : version_of(json_int_or(op, "at", newest_of(writer)));
     if (op_only_reads(kind) && outcome == OUTCOME_OK)
         add_read(writer, op, id, version);
+    if (json_bool(op, "marked"))
+        g_string_append_printf(writer->script, "INSERT INTO log_marks VALUES (%d, %d, '%d');",
+                               (int)writer->now_us + 2, (int)writer->now_us + 2, newest_of(writer));
     history_complete(writer->history, id, &(struct op_ending){outcome, version});
     g_string_append_printf(writer->script,
                            "UPDATE operations SET begin_us = %d, end_us = %d WHERE id = %d;",

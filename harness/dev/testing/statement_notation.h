@@ -7,6 +7,7 @@
  *   'ends': 'fail'     or 'unknown'; 'ok' by default
  *   'commits': 0       how many commits the log has of it; 1 by default, unless it failed or reads
  *   'untagged': true   the log does not name it, and its driver tells no versions
+ *   'marked': true     the inspector recorded the log right after it
  *   'gives': [...]     of a read: its rows, or its aggregates' one row; of a recompute: its rows
  *   'read': [...]      of a recompute: the rows that it read
  *   'names': [...]     of a read: the columns, where that matters

@@ -167,8 +167,8 @@ static void offer_clause(struct editor *editor, GArray *choice, const cJSON *cla
         find_clause(editor, clauses, source, cJSON_GetArrayItem(editor->named, (int)index));
     if (json_is(clause, "then", "delete"))
         offer(editor, choice, (struct edit){editor->rows->pdata[index]});
-    else if (clause)
-        offer(editor, choice, update(editor, clause, index, source));
+    else
+        offer(editor, choice, clause ? update(editor, clause, index, source) : (struct edit){0});
 }
 
 /* Of several source rows that match one row, any may win. Of several rows that one source row
@@ -197,8 +197,6 @@ static void merge(struct editor *editor)
         }
         if (next == first)
             offer_clause(editor, choice, clauses, index, NULL);
-        if (choice->len == 0)
-            offer(editor, choice, (struct edit){0});
     }
     int index = 0;
     JSON_EACH (source, sources) {

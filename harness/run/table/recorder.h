@@ -9,6 +9,7 @@ struct recorder {
     GPtrArray *known_versions; /* that it adds to, where the driver tells none; else NULL */
     bool is_behind;            /* a write may have committed since the last call began */
     bool is_recording;
+    int64_t begun_us; /* of that call, as the history counts */
 };
 
 /* Call it for each actor before that takes its reply. With `takes_turns`, one that lacks the turn

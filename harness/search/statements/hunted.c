@@ -196,6 +196,8 @@ static void add_statements(struct inventor *inventor, bool is_serial)
         enum op_kind kind = tries == drop_at && last != OP_DROP ? OP_DROP
                             : last != OP_DROP && filled-- > 0   ? OP_APPEND
                                                                 : draw_kind(inventor, last);
+        if (kind == OP_DROP) /* no audit can read what a drop takes */
+            inventor_add_scan(inventor, "reader-1");
         if (!add(inventor, kind, is_serial || last == OP_DROP || filled == -1 || waiting-- > 0))
             continue;
         if (!is_serial && (filled < 0 || kind == OP_CREATE))

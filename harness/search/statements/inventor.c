@@ -152,6 +152,12 @@ cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *ac
     return adopt(inventor, g_steal_pointer(&op));
 }
 
+void inventor_add_scan(struct inventor *inventor, const char *actor)
+{
+    adopt(inventor, json_literal("{'id': %d, 'actor': '%s', 'kind': 'read', 'waits': true}",
+                                 (int)inventor_next_id(inventor), actor));
+}
+
 static void stamp(cJSON *row, int64_t write_id)
 {
     if (json_get(row, "write_id"))

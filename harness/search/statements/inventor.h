@@ -30,7 +30,10 @@ void inventor_close(struct inventor *inventor);
 /* Draws a statement of that kind, and adds it to `ops`. NULL if none fits the table as it is. */
 cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *actor);
 
-/* The same for the last statement once more, so that two actors race for the same rows. */
+/* Adds a read of all rows, which waits for the statements so far. */
+void inventor_add_scan(struct inventor *inventor, const char *actor);
+
+/* As inventor_add, for the last statement once more, so that two actors race for the same rows. */
 cJSON *inventor_repeat(struct inventor *inventor, const char *actor);
 
 /* Whether the driver has all of these capabilities. */

@@ -1,9 +1,11 @@
 /* Serializability. A write whose base is older than its parent missed the commit after that base,
  * or a newer base would do. So it must come before that rival. That closes a cycle if someone read
- * the rival's commit without the write's, or if the rival would then have done something else. */
+ * the rival's commit without the write's, or if no other order gives the same table. */
 #include "base/each.h"
 #include "oracles/checks/statements/checks.h"
 #include "oracles/expected/statements/queries.h"
+
+enum { RACER_LIMIT = 4, CHOICE_LIMIT = 4 }; /* beyond these, not every order is tried */
 
 static const struct read *find_scan_between(const struct worlds *worlds, const struct span *sights,
                                             const struct world *rival, const struct world *world)
@@ -29,65 +31,72 @@ static GPtrArray *run_alone(struct worlds *worlds, const struct world *world,
     return transitions_of(&worlds->evaluator, &attempt);
 }
 
-/* A recompute may not, where its read and its overwrite took a null in different ways. */
-static bool repeats_alone(struct worlds *worlds, const struct world *world)
+/* Whether some order of the commits in `rest` leads from `state` to `goal`, each alone. True too if
+ * there is no telling. */
+static bool has_serial_order(struct worlds *worlds, const GPtrArray *rest,
+                             const struct table_state *state, const struct table_state *goal)
 {
-    g_autoptr(GPtrArray) transitions = run_alone(worlds, world, &world->base->state);
-    POINTERS_EACH (struct transition, transition, transitions) {
-        if (state_equals(&transition->after, &world->state))
+    POINTERS_EACH (const struct world, first, rest) {
+        g_autoptr(GPtrArray) others = g_ptr_array_copy((GPtrArray *)rest, NULL, NULL);
+        g_autoptr(GPtrArray) transitions = run_alone(worlds, first, state);
+        g_ptr_array_remove_index(others, first_at);
+        /* A recompute may have taken a null in one way as it read, and in another as it wrote. */
+        if (!transitions || transitions->len == 0 ||
+            transitions->len > (first->author->kind == OP_RECOMPUTE ? 1 : CHOICE_LIMIT))
             return true;
-    }
-    return false;
-}
-
-/* True too if there is no telling. */
-static bool works_the_other_way(struct worlds *worlds, const struct world *rival,
-                                const struct world *world)
-{
-    g_autoptr(GPtrArray) firsts = run_alone(worlds, world, &world->base->state);
-    POINTERS_EACH (struct transition, first, firsts) {
-        g_autoptr(GPtrArray) seconds = run_alone(worlds, rival, &first->after);
-        POINTERS_EACH (struct transition, second, seconds) {
-            if (state_equals(&second->after, &world->state))
+        POINTERS_EACH (struct transition, transition, transitions) {
+            if (has_serial_order(worlds, others, &transition->after, goal))
                 return true;
         }
-        if (!seconds || seconds->len == 0)
-            return true;
     }
-    return !firsts || firsts->len == 0;
+    return rest->len == 0 && state_equals(state, goal);
 }
 
-static bool has_doubtful_rows(struct worlds *worlds, const struct world *world)
+/* The write and the commits since its base, oldest last. NULL if one of those acted on a still
+ * older version, and so may belong before that base. */
+static GPtrArray *list_racers(const struct world *world)
 {
-    g_autoptr(GPtrArray) transitions =
-        op_reads_first(world->author->kind) ? run_alone(worlds, world, &world->base->state) : NULL;
-    return transitions && transitions->len > 1;
+    g_autoptr(GPtrArray) racers = g_ptr_array_new();
+    for (const struct world *each = world; each != world->base; each = each->parent) {
+        if (each->base && each->base->depth < world->base->depth)
+            return NULL;
+        if (each->base && !state_equals(&each->state, &each->parent->state))
+            g_ptr_array_add(racers, (void *)each);
+    }
+    return g_steal_pointer(&racers);
 }
 
+static const struct world *find_rival(const struct world *world)
+{
+    const struct world *rival = NULL;
+    for (const struct world *each = world->parent; each != world->base; each = each->parent) {
+        if (each->base && !state_equals(&each->state, &each->parent->state))
+            rival = each;
+    }
+    return rival;
+}
+
+/* A world that was charged has followed the table, and no order would give that. */
 static void check_commit(struct worlds *worlds, struct world *last, const struct span *sights,
                          const struct world *world)
 {
-    const struct world *rival = NULL;
-    int rivals = 0;
-    for (const struct world *each = world->parent; each != world->base; each = each->parent) {
-        if (each->base && !state_equals(&each->state, &each->parent->state)) {
-            rival = each;
-            rivals++;
-        }
-    }
-    if (!rival || json_get(worlds_statement(worlds, world->author), "transaction") ||
-        rival->is_in_gap || world->is_in_gap || state_equals(&world->state, &world->parent->state))
+    const cJSON *statement = worlds_statement(worlds, world->author);
+    const struct world *rival = find_rival(world);
+    if (!rival || json_get(statement, "transaction") || rival->is_in_gap || world->is_in_gap ||
+        world->cost > world->base->cost)
         return;
-    const struct read *read = json_get(worlds_statement(worlds, world->author), "ref")
-                                  ? NULL
-                                  : find_scan_between(worlds, sights, rival, world);
+    bool can_be_seen =
+        !json_get(statement, "ref") && !state_equals(&world->state, &world->parent->state);
+    const struct read *read = can_be_seen ? find_scan_between(worlds, sights, rival, world) : NULL;
+    g_autoptr(GPtrArray) racers = list_racers(world);
     struct anomaly anomaly = {WRITE_SKEW, world->author, rival->author, read};
-    if (rivals == 1 && !has_doubtful_rows(worlds, world) && !op_rewinds(rival->author->kind) &&
-        repeats_alone(worlds, rival) && !works_the_other_way(worlds, rival, world))
+    if (racers && racers->len <= RACER_LIMIT &&
+        !has_serial_order(worlds, racers, &world->base->state, &world->state))
         world_charge(worlds, last, COST_OF_SKEW, anomaly,
-                     "%s and %s each missed what the other did; both were committed, and no order "
-                     "of the two gives %s",
-                     LABEL(world->author), LABEL(rival->author), world_name(worlds, world));
+                     "%s missed what %s did; both were committed, and no order of the commits "
+                     "since %s gives %s",
+                     LABEL(world->author), LABEL(rival->author), world_name(worlds, world->base),
+                     world_name(worlds, world));
     else if (read)
         world_charge(
             worlds, last, COST_OF_SKEW, anomaly,

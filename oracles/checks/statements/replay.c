@@ -124,27 +124,39 @@ static GPtrArray *list_scans(const struct worlds *worlds, int position)
     return scans;
 }
 
-/* Takes the worlds before that position. */
+static GPtrArray *follow(struct worlds *worlds, const GPtrArray *before, int position,
+                         bool suspects)
+{
+    g_autoptr(GPtrArray) scans = list_scans(worlds, position);
+    GPtrArray *next = g_ptr_array_new();
+    for (guint index = 0; index < before->len && !worlds->is_undecided; index++) {
+        guint first = next->len;
+        succession_commit(worlds, before->pdata[index], position, suspects, next);
+        for (guint i = first; i < next->len; i++)
+            observe(worlds, next->pdata[i], scans);
+        worlds_prune(next);
+        worlds->is_undecided |= next->len > SUCCESSION_WORLD_LIMIT;
+    }
+    return next;
+}
+
+static int cost_of(const GPtrArray *list)
+{
+    return list->len ? ((const struct world *)list->pdata[0])->cost : INT_MAX;
+}
+
+/* Takes the worlds before that position. Suspects are looked for only once something is wrong. */
 static GPtrArray *advance(struct worlds *worlds, GPtrArray *before, int position)
 {
     g_autoptr(GPtrArray) owned = before;
-    g_autoptr(GPtrArray) scans = list_scans(worlds, position);
-    GPtrArray *next = g_ptr_array_new();
     if (!timeline_follows_on(worlds->inquiry, position)) {
         worlds->inquiry->has_gap = true;
         succession_fill_gap(worlds, position, before);
     }
     worlds->is_undecided |= before->len > SUCCESSION_WORLD_LIMIT;
-    POINTERS_EACH (struct world, world, before) {
-        if (worlds->is_undecided)
-            break;
-        guint first = next->len;
-        succession_commit(worlds, world, position, next);
-        for (guint i = first; i < next->len; i++)
-            observe(worlds, next->pdata[i], scans);
-        worlds_prune(next);
-    }
-    return next;
+    g_autoptr(GPtrArray) next = follow(worlds, before, position, false);
+    return cost_of(next) == cost_of(before) ? g_steal_pointer(&next)
+                                            : follow(worlds, before, position, true);
 }
 
 static void report(struct inquiry *inquiry, const struct charge *charge)
@@ -189,7 +201,7 @@ static const struct world *conclude(struct worlds *worlds, GPtrArray *last)
             POINTERS_EACH (struct read, read, record->reads)
                 worlds->inquiry->sights[read_at] = sights[read_at];
         }
-        if (world->cost == cost)
+        if (world->cost == cost || worlds->is_undecided)
             break;
     }
     return best;

@@ -1,6 +1,8 @@
 #include "dev/testing/statement_notation.h"
 #include "dev/testing/testing.h"
 
+#include <string.h>
+
 #define V "{'columns': {'v': 'long'}}"
 #define WITH_STACK(columns, stack) "{'columns': " columns ", 'stack': " stack "}"
 #define ANSWER(question, legal) "{'answers': {'" question "': {'legal': " legal "}}}"
@@ -58,6 +60,8 @@ static void test_a_repeated_source_key_leaves_one_row(void)
 #define TWICE "[" APPEND(ROW(1, 9)) "{'kind': 'merge', 'values': [" ROW(1, 5) "," ROW(1, 6) "]"
     ASSERT_STATEMENTS(V, TWICE "}," SCAN(ROW(1, 5)) "]", "");
     ASSERT_STATEMENTS(V, TWICE "}," SCAN(ROW(1, 6)) "]", "");
+    ASSERT_STATEMENTS(V, TWICE ", 'clauses': [{'when': 'matched', 'if': ['=', 'source.v', 6], 'then': 'delete'}]},"
+                      SCAN(ROW(1, 9)) "]", "");
     ASSERT_STATEMENTS(V, TWICE ", 'ends': 'unknown', 'commits': 0}," SCAN(ROW(1, 9)) "]", "");
     ASSERT_STATEMENTS(V, TWICE "}," SCAN(ROW(1, 5) "," ROW(1, 6)) "]", "duplicate-row");
 }
@@ -122,6 +126,8 @@ static void test_write_skew_needs_a_cycle(void)
     "{'kind': 'merge', 'handle': 0, 'values': [" ROW(1, 6) "]}," SCAN(ROW(1, 5) "," ROW(1, 6)) "]"
     ASSERT_STATEMENTS(SERIALIZABLE, TWO_INSERTS, "write-skew");
     ASSERT_STATEMENTS(V, TWO_INSERTS, "");
+    ASSERT_STATEMENTS(SERIALIZABLE, "[{'kind': 'merge', 'values': [" ROW(1, 5) "]}," APPEND(ROW(2, 9))
+                      "{'kind': 'merge', 'handle': 0, 'values': [" ROW(1, 6) "]}," SCAN(ROW(1, 5) "," ROW(1, 6) "," ROW(2, 9)) "]", "write-skew");
 }
 
 static void test_a_column_that_is_added_again_is_empty(void)
@@ -223,6 +229,23 @@ static void test_a_signature_tells_what_is_peculiar_about_the_row(void)
                    "lake/maintenance-changed-data/compact:partition-long/any/no-fault");
 }
 
+/* Nothing but the times of the log's marks tells these commits apart. */
+static void test_many_untagged_commits_that_nobody_read_are_decided(void)
+{
+    g_autoptr(GString) ops = g_string_new("[");
+    for (int key = 0; key < 40; key++)
+        g_string_append_printf(
+            ops,
+            "{'kind': 'merge', 'untagged': true, 'marked': true, 'values': [{'key': %d, 'v': %d}]},"
+            " {'kind': 'compact', 'untagged': true, 'marked': true},",
+            key % 3, key);
+    g_string_append(ops, "{'kind': 'drop', 'untagged': true}]");
+    g_autoptr(cJSON) result = statement_notation_judge(V, ops->str);
+    g_autofree char *doubts = json_join(json_get(result, "doubts"));
+    CU_ASSERT_PTR_NULL(json_first(json_get(result, "anomalies")));
+    CU_ASSERT_PTR_NULL(strstr(doubts, "unverified"));
+}
+
 static void test_a_sum_that_overflows_is_not_judged(void)
 {
     g_autoptr(cJSON) result = statement_notation_judge(
@@ -249,4 +272,5 @@ TESTING_MAIN(TEST(test_a_predicate_leaves_what_does_not_match),
              TEST(test_a_gap_in_the_log_excuses_no_row),
              TEST(test_a_vacuum_goes_by_the_age_of_the_next_version),
              TEST(test_a_signature_tells_what_is_peculiar_about_the_row),
+             TEST(test_many_untagged_commits_that_nobody_read_are_decided),
              TEST(test_a_sum_that_overflows_is_not_judged))

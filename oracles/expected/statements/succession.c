@@ -4,6 +4,8 @@
 #include "oracles/expected/knowledge.h"
 #include "oracles/expected/statements/queries.h"
 
+enum { ATTEMPT_LIMIT = 50000 }; /* for one record; some seconds */
+
 /* The versions that an operation can have met, newest first. */
 struct window_of_bases {
     const struct world *newest, *oldest;
@@ -30,6 +32,8 @@ static void try_base(struct worlds *worlds, struct attempt attempt, const struct
         if (!brings_columns(naming, window))
             continue;
         attempt.naming = &naming->state;
+        if ((worlds->is_undecided |= ++worlds->attempts > ATTEMPT_LIMIT))
+            return;
         GPtrArray *transitions = transitions_of(&worlds->evaluator, &attempt);
         worlds->is_undecided |= !transitions;
         if (transitions)
@@ -99,6 +103,14 @@ void succession_settle(struct worlds *worlds, struct world *world, const struct 
             worlds, world, COST_OF_CAUSE, (struct anomaly){LOST_WRITE, op},
             "%s was acknowledged%s%s and had something to change, but the log has no commit of it",
             LABEL(op), op->version ? " as version " : "", op->version ? op->version : "");
+}
+
+static void settle_before(struct worlds *worlds, struct world *world, int64_t time_us)
+{
+    ARRAY_EACH (struct operation, op, worlds->record->operations) {
+        if (op->end_us < time_us)
+            succession_settle(worlds, world, op);
+    }
 }
 
 static bool writes_key_of(const GArray *edits, const struct stored_row *row)
@@ -178,10 +190,7 @@ static void add_commits_of(struct worlds *worlds, const struct world *blank,
     const struct world *parent = blank->parent;
     struct world *ready = world_copy(worlds, blank);
     guint first = next->len;
-    ARRAY_EACH (struct operation, earlier, worlds->record->operations) {
-        if (earlier->end_us < op->begin_us)
-            succession_settle(worlds, ready, earlier);
-    }
+    settle_before(worlds, ready, op->begin_us);
     world_settle(worlds, ready, op);
     ready->author = op;
     g_autoptr(GArray) candidates = list_candidates(
@@ -211,13 +220,19 @@ static void add_commits_of(struct worlds *worlds, const struct world *blank,
     g_ptr_array_add(next, ready);
 }
 
+static struct commit_time time_of(const struct worlds *worlds, int position)
+{
+    return g_array_index(worlds->record->statements->commit_times, struct commit_time, position);
+}
+
 static bool can_be_author(const struct worlds *worlds, const struct operation *op, int position)
 {
     const struct inquiry *inquiry = worlds->inquiry;
     return record_statement(worlds->record, op)->was_sent && inquiry_commit_of(inquiry, op) < 0 &&
            (op_types[op->kind].statement.changes_state || op->kind == OP_REPARTITION) &&
            record_position(worlds->record, op->handle) < position &&
-           op->begin_us <= knowledge_of(inquiry, position).since_us;
+           op->begin_us <=
+               MIN(knowledge_of(inquiry, position).since_us, time_of(worlds, position).by_us);
 }
 
 static const struct world *find_commit_of(const struct world *world, const struct operation *op)
@@ -227,13 +242,14 @@ static const struct world *find_commit_of(const struct world *world, const struc
     return world;
 }
 
-/* A write that failed, or has been committed already, may be the author all the same, at a cost. */
-static void add_guesses(struct worlds *worlds, const struct world *blank, GPtrArray *next)
+static void add_guesses(struct worlds *worlds, const struct world *blank, bool suspects,
+                        GPtrArray *next)
 {
     ARRAY_EACH (struct operation, op, worlds->record->operations) {
         const struct world *earlier = find_commit_of(blank, op);
         if (!can_be_author(worlds, op, blank->position) ||
-            (world_has_settled(blank, op) && !earlier))
+            (world_has_settled(blank, op) && !earlier) ||
+            (!suspects && (earlier || op->outcome == OUTCOME_FAIL)))
             continue;
         struct world *suspect = world_copy(worlds, blank);
         if (earlier)
@@ -250,19 +266,21 @@ static void add_guesses(struct worlds *worlds, const struct world *blank, GPtrAr
 
 /* A commit that names its author and changes no file may be a step on the way to the real one. */
 void succession_commit(struct worlds *worlds, const struct world *world, int position,
-                       GPtrArray *next)
+                       bool suspects, GPtrArray *next)
 {
     const struct version *version = inquiry_version(worlds->inquiry, position);
     const struct operation *op = version->op;
     struct world *blank = world_new(worlds, world, position);
     bool is_due =
         op && record_statement(worlds->record, op)->was_sent && !find_commit_of(world, op);
+    if (!op && property_is_claimed(worlds->record, PROPERTY_FRESHNESS))
+        settle_before(worlds, blank, time_of(worlds, position).after_us);
     if (is_due)
         add_commits_of(worlds, blank, op, false, next);
     if (!is_due || (version->commit->empty && inquiry_commit_of(worlds->inquiry, op) > position))
         g_ptr_array_add(next, blank);
     if (!op)
-        add_guesses(worlds, blank, next);
+        add_guesses(worlds, blank, suspects, next);
 }
 
 void succession_fill_gap(struct worlds *worlds, int position, GPtrArray *list)

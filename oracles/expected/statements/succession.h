@@ -3,9 +3,11 @@
 
 #include "oracles/expected/statements/world.h"
 
-/* Adds to `next` those in which the log's commit at `position` comes after `world`. */
+/* Adds to `next` those in which the log's commit at `position` comes after `world`. With
+ * `suspects`, a write that failed, or has been committed already, may be its author too, at a cost.
+ */
 void succession_commit(struct worlds *worlds, const struct world *world, int position,
-                       GPtrArray *next);
+                       bool suspects, GPtrArray *next);
 
 /* Adds to `list` the worlds in which further commits, which the log lacks, come before that one. */
 void succession_fill_gap(struct worlds *worlds, int position, GPtrArray *list);
