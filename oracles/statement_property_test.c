@@ -50,7 +50,7 @@ static const struct {
     BUG(WRITE_TAKES_A_BYSTANDER, "lost-write"),
     BUG(WRITE_MISSES_A_MATCH, "resurrected-row"),
     BUG(WRITE_GARBLES_A_ROW, "corrupt-row"),
-    BUG(WRITE_REVIVES_A_ROW, "resurrected-row"),
+    BUG(WRITE_REVIVES_A_ROW, "resurrected-row duplicate-row"),
     BUG(WRITE_DOUBLES_A_ROW, "duplicate-row"),
     BUG(WRITE_COMMITS_TWICE, "duplicate-commit"),
     BUG(FAILED_WRITE_COMMITS, "failed-write-applied"),

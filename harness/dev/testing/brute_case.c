@@ -161,12 +161,13 @@ static bool is_explained(struct order *order, int index)
     if (version && !(could_meet(order, call, end, order->base_of[index]) &&
                      could_meet(order, call, end, version)))
         return false;
-    if (is_ok && call->statement.kind != OP_READ)
-        shown = version ? version
-                        : find_version(order, index, shown, has_reported ? call->committed : head,
-                                       needs_no_commit);
+    int acted = is_ok && !version && call->statement.kind != OP_READ
+                    ? find_version(order, index, shown, has_reported ? call->committed : head,
+                                   needs_no_commit)
+                    : MAX(shown, is_ok ? version : 0);
+    shown = version || order->rules == BRUTE_STRICT ? acted : shown;
     order->shown[index] = has_reported ? call->committed : shown;
-    return shown != NONE;
+    return acted != NONE;
 }
 
 /* Whether the commits that are not `done` can follow `table` in some order, each with its effect.

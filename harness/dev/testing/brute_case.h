@@ -3,9 +3,9 @@
 
 #include "dev/testing/toy_case.h"
 
-/* An engine may do more than BRUTE_STRICT allows, and none may do more than BRUTE_LENIENT does.
- * Only the lenient one lets a write pass over a row that a rival has removed, where no change is
- * lost by that, and lets the serial order differ from the log's. */
+/* An engine may do all that BRUTE_STRICT allows, and nothing that BRUTE_LENIENT refuses. Only the
+ * lenient rules let a write pass over a row that a rival has removed, let the serial order differ
+ * from the log's, and take a write that had nothing to do for one that saw no version. */
 enum brute_rules { BRUTE_STRICT, BRUTE_LENIENT };
 
 /* Tries every write as the author of each version, on every base. True if one way explains all. */
