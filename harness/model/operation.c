@@ -139,7 +139,8 @@ const struct op_type op_types[OP_KINDS] = {
     /* One commit removes data files, and adds their paths again. */
     [OP_READD_FILES] = {"readd-files", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(2)},
     [OP_CHECKPOINT] = {"checkpoint", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(3)},
-    [OP_CLEAN_LOG] = {"clean-log", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(2)},
+    [OP_CLEAN_LOG] = {
+        "clean-log", OP_CLASS_MAINTENANCE, .removes_files = true, ONLY_STATEMENT(2)},
     /* The runner does it, while no other operation is under way. */
     [OP_PASS_TIME] = {"pass-time", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(3, WITH_MS)},
     /* The user's own code, where its effect is none. With another effect it has that kind. */

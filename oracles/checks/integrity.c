@@ -30,6 +30,23 @@ static const struct operation *suspect(const struct record *record, const struct
     return NULL;
 }
 
+/* In a statement case, the last clean-up that can have taken a missing file of `writer`, which may
+ * be NULL. A writer that a fault has hit may have deleted its own. */
+static const struct operation *find_cleaner(const struct record *record,
+                                            const struct operation *writer)
+{
+    const struct operation *last = NULL;
+    const char *step = NULL;
+    if (!record->statements || (writer && signature_first_hit(record, writer, &step)))
+        return NULL;
+    ARRAY_EACH (struct operation, op, record->operations) {
+        if (op_maintains(op->kind) && op_types[op->kind].removes_files &&
+            op->outcome != OUTCOME_FAIL && (!writer || op->end_us > writer->begin_us))
+            last = op;
+    }
+    return last;
+}
+
 /* An untagged commit that cannot be read has no known author. The likeliest is the last write whose
  * commit a fault hit, and which is not in the log otherwise. */
 static const struct operation *guess_writer(const struct inquiry *inquiry)
@@ -114,9 +131,13 @@ void integrity_check(struct inquiry *inquiry)
         int newest = (int)sql_int(query, 3);
         const struct operation *writer = inquiry_version(inquiry, (int)sql_int(query, 4))->op;
         g_autofree char *state = describe_damage(sql_int(query, 1), sql_int(query, 2));
+        const struct operation *cleaner =
+            sql_int(query, 2) == ROW_NULL ? find_cleaner(inquiry->record, writer) : NULL;
         anomalies_add(inquiry->anomalies,
-                      (struct anomaly){DANGLING_FILE, writer ? writer : guess_writer(inquiry),
-                                       suspect(inquiry->record, writer)},
+                      cleaner
+                          ? (struct anomaly){DANGLING_FILE, cleaner, writer}
+                          : (struct anomaly){DANGLING_FILE, writer ? writer : guess_writer(inquiry),
+                                             suspect(inquiry->record, writer)},
                       "version %s%s names the file %s%s%s, which %s",
                       inquiry_version(inquiry, newest)->commit->version,
                       newest + 1 == (int)inquiry->versions->len ? ", the head," : "",

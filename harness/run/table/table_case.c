@@ -57,7 +57,8 @@ static bool set_up(void *context, struct error *error)
     struct runner *runner = table_load->runner;
     struct actor *first = table_load->actors->pdata[0];
     const struct node *rival = cluster_node(&runner->cluster, STACK_RIVAL);
-    return (!rival || !node_is_rival(rival) || meet_driver(rival, error)) &&
+    return (!rival || !node_is_rival(rival) || !cluster_involves(&runner->cluster, rival) ||
+            meet_driver(rival, error)) &&
            meet_driver(first->node, error) && create_table(table_load, first, error) &&
            table_load_perform_extra(table_load, first, (struct plan_op){.kind = OP_READ}, error) &&
            (!first->error || node_blame(first->node, "read the new table", first->error, error));

@@ -184,6 +184,18 @@ static enum op_kind add_subject(struct inventor *inventor, enum op_kind last, bo
     return op ? subject->kind : last;
 }
 
+/* A clean-up shows its bugs only after all that made the files. */
+static void add_clean_ups(struct inventor *inventor)
+{
+    if (inventor->kinds[OP_PASS_TIME] && inventor_chance(inventor, 50))
+        add(inventor, OP_PASS_TIME, true);
+    for (enum op_kind kind = 0; kind < OP_KINDS; kind++) {
+        if (inventor->kinds[kind] && op_maintains(kind) && op_types[kind].removes_files &&
+            inventor_chance(inventor, 70))
+            add(inventor, kind, true);
+    }
+}
+
 /* The first few fill the table, and the last few query it. What follows a creation waits for it. */
 static void add_statements(struct inventor *inventor, bool is_serial)
 {
@@ -207,6 +219,7 @@ static void add_statements(struct inventor *inventor, bool is_serial)
     }
     if (last == OP_DROP)
         add(inventor, OP_CREATE, true);
+    add_clean_ups(inventor);
     for (int left = LAST_READS; left > 0; left--)
         add(inventor, OP_READ, true);
 }

@@ -101,9 +101,9 @@ bool operands_draw_maintenance(struct inventor *inventor, enum op_kind kind, cJS
         json_set_int(op, "keep", draw_between(inventor->draw, 1, 3));
     if (type->needs & WITH_MS)
         json_set_int(op, "ms", draw_ms(inventor, step_hours));
-    if (type->takes & WITH_MAX_AGE && inventor->kinds[OP_PASS_TIME] &&
-        inventor_chance(inventor, 60))
-        json_set_int(op, "max_age_ms", draw_ms(inventor, age_hours));
+    if (type->takes & WITH_MAX_AGE && inventor_chance(inventor, 50))
+        json_set_int(op, "max_age_ms",
+                     inventor->kinds[OP_PASS_TIME] ? draw_ms(inventor, age_hours) : 1);
     if (!(type->needs & WITH_REF))
         return true;
     g_autofree char *fresh = g_strdup_printf("%s_%d", op_name(kind), (int)json_int(op, "id"));

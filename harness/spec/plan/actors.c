@@ -3,6 +3,8 @@
 #include "base/each.h"
 #include "base/names.h"
 
+enum { USUAL_WRITERS = 3 }; /* no case of a search has more */
+
 static void clear_actor(void *pointer)
 {
     struct plan_actor *actor = pointer;
@@ -66,8 +68,13 @@ GArray *actors_list(const struct scenario *scenario, const struct stack *stack)
 
 GArray *actors_list_possible(const struct scenario *scenario, const struct stack *stack)
 {
-    if (!scenario->has_stream)
-        return actors_list(scenario, stack);
+    if (!scenario->has_stream) {
+        struct scenario roomy = *scenario;
+        roomy.actors = (struct scenario_actors){MAX(scenario->actors.writers, USUAL_WRITERS),
+                                                MAX(scenario->actors.readers, 1),
+                                                MAX(scenario->actors.maintainers, 1)};
+        return actors_list(&roomy, stack);
+    }
     GArray *actors = list_writers(scenario);
     add_engines(actors, ROLE_READER, stack, NULL);
     add_numbered(actors, ROLE_MAINTAINER, 1, ACTOR_TABLE_DRIVER);

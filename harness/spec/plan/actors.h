@@ -22,8 +22,8 @@ struct plan_actor {
  * a reader for each of the stack's engines that it uses. */
 GArray *actors_list(const struct scenario *scenario, const struct stack *stack);
 
-/* Those that a cluster for this scenario has nodes for. A stream's stack is slow to start, so its
- * cluster has some that only later cases may want. */
+/* Those that a cluster for this scenario has nodes for. A stack is slow to start, so its cluster
+ * has some that only later cases may want. */
 GArray *actors_list_possible(const struct scenario *scenario, const struct stack *stack);
 
 /* The index of the one with that name, or -1. */

@@ -52,6 +52,18 @@ static bool has_at(const cJSON *rows, const GPtrArray *paths, const char *text)
     return false;
 }
 
+/* Whole numbers and strings are in most predicates, and would split one bug into many findings. */
+static const char *name_rare_type(const struct worlds *worlds, const GPtrArray *paths)
+{
+    POINTERS_EACH (char, path, paths) {
+        const cJSON *type = value_type_at(json_get(worlds->evaluator.table, "types"), path);
+        const struct exact_type *scalar = value_scalar(type);
+        if (!scalar || !(scalar->is_whole || scalar->has_prefixes))
+            return g_intern_string(json_text(type, "type"));
+    }
+    return NULL;
+}
+
 /* An answer that lacks the tested columns leaves only the table's rows to go by. */
 const char *trait_of(struct worlds *worlds, const struct world *world, const cJSON *statement,
                      const struct answer_difference *difference)
@@ -69,5 +81,7 @@ const char *trait_of(struct worlds *worlds, const struct world *world, const cJS
         POINTERS_EACH (char, line, lists[i])
             cJSON_AddItemToArray(rows, cJSON_Parse(line));
     }
-    return has_at(rows, paths, "NaN") ? "nan" : has_at(rows, paths, NULL) ? "null" : NULL;
+    return has_at(rows, paths, "NaN")  ? "nan"
+           : has_at(rows, paths, NULL) ? "null"
+                                       : name_rare_type(worlds, paths);
 }

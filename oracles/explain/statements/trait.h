@@ -6,6 +6,6 @@
 
 /* The type of a column whose value is wrong, with "partition-" before it if the table is
  * partitioned by that column; else "nan" or "null", if a wrong row has that where `statement` tests
- * it; else NULL. `statement` may be NULL. The text is never freed. */
+ * it; else a rare type that it tests, or NULL. `statement` may be NULL. The text is never freed. */
 const char *trait_of(struct worlds *worlds, const struct world *world, const cJSON *statement,
                      const struct answer_difference *difference);
