@@ -15,6 +15,7 @@ static const char wrong_value[] = "corrupt-row engines-disagree";
 static const char wrong_rewrite[] =
     "maintenance-changed-data resurrected-row lost-write corrupt-row";
 static const char wrong_columns[] = "unrepeatable-read lost-write corrupt-row";
+static const char wrong_column_values[] = "maintenance-changed-data corrupt-row engines-disagree";
 static const char lost_version[] = "dangling-file";
 
 static const struct mutant mutants[] = {
@@ -72,8 +73,8 @@ static const struct mutant mutants[] = {
     {"removal-beats-readding", wrong_rewrite},
     {"checkpoint-forgets-transactions", "duplicate-commit"},
 
-    {"dropped-column-comes-back", "maintenance-changed-data corrupt-row"},
-    {"renamed-column-loses-its-values", "maintenance-changed-data corrupt-row"},
+    {"dropped-column-comes-back", wrong_column_values},
+    {"renamed-column-loses-its-values", wrong_column_values},
     {"write-undoes-a-schema-change", wrong_columns},
     {"rollback-restores-columns", wrong_columns},
     {"rollback-keeps-later-deletes", "lost-write"},
