@@ -137,14 +137,15 @@ static bool learn_statements(struct sweep *sweep, struct error *error)
     if (search_is_stream(search) || search->stack->unavailable || !may_learn(sweep))
         return true;
     if (result_is(campaign_result(&search->campaign, 0), VERDICT_UNSUPPORTED)) {
-        struct search before = *search;
+        int64_t conclusive = search->conclusive;
+        int64_t counted = search->counted_cases;
         int index = search_begin(search, ++sweep->number, "a clean append",
                                  hunted_clean_append(search), search->seed, error);
         if (index < 0)
             return false;
         campaign_drain(&search->campaign);
-        search->conclusive = before.conclusive;
-        search->counted_cases = before.counted_cases;
+        search->conclusive = conclusive;
+        search->counted_cases = counted;
         request_profile_clear(append);
         search_learn(search, index, append);
     }

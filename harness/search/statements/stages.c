@@ -109,13 +109,13 @@ static bool may_meet(const struct request_profile *subject, const struct request
              (!wanted || cJSON_Compare(wanted, json_get(subject->call, "table"), true))));
 }
 
-/* Those that the fixed table does not have come first. */
+/* Those that the fixed table does not have come first, and of them the table's beginning. */
 static int rank_statements(const struct op_type *type)
 {
     enum op_kind kind = op_kind_of(type);
     if (type->statement.weight == 0 || kind == OP_PASS_TIME || kind == OP_CALL)
         return 0;
-    return type->is_statement_only ? 1 : 2;
+    return (kind != OP_CREATE) + (type->is_statement_only ? 1 : 2);
 }
 
 static GArray *list_bare(const struct search *search)
