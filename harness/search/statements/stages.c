@@ -61,8 +61,9 @@ static bool add_operations(struct inventor *inventor, struct request_profile *su
     if (!op || (rival && !add_rival(inventor, rival, op, seen)))
         return false;
     subject->id = json_int(op, "id");
-    bool drops = subject->kind == OP_DROP || (rival && rival->kind == OP_DROP);
-    return add_kind(inventor, drops ? OP_CREATE : OP_APPEND, SEARCH_FIRST_WRITER) &&
+    if (subject->kind == OP_CREATE || subject->kind == OP_DROP || (rival && rival->kind == OP_DROP))
+        add_kind(inventor, OP_CREATE, SEARCH_FIRST_WRITER);
+    return add_kind(inventor, OP_APPEND, SEARCH_FIRST_WRITER) &&
            add_kind(inventor, OP_READ, SEARCH_SECOND_WRITER);
 }
 

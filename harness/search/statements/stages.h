@@ -4,7 +4,7 @@
  *               month passes, and one more append. A creation has no past.
  *   the subject
  *   the rival   unless it is the clean run; drawn for the rows that the subject has seen
- *   an append by the subject's client, or after a drop a creation; and a read
+ *   a creation if there may be no table, an append by the subject's client, and a read
  *
  * All stages of one subject are the same up to it, so its clean run shows its requests in each. */
 #pragma once
