@@ -19,5 +19,7 @@ void target_close(struct target *target);
 typedef struct target target_t;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(target_t, target_close)
 
-/* How many of the kinds `result` has. It may be NULL. */
+/* How many of the kinds `result` has. It may be NULL. A library has many bugs of one kind in its
+ * statements, so in a statement case each must also be in the same kind of statement, with the same
+ * trait. */
 guint target_count_shown(const struct target *target, const struct result *result);

@@ -67,7 +67,9 @@ static char *describe_damage(int64_t expected_bytes, int64_t actual_bytes)
     if (actual_bytes == ROW_NULL)
         return g_strdup("is missing");
     if (expected_bytes == ROW_NULL)
-        return g_strdup_printf("has %" PRId64 " bytes that cannot be parsed", actual_bytes);
+        return g_strdup_printf("has %" PRId64
+                               " bytes that cannot be parsed, or that contradict the log",
+                               actual_bytes);
     return g_strdup_printf("has %" PRId64 " bytes instead of %" PRId64, actual_bytes,
                            expected_bytes);
 }

@@ -135,6 +135,9 @@ static void test_a_column_that_is_added_again_is_empty(void)
 #define READDED "[" APPEND(ROW(1, 9)) SCAN(ROW(1, 9)) "," "{'kind': 'drop-column', 'column': 'v'}," \
     "{'kind': 'add-column', 'column': 'v', 'type': 'long'},"
     ASSERT_STATEMENTS(V, READDED SCAN(ROW(1, null)) "]", "");
+#define OLD_NINES READDED "{'kind': 'time-travel', 'at': 1, 'where': ['=', 'v', 9], 'gives': "
+    ASSERT_STATEMENTS(V, OLD_NINES "[" ROW(1, 9) "]}]", "");
+    ASSERT_STATEMENTS(V, OLD_NINES "[]}]", "engines-disagree");
     ASSERT_STATEMENTS(V, READDED SCAN(ROW(1, 9)) "]", "maintenance-changed-data");
 }
 
@@ -188,6 +191,7 @@ static void test_the_head_goes_back_only_by_a_rollback(void)
 #define TWO_APPENDS "[" APPEND(ROW(1, 9)) APPEND(ROW(2, 9))
     ASSERT_STATEMENTS(V, TWO_APPENDS "{'kind': 'rollback', 'to': 1, 'shows': 1}]", "");
     ASSERT_STATEMENTS(V, TWO_APPENDS "{'kind': 'expire', 'untagged': true, 'shows': 1}]", "lost-write");
+    ASSERT_STATEMENTS(V, TWO_APPENDS "{'kind': 'rollback', 'to': 1, 'shows': 1}, {'kind': 'expire', 'shows': 0}]", "maintenance-changed-data");
 }
 
 static void test_a_gap_in_the_log_excuses_no_row(void)

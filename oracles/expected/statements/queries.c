@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "model/statement/predicate.h"
 #include "model/statement/value.h"
 
 enum { DOUBTFUL_ROW_LIMIT = 10 }; /* under an aggregate, where each subset is tried */
@@ -106,6 +107,19 @@ static bool has_names(const cJSON *columns, const GPtrArray *names)
     return !names || (int)names->len == cJSON_GetArraySize(columns);
 }
 
+/* Whether the predicate tests one column, and the answer shows another under the same name. */
+static bool confuses_columns(const cJSON *query, const cJSON *tested, const cJSON *shown)
+{
+    g_autoptr(GPtrArray) paths = names_new();
+    predicate_add_paths(json_get(query, "where"), paths);
+    POINTERS_EACH (char, path, paths) {
+        const char *id = json_text(shown, g_strdelimit(path, ".", '\0'));
+        if (id && !json_is(tested, path, id))
+            return true;
+    }
+    return false;
+}
+
 /* With the predicate's names meaning the columns `tested`. False if that cannot be decided. */
 static bool try_naming(const struct question *question, const cJSON *tested,
                        const GPtrArray *namings, struct answer_difference *nearest)
@@ -124,6 +138,8 @@ static bool try_naming(const struct question *question, const cJSON *tested,
     if (aggregates && doubtful->len > DOUBTFUL_ROW_LIMIT)
         return false;
     POINTERS_EACH (const cJSON, columns, namings) {
+        if (confuses_columns(question->query, tested, columns))
+            continue;
         struct answer_difference difference =
             (aggregates ? compare_aggregates : compare_rows)(question, by_match, columns);
         difference.columns = columns;

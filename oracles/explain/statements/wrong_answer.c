@@ -151,7 +151,9 @@ void wrong_answer_of_table(struct worlds *worlds, struct world *world, const str
     const struct world *toucher =
         is_of_rows ? find_toucher(world, id_in(lines->pdata[0], "key")) : NULL;
     struct anomaly anomaly = {
-        LOST_WRITE, find_culprit(worlds, world, toucher, is_of_rows && difference->extra->len == 0),
+        LOST_WRITE,
+        read ? find_culprit(worlds, world, toucher, is_of_rows && difference->extra->len == 0)
+             : author_of(worlds, world),
         toucher ? toucher->author : NULL, read};
     if (is_of_rows && difference->extra->len > 0)
         anomaly.kind = kind_of_extra(worlds, world, difference);
