@@ -89,6 +89,8 @@ static void write_to_branch(struct maker *maker)
     const struct table_ref *seen = state_ref(attempt->base, json_text(attempt->statement, "ref"));
     const struct table_ref *now = state_ref(attempt->parent, json_text(attempt->statement, "ref"));
     const GPtrArray *none = evaluator_new_list(maker->evaluator);
+    if (!seen && !json_first(json_get(attempt->statement, "values")))
+        add(maker, *attempt->parent);
     for (int starts_empty = 0; starts_empty <= 1; starts_empty++) {
         const GPtrArray *old = starts_empty ? none : attempt->base->rows;
         const GPtrArray *new = starts_empty ? none : attempt->parent->rows;

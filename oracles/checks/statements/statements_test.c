@@ -158,6 +158,7 @@ static void test_a_branch_has_rows_of_its_own(void)
     ASSERT_STATEMENTS(V, BRANCHED SCAN(ROW(1, 9)) ", {'kind': 'read', 'ref': 'b', 'gives': [" ROW(1, 9) "," ROW(2, 5) "]}]", "");
     ASSERT_STATEMENTS(V, BRANCHED "{'kind': 'read', 'ref': 'b', 'gives': [" ROW(1, 9) "]}]", "lost-write");
     ASSERT_STATEMENTS(V, BRANCHED SCAN(ROW(1, 9) "," ROW(2, 5)) "]", "phantom-row");
+    ASSERT_STATEMENTS(V, "[" APPEND(ROW(1, 9)) "{'kind': 'delete', 'ref': 'none', 'where': ['=', 'v', 9], 'commits': 0}]", "");
 }
 
 static void test_a_transaction_is_committed_once(void)
