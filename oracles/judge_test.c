@@ -147,6 +147,8 @@ static void test_the_table_must_work_after_healing(void)
     ASSERT_ANOMALY(LOADED "fault 1; fresh: append 2 -> unknown; fresh: read -> 1 [1]",
                    "no-recovery");
     ASSERT_ANOMALY(LOADED "fault 1; fresh: append 2 -> ok @2; fresh: read -> fail", "no-recovery");
+    ASSERT_LEGAL(LOADED
+                 "fault 1; fresh: read -> fail; fresh: append 2 -> ok @2; fresh: read -> 2 [1 2]");
     ASSERT_LEGAL(LOADED "fault 1; fresh: append 3 -> fail;" RECOVERED);
 }
 

@@ -46,8 +46,21 @@ static void report(struct inquiry *inquiry, const struct operation *last)
                   *message ? message : "none");
 }
 
-/* The attempts at one kind follow each other, and end with the first success. Those of a case that
- * was stopped among its probes may not have had their time. */
+/* A probe's read comes again after each probe, and must work each time. */
+static bool is_tried_again(const struct record *record, const struct operation *op)
+{
+    guint end = op->phase == PHASE_RECOVERY ? record->operations->len
+                                            : MIN((guint)op->index + 2, record->operations->len);
+    for (guint index = op->index + 1; index < end; index++) {
+        const struct operation *later = &g_array_index(record->operations, struct operation, index);
+        if (later->phase == op->phase && later->kind == op->kind)
+            return true;
+    }
+    return false;
+}
+
+/* The attempts at one kind end with the first success. Those of a case that was stopped among its
+ * probes may not have had their time. */
 void liveness_check(struct inquiry *inquiry)
 {
     const struct record *record = inquiry->record;
@@ -55,7 +68,7 @@ void liveness_check(struct inquiry *inquiry)
         return;
     ARRAY_EACH (struct operation, op, record->operations) {
         const struct operation *next = op_at + 1 < record->operations->len ? op + 1 : NULL;
-        if (!is_attempt(op) || (next && next->phase == op->phase && next->kind == op->kind) ||
+        if (!is_attempt(op) || is_tried_again(record, op) ||
             (!next && op->phase == PHASE_PROBE && !json_is(record->facts, "ending", "complete")))
             continue;
         if (op->outcome == OUTCOME_OK)
