@@ -1,6 +1,7 @@
 /* Honest outcomes: a write that was reported as definitely failed is not in the table. An
  * application that believes such a report and tries again applies the write twice. */
 #include "base/each.h"
+#include "history/statement_record.h"
 #include "oracles/checks/checks.h"
 
 /* A commit is put down to a failed write only if no other fits, so any of them would be wrong. */
@@ -14,11 +15,19 @@ static void check_guesses(struct inquiry *inquiry)
     }
 }
 
+/* Libraries can commit a compaction in several steps, of which only the last may have failed. */
+static bool may_stop_half_way(const struct record *record, const struct operation *op)
+{
+    return record->statements && op->kind == OP_COMPACT &&
+           json_get(record_statement(record, op)->resolved, "options");
+}
+
 void outcomes_check(struct inquiry *inquiry)
 {
     check_guesses(inquiry);
     ARRAY_EACH (struct operation, op, inquiry->record->operations) {
-        if (op_only_reads(op->kind) || op->outcome == OUTCOME_UNKNOWN || op->phase == PHASE_PROBE)
+        if (op_only_reads(op->kind) || op->outcome == OUTCOME_UNKNOWN ||
+            may_stop_half_way(inquiry->record, op) || op->phase == PHASE_PROBE)
             continue;
         int position = inquiry_commit_of(inquiry, op);
         bool may_be_in_gap = inquiry->has_gap && position < 0;
