@@ -90,8 +90,9 @@ bool subjects_require(const struct search *search, const GArray *profiles, const
         names_add(needed, name);
     if (!search->operations)
         json_add_keys(json_get(search->stack->json, "own_operations"), needed);
-    POINTERS_EACH (char, name,
-                   interrupt_signal() || has_trouble(&search->campaign) ? NULL : needed) {
+    if (interrupt_signal() || has_trouble(&search->campaign))
+        return true;
+    POINTERS_EACH (char, name, needed) {
         if (subjects_have(profiles, name) || subjects_have(more, name))
             continue;
         if (op_find(name) < 0)

@@ -21,7 +21,7 @@
 #include "dev/testing/notation.h"
 
 /* The result of judging that history. */
-cJSON *statement_notation_judge(const char *table, const char *ops);
+cJSON *statement_notation_judge(const char *table, const char *text);
 
 #define ASSERT_STATEMENTS(table, ops, kinds)                                           \
     do {                                                                               \

@@ -216,13 +216,13 @@ const struct exact_type exact_string = {
     spell_string, strcmp,
     NAMES("a", "b", "ab", "A", "a_", "a%", "", "a/b=c", "50% off", "a+b#c?", " padded ", "NULL",
           "it's \"quoted\"", "back\\slash", "tab\tand\nline", "Zürich 東京", "\uff5e", "🌊",
-          SIXTEEN "a", SIXTEEN "b", SIXTY_FOUR "a", SIXTY_FOUR "🌊", "fifteen letters🌊🌊",
-          LAST_LETTERS LAST_LETTERS LAST_LETTERS LAST_LETTERS "a"),
+          (SIXTEEN "a"), (SIXTEEN "b"), (SIXTY_FOUR "a"), (SIXTY_FOUR "🌊"), "fifteen letters🌊🌊",
+          (LAST_LETTERS LAST_LETTERS LAST_LETTERS LAST_LETTERS "a")),
     cut, .has_prefixes = true};
 const struct exact_type exact_binary = {spell_binary, strcmp,
                                         NAMES("61", "62", "6162", "", "00", "0000", "7f", "80",
-                                              "ff", "c328", EIGHT_BYTES EIGHT_BYTES "01",
-                                              "61" EIGHT_BYTES EIGHT_BYTES),
+                                              "ff", "c328", (EIGHT_BYTES EIGHT_BYTES "01"),
+                                              ("61" EIGHT_BYTES EIGHT_BYTES)),
                                         cut};
 const struct exact_type exact_uuid = {
     spell_uuid, NULL,

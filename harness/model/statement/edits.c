@@ -134,7 +134,9 @@ static void empty_partitions(struct editor *editor)
     guint inserted = editor->choices->len;
     JSON_EACH (id, naming->partitioning)
         editor->is_undefined |= !cJSON_IsString(id);
-    POINTERS_EACH (const struct stored_row, row, editor->is_undefined ? NULL : editor->rows) {
+    if (editor->is_undefined)
+        return;
+    POINTERS_EACH (const struct stored_row, row, editor->rows) {
         bool is_replaced = false;
         for (guint i = 0; i < inserted; i++) {
             const GArray *choice = editor->choices->pdata[i];
