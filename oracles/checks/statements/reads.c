@@ -41,6 +41,7 @@ static struct span locate(struct worlds *worlds, struct world *last, const struc
     const struct world *newest = NULL;
     const struct world *oldest = NULL;
     enum fit best = FIT_NO;
+    g_assert(head);
     for (const struct world *world = head; world && (world->depth >= floor || !newest);
          world = world->parent) {
         enum fit fit = queries_fit(worlds, read, world, last, NULL);
@@ -48,7 +49,7 @@ static struct span locate(struct worlds *worlds, struct world *last, const struc
         oldest = fit == FIT_NO ? oldest : world;
         best = MAX(best, fit);
     }
-    if (!newest)
+    if (!newest || !oldest)
         return check_at(worlds, last, read, head);
     /* Part of the rows may look like an older version by chance. */
     if (newest->depth < floor && !queries_is_scan(worlds, read))
@@ -93,8 +94,9 @@ static bool was_audited(const struct worlds *worlds, const char *name)
 void statements_check_refs(struct worlds *worlds, struct world *last)
 {
     const struct record *record = worlds->record;
-    ARRAY_EACH (struct operation, op,
-                json_is(record->facts, "ending", "complete") ? record->operations : NULL) {
+    if (!json_is(record->facts, "ending", "complete"))
+        return;
+    ARRAY_EACH (struct operation, op, record->operations) {
         const char *name =
             op->phase == PHASE_AUDIT ? json_text(worlds_statement(worlds, op), "ref") : NULL;
         if (name && state_ref(&last->state, name) && !was_audited(worlds, name) &&

@@ -15,8 +15,8 @@ static void adopt_columns(struct worlds *worlds, struct world *world, const GPtr
 {
     cJSON *columns = evaluator_keep(&worlds->evaluator, cJSON_CreateObject());
     POINTERS_EACH (char, name, names) {
-        const char *id = NULL;
-        for (const struct world *each = world; each && !id; each = each->parent)
+        const char *id = json_text(world->state.columns, name);
+        for (const struct world *each = world->parent; each && !id; each = each->parent)
             id = json_text(each->state.columns, name);
         json_set_text(columns, name, id ? id : name);
     }
@@ -238,7 +238,7 @@ void statements_check(struct inquiry *inquiry)
     }
     const struct world *whole = worlds.is_undecided ? NULL : conclude(&worlds, list);
     best = worlds.is_undecided ? best : whole;
-    if (reference_check(worlds.evaluator.reference, &failure)) {
+    if (best && reference_check(worlds.evaluator.reference, &failure)) {
         report(inquiry, best->charges);
         note_authors(inquiry, best);
         count_reads(&worlds);

@@ -40,15 +40,18 @@ struct answer_difference queries_compare(const GPtrArray *expected, const GPtrAr
     return difference;
 }
 
+/* One that has not been filled is farther than any. */
 static guint size_of(const struct answer_difference *difference)
 {
-    return difference->missing->len + difference->extra->len + difference->has_other_columns;
+    return difference->missing
+               ? difference->missing->len + difference->extra->len + difference->has_other_columns
+               : G_MAXUINT;
 }
 
 /* Takes `other`. */
 static void keep_nearest(struct answer_difference *nearest, struct answer_difference other)
 {
-    if (nearest->missing && size_of(nearest) <= size_of(&other)) {
+    if (size_of(nearest) <= size_of(&other)) {
         answer_difference_clear(&other);
         return;
     }
@@ -82,8 +85,7 @@ static struct answer_difference compare_aggregates(const struct question *questi
 {
     struct answer_difference nearest = {0};
     const GPtrArray *doubtful = by_match[MATCH_DOUBTFUL];
-    for (guint subset = 0;
-         subset < 1U << doubtful->len && (!nearest.missing || size_of(&nearest) > 0); subset++) {
+    for (guint subset = 0; subset < 1U << doubtful->len && size_of(&nearest) > 0; subset++) {
         g_autoptr(cJSON) rows = state_name_rows(by_match[MATCH_YES], columns);
         POINTERS_EACH (const struct stored_row, row, doubtful) {
             if (subset >> row_at & 1)

@@ -123,7 +123,7 @@ static char *describe(const struct worlds *worlds, const struct read *read,
                       const struct answer_difference *difference)
 {
     GString *text = g_string_new(NULL);
-    if (difference->has_other_columns) {
+    if (read && difference->has_other_columns) {
         g_autoptr(GPtrArray) names = names_new();
         json_add_keys(difference->columns, names);
         names_sort(names);
