@@ -23,6 +23,8 @@ static void test_a_case_of_each_kind_of_run_replays(void)
     assert_replays("1/delta-sweep/cases/0031", 1);
     assert_replays("1/changes-suite/cases/0001", 1);
     assert_replays("2/probed-suite/cases/0001", 1);
+    assert_replays("2/statement-suite/cases/0002", 0);
+    assert_replays("2/statement-suite/cases/0003", 1);
 }
 
 TESTING_MAIN(TEST(test_a_case_of_each_kind_of_run_replays))

@@ -40,7 +40,7 @@ static void test_every_stored_case_is_judged_as_it_was(void)
     g_autofree char *listing =
         program_expect("find stored -name history.sqlite -printf '%h\\n'", 0, __FILE__, __LINE__);
     g_auto(GStrv) folders = g_strsplit(g_strchomp(listing), "\n", -1);
-    CU_ASSERT_TRUE(g_strv_length(folders) >= 41);
+    CU_ASSERT_TRUE(g_strv_length(folders) >= 44);
     for (char **folder = folders; *folder; folder++)
         assert_case_is_judged_as_it_was(*folder);
 }
