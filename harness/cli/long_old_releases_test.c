@@ -23,6 +23,16 @@ static void test_oldest_deltalake_names_only_what_it_has(void)
     ASSERT_RUN("run upkeep/vacuum " OLDEST_DELTALAKE, 3, "cannot do \"vacuum\"");
 }
 
-TESTING_MAIN(TEST(test_oldest_pyiceberg_names_only_what_it_has),
+static void test_a_table_that_an_older_deltalake_refuses_is_unsupported(void)
+{
+    testing_write("mapped.json",
+                  "{'table': {'properties': {'delta.columnMapping.mode': 'name'}},"
+                  " 'operations': [{'id': 1, 'actor': 'reader-1', 'kind': 'read'}]}");
+    ASSERT_RUN("run mapped.json --stack delta-rs --pin deltalake=1.6.0", 3,
+               "the table cannot be created");
+}
+
+TESTING_MAIN(TEST(test_a_table_that_an_older_deltalake_refuses_is_unsupported),
+             TEST(test_oldest_pyiceberg_names_only_what_it_has),
              TEST(test_first_upsert_of_pyiceberg),
              TEST(test_oldest_deltalake_names_only_what_it_has))
