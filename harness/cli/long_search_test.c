@@ -62,6 +62,19 @@ static void test_a_hunt_raises_no_false_alarm(void)
     ASSERT_RUN("hunt --stack iceberg-java --seed 1 --cases 5 --jobs 1", 0, "5 cases");
 }
 
+/* The library gives such a partition's value as a number, where a file has a time. */
+static void test_a_merge_joins_on_a_partition_of_nanoseconds(void)
+{
+    testing_write(
+        "nanos.json",
+        "{'table': {'columns': {'x': 'timestamp_ns'}, 'partition_by': ['x']}, 'operations': ["
+        "{'id': 1, 'actor': 'writer-1', 'kind': 'append', 'values': [{'x': "
+        "'2024-02-29T12:00:00'}]},"
+        " {'id': 2, 'actor': 'writer-1', 'kind': 'merge', 'on': 'x', 'values': [{'x': "
+        "'2024-02-29T12:00:00'}]}]}");
+    ASSERT_RUN("run nanos.json --stack iceberg-java", 0, "PASS");
+}
+
 /* The race is not won every time. */
 static void test_commits_that_race_in_a_catalog_are_lost(void)
 {
@@ -77,4 +90,5 @@ TESTING_MAIN(TEST(test_one_seed_gives_one_history_and_another_schedule_another),
              TEST(test_a_sweep_resumes_and_its_finding_shrinks),
              TEST(test_a_sweep_soon_finds_a_commit_that_a_reply_had_sent_again),
              TEST(test_a_hunt_raises_no_false_alarm),
+             TEST(test_a_merge_joins_on_a_partition_of_nanoseconds),
              TEST(test_commits_that_race_in_a_catalog_are_lost))
