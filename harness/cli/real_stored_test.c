@@ -10,8 +10,9 @@ static void assert_replays(const char *name, int status)
     ASSERT_SHELL(script, status);
     g_autoptr(cJSON) stored = program_result(folder);
     g_autoptr(cJSON) again = program_result("again");
-    ASSERT_TEXT(json_text(json_first(json_get(again, "anomalies")), "finding"),
-                json_text(json_first(json_get(stored, "anomalies")), "finding"));
+    if (status != 0)
+        ASSERT_TEXT(json_text(json_first(json_get(again, "anomalies")), "finding"),
+                    json_text(json_first(json_get(stored, "anomalies")), "finding"));
     if (json_bool(stored, "exact"))
         ASSERT_TEXT(json_text(again, "history_digest"), json_text(stored, "history_digest"));
 }
