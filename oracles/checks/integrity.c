@@ -31,7 +31,8 @@ static const struct operation *suspect(const struct record *record, const struct
 }
 
 /* In a statement case, the last clean-up that can have taken a missing file of `writer`, which may
- * be NULL. A writer that a fault has hit may have deleted its own. */
+ * be NULL. A writer that a fault has hit may have deleted its own. A clean-up of the log takes no
+ * data file, so it is the last suspect. */
 static const struct operation *find_cleaner(const struct record *record,
                                             const struct operation *writer)
 {
@@ -41,7 +42,8 @@ static const struct operation *find_cleaner(const struct record *record,
         return NULL;
     ARRAY_EACH (struct operation, op, record->operations) {
         if (op_maintains(op->kind) && op_types[op->kind].removes_files &&
-            op->outcome != OUTCOME_FAIL && (!writer || op->end_us > writer->begin_us))
+            op->outcome != OUTCOME_FAIL && (!writer || op->end_us > writer->begin_us) &&
+            (!last || op->kind != OP_CLEAN_LOG))
             last = op;
     }
     return last;

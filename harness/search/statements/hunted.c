@@ -187,7 +187,7 @@ static enum op_kind add_subject(struct inventor *inventor, enum op_kind last, bo
 /* A clean-up shows its bugs only after all that made the files. */
 static void add_clean_ups(struct inventor *inventor)
 {
-    if (inventor->kinds[OP_PASS_TIME] && inventor_chance(inventor, 50))
+    if (inventor->kinds[OP_PASS_TIME] && inventor_chance(inventor, 35))
         add(inventor, OP_PASS_TIME, true);
     for (enum op_kind kind = 0; kind < OP_KINDS; kind++) {
         if (inventor->kinds[kind] && op_maintains(kind) && op_types[kind].removes_files &&
@@ -208,6 +208,10 @@ static void add_statements(struct inventor *inventor, bool is_serial)
         enum op_kind kind = tries == drop_at && last != OP_DROP ? OP_DROP
                             : last != OP_DROP && filled-- > 0   ? OP_APPEND
                                                                 : draw_kind(inventor, last);
+        /* With old files and new ones, a clean-up has something to tell apart. */
+        if (filled == -1 && inventor->kinds[OP_PASS_TIME] && last == OP_APPEND &&
+            inventor_chance(inventor, 60))
+            add(inventor, OP_PASS_TIME, true);
         if (kind == OP_DROP) /* no audit can read what a drop takes */
             inventor_add_scan(inventor, "reader-1");
         if (!add(inventor, kind, is_serial || last == OP_DROP || filled == -1 || waiting-- > 0))

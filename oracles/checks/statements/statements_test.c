@@ -230,6 +230,11 @@ static void test_a_signature_tells_what_is_peculiar_about_the_row(void)
                    "lake/lost-write/delete:null/any/no-fault");
     assert_finding(V, DAMAGED HOURS "{'kind': 'compact'}," VACUUM,
                    "lake/dangling-file/vacuum/any/no-fault");
+    assert_finding(
+        V,
+        DAMAGED HOURS
+        "{'kind': 'compact'}, {'kind': 'vacuum', 'older_than_ms': 3600000}, {'kind': 'clean-log'}]",
+        "lake/dangling-file/vacuum/any/no-fault");
     assert_finding(V, DELETE_OTHERS SCAN(ROW(2, null)) "]", "lake/lost-write/delete/any/no-fault");
     assert_finding("{'columns': {'v': 'double'}}", NAN_ABOVE "[]}]",
                    "lake/engines-disagree/read:nan/any/no-fault");
