@@ -53,6 +53,7 @@ static const struct check checks[] = {
     {FOR_STREAM, sightings_check},
     {FOR_STREAM, reads_check},
 
+    {FOR_KEYED | FOR_STREAM, tags_check, .only_if = has_log},
     {FOR_ALL, integrity_check, .only_if = has_log},
     {FOR_FEED, changefeed_check, .only_if = has_log},
     {FOR_KEYED, serializable_check, .only_if = has_log},

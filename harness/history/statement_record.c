@@ -6,6 +6,7 @@
 #include "model/statement/table.h"
 #include "model/statement/value.h"
 #include "spec/plan/statements.h"
+#include "spec/stack/variations.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -49,6 +50,8 @@ static bool load_statement(struct record *record, const struct operation *op)
     sqlite3_stmt *query = sql_query(
         record->sql, "SELECT statement, sent FROM statements WHERE operation = ?", "i", op->id);
     statement->spelled = sql_next(record->sql, query) ? cJSON_Parse(sql_text(query, 0)) : NULL;
+    statement->commits_in_steps = variations_commit_in_steps(
+        json_get(record->plan, "stack"), json_get(statement->spelled, "options"));
     return fits(statement->spelled, &operations_shape) &&
            statement_kind(statement->spelled) == (int)op->kind &&
            (statement->resolved = statement_resolve(table, statement->spelled, &ignored)) &&

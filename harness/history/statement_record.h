@@ -7,6 +7,7 @@ struct recorded_statement {
     cJSON *spelled;  /* as a scenario would */
     cJSON *resolved; /* with the `values` that it was sent with */
     bool was_sent;
+    bool commits_in_steps; /* by one of its options */
 };
 
 struct recorded_answer {

@@ -2,17 +2,10 @@
 
 #include "base/clock.h"
 #include "base/each.h"
-#include "history/statement_history.h"
-#include "model/evolving_columns.h"
-#include "model/row.h"
 #include "run/calls.h"
-#include "run/reads.h"
-#include "run/statement_calls.h"
 #include "spec/plan/rows.h"
 #include "spec/stack/stack.h"
 #include "system/cluster/passing.h"
-
-#include <string.h>
 
 enum { BLIND_ATTEMPT_LIMIT = 3, SETUP_ATTEMPT_LIMIT = 8, KNOWN_VERSION_LIMIT = 64 };
 
@@ -20,6 +13,7 @@ struct actor *actor_new(struct node *node, GPtrArray *known_versions)
 {
     struct actor *actor = g_new0(struct actor, 1);
     actor->node = node;
+    actor->calls = node->cluster->plan->table ? &statement_calls : &keyed_calls;
     actor->known_versions = known_versions;
     actor->call_ms = node->cluster->plan->scenario.limits.call_ms;
     return actor;
@@ -34,7 +28,8 @@ static void forget_operation(struct actor *actor)
     g_clear_pointer(&actor->lines, g_ptr_array_unref);
     g_clear_pointer(&actor->statement, cJSON_Delete);
     actor->attempts = 0;
-    actor->has_hung = actor->was_refused = actor->found_no_table = false;
+    actor->has_hung = false;
+    actor->refusal = REFUSAL_NONE;
 }
 
 void actor_free(struct actor *actor)
@@ -60,13 +55,6 @@ static const struct plan *plan_of(const struct actor *actor)
 static struct history *history_of(const struct actor *actor)
 {
     return actor->node->cluster->history;
-}
-
-/* The scenario's bad habits belong to the application under test, never to set-up or audit. */
-static struct scenario_application habits_of(const struct actor *actor)
-{
-    return actor->phase == PHASE_LOAD ? plan_of(actor)->scenario.application
-                                      : (struct scenario_application){0};
 }
 
 static void end(struct actor *actor, const struct op_ending *ending)
@@ -110,19 +98,18 @@ static char *travel_destination(const struct actor *actor)
 
 static bool send_read(struct actor *actor, struct error *error)
 {
-    const struct cluster *cluster = actor->node->cluster;
-    if (actor->op.kind == OP_CHANGES)
-        return send_call(actor, STAGE_READ, calls_changes(cluster, &actor->op, actor->cursor),
-                         error);
-    struct read_request request = {habits_of(actor).read_files ? FROM_FILES : FROM_HEAD};
+    if (actor->op.kind == OP_CHANGES) {
+        cJSON *call = cluster_new_call(actor->node->cluster, "changes");
+        json_set_any_text(call, "after", actor->cursor);
+        json_set_any_text(call, "version", actor->op.version);
+        return send_call(actor, STAGE_READ, call, error);
+    }
+    struct read_request request = {actor->habits.read_files ? FROM_FILES : FROM_HEAD};
     if (op_reads_first(actor->op.kind))
         request = (struct read_request){FROM_HANDLE, .keys = actor->op.keys};
     else if (actor->op.kind == OP_TIME_TRAVEL && (actor->version = travel_destination(actor)))
         request = (struct read_request){FROM_VERSION, actor->version};
-    return send_call(actor, STAGE_READ,
-                     actor->statement ? statement_calls_query(cluster, actor->statement, &request)
-                                      : reads_new_call(cluster, &request),
-                     error);
+    return send_call(actor, STAGE_READ, actor->calls->new_read(actor, &request), error);
 }
 
 static bool send_begin(struct actor *actor, enum actor_stage stage, struct error *error)
@@ -130,49 +117,15 @@ static bool send_begin(struct actor *actor, enum actor_stage stage, struct error
     return send_call(actor, stage, cluster_new_call(actor->node->cluster, "begin"), error);
 }
 
-/* The history has the rows' fixed columns, and which extra ones they go out with. */
-static void record_write(struct actor *actor)
-{
-    const struct cluster *cluster = actor->node->cluster;
-    history_write(cluster->history, actor->op.id, actor->version, actor->lines);
-    if (actor->target)
-        history_target(cluster->history, actor->op.id, actor->target);
-    if (actor->statement)
-        statement_history_send(cluster->history, actor->op.id,
-                               json_get(actor->statement, "values"));
-    if (!cluster->column_log)
-        return;
-    column_log_write(cluster->column_log, actor->op.id, actor->evolving_columns);
-    for (guint i = 0; i < actor->lines->len; i++)
-        actor->lines->pdata[i] =
-            evolving_columns_fill(actor->lines->pdata[i], actor->op.id * ROW_IDS_PER_OPERATION + i,
-                                  actor->evolving_columns);
-}
-
 static bool send_write(struct actor *actor, struct error *error)
 {
-    if (actor->attempts++ == 0)
-        record_write(actor);
-    if (actor->statement)
-        return send_call(actor, STAGE_WRITE,
-                         statement_calls_execute(actor->node->cluster, actor->op.id,
-                                                 actor->statement, actor->target),
-                         error);
-    cJSON *call = calls_write(actor->node->cluster, &actor->op, actor->evolving_columns);
-    if (actor->target)
-        json_set_text(call, "version", actor->target);
-    if (habits_of(actor).skip_validation)
-        json_set_bool(call, "unvalidated", true);
-    return send_call(actor, STAGE_WRITE, call, error);
-}
-
-static bool send_creation(struct actor *actor, struct error *error)
-{
-    g_autoptr(cJSON) names = cJSON_CreateArray();
-    JSON_EACH (column, json_get(plan_of(actor)->table, "columns"))
-        json_push_text(names, json_text(column, "name"));
-    statement_calls_fit(actor->node->cluster, actor->statement, names);
-    return send_write(actor, error);
+    if (actor->attempts++ == 0) {
+        history_write(history_of(actor), actor->op.id, actor->version, actor->lines);
+        if (actor->target)
+            history_target(history_of(actor), actor->op.id, actor->target);
+        actor->calls->record_write(actor);
+    }
+    return send_call(actor, STAGE_WRITE, actor->calls->new_write(actor), error);
 }
 
 bool actor_begin(struct actor *actor, const struct plan_op *op, enum phase phase,
@@ -183,12 +136,11 @@ bool actor_begin(struct actor *actor, const struct plan_op *op, enum phase phase
     actor->node->operation = op->id;
     actor->phase = phase;
     actor->begun_us = clock_now_us();
-    g_autoptr(GArray) keys = plan_of(actor)->table ? NULL : rows_keys(op);
-    history_invoke(history_of(actor), op->id, actor->node->name, op->kind, phase, keys);
-    if (plan_of(actor)->table)
-        actor->statement = statement_calls_invoke(actor->node->cluster, op);
+    actor->habits = phase == PHASE_LOAD ? plan_of(actor)->scenario.application
+                                        : (struct scenario_application){0};
+    actor->calls->invoke(actor);
     if (op->kind == OP_CREATE)
-        return send_creation(actor, error);
+        return send_write(actor, error);
     if (op->kind == OP_PASS_TIME) {
         actor->stage = STAGE_PASS_TIME;
         return true;
@@ -206,40 +158,13 @@ static void succeed(struct actor *actor, const char *version)
 static void remember_version(struct actor *actor, const char *version)
 {
     GPtrArray *known = actor->known_versions;
-    bool has_rows = actor->statement ? json_first(json_get(actor->statement, "values")) &&
-                                           !json_get(actor->statement, "ref")
-                                     : actor->lines->len > 0;
     if (actor->op.kind == OP_DROP || actor->op.kind == OP_CREATE)
         g_ptr_array_set_size(known, 0);
-    if (!version || !has_rows || actor->op.kind == OP_UPDATE)
+    if (!version || !actor->calls->adds_rows(actor))
         return;
     g_ptr_array_add(known, g_strdup(version));
     if (known->len > KNOWN_VERSION_LIMIT)
         g_ptr_array_remove_index(known, 0);
-}
-
-static void record_read(const struct actor *actor, const struct reply *reply, enum read_scope scope,
-                        const char *version)
-{
-    if (actor->statement) {
-        history_begin_read(history_of(actor), actor->op.id, actor->node->name, scope, version);
-        statement_history_answer(history_of(actor), json_get(reply->header, "names"), reply->lines);
-        return;
-    }
-    POINTERS_EACH (char, line, reply->lines)
-        line[reads_take_columns(actor->node, actor->op.id, line, strlen(line))] = '\0';
-    history_read(history_of(actor), actor->op.id, actor->node->name, scope, version, reply->lines);
-}
-
-/* Works out what it writes from the rows that it has read. Returns why it cannot, or NULL. */
-static const char *derive_rows(struct actor *actor, const GPtrArray *lines)
-{
-    if (actor->statement)
-        return statement_calls_recompute(actor->node->cluster, actor->statement, lines)
-                   ? NULL
-                   : "it could not compute new rows from those that it saw";
-    actor->lines = rows_written(plan_of(actor), &actor->op, lines);
-    return actor->lines ? NULL : "it did not see one row a key";
 }
 
 static bool after_read(struct actor *actor, const struct reply *reply, struct error *error)
@@ -247,17 +172,18 @@ static bool after_read(struct actor *actor, const struct reply *reply, struct er
     const char *reported = json_text(reply->header, "version");
     const char *version = actor->version ? actor->version : reported;
     enum read_scope scope = actor->version ? READ_VERSION : READ_HEAD;
-    record_read(actor, reply, op_reads_first(actor->op.kind) ? READ_KEYS : scope, version);
+    actor->calls->record_read(actor, reply, op_reads_first(actor->op.kind) ? READ_KEYS : scope,
+                              version);
     if (op_only_reads(actor->op.kind)) {
         succeed(actor, version);
         return true;
     }
-    const char *obstacle = derive_rows(actor, reply->lines);
+    const char *obstacle = actor->calls->derive_rows(actor, reply->lines);
     if (obstacle) {
         end(actor, &(struct op_ending){OUTCOME_FAIL, .error = obstacle});
         return true;
     }
-    if (habits_of(actor).refresh_before_write)
+    if (actor->habits.refresh_before_write)
         return send_begin(actor, STAGE_REFRESH, error);
     return send_write(actor, error);
 }
@@ -278,39 +204,25 @@ static bool after_changes(struct actor *actor, const struct reply *reply, struct
     return true;
 }
 
-/* Why the operation makes no sense on its handle, or NULL. */
-static const char *find_obstacle(const struct actor *actor, const struct reply *handle)
-{
-    if (actor->op.kind == OP_ROLLBACK &&
-        (!actor->target || !g_strcmp0(actor->target, actor->version)))
-        return "there is no other version to go back to";
-    bool fits = actor->statement
-                    ? statement_calls_fit(actor->node->cluster, actor->statement,
-                                          json_get(handle->header, "names"))
-                    : !op_alters(actor->op.kind) ||
-                          evolving_columns_allow(evolving_columns_of(actor->evolving_columns),
-                                                 actor->op.kind);
-    return fits ? NULL : "the table's columns do not allow it";
-}
-
 static bool after_begin(struct actor *actor, const struct reply *reply, struct error *error)
 {
+    bool fits = false;
     actor->version = g_strdup(json_text(reply->header, "version"));
-    if (plan_of(actor)->evolves &&
-        !(actor->evolving_columns = cJSON_Duplicate(json_get(reply->header, "columns"), true)))
-        return node_blame(actor->node, "load the table", "its reply has no columns", error);
-    if (actor->statement && !json_get(reply->header, "names"))
-        return node_blame(actor->node, "load the table", "its reply has no names", error);
-    if (actor->op.kind == OP_ROLLBACK)
+    if (!actor->calls->take_handle(actor, reply, &fits, error))
+        return false;
+    const char *obstacle = fits ? NULL : "the table's columns do not allow it";
+    if (actor->op.kind == OP_ROLLBACK) {
         actor->target = travel_destination(actor);
-    const char *obstacle = find_obstacle(actor, reply);
+        if (!actor->target || !g_strcmp0(actor->target, actor->version))
+            obstacle = "there is no other version to go back to";
+    }
     if (obstacle) {
         end(actor, &(struct op_ending){OUTCOME_FAIL, .error = obstacle});
         return true;
     }
     if (op_reads_first(actor->op.kind))
         return send_read(actor, error);
-    actor->lines = actor->statement ? NULL : rows_written(plan_of(actor), &actor->op, NULL);
+    actor->calls->derive_rows(actor, NULL);
     return send_write(actor, error);
 }
 
@@ -331,17 +243,18 @@ static bool after_success(struct actor *actor, const struct reply *reply, struct
 static void after_error(struct actor *actor, const struct reply *reply, const char *text)
 {
     const cJSON *cause = json_get(reply->header, "error");
-    actor->was_refused = actor->statement && json_is(cause, "type", "Unsupported");
-    actor->found_no_table = actor->statement && json_is(cause, "type", "NoTable");
+    if (actor->statement)
+        actor->refusal = json_is(cause, "type", "Unsupported") ? REFUSAL_UNSUPPORTED
+                         : json_is(cause, "type", "NoTable")   ? REFUSAL_NO_TABLE
+                                                               : REFUSAL_NONE;
     bool definite =
-        actor->was_refused || actor->found_no_table ||
+        actor->refusal != REFUSAL_NONE ||
         node_error_is_definite(actor->node, json_text(cause, "type"), json_text(cause, "message"));
     /* A refusal speaks of one attempt. An earlier one may still have applied. */
     bool refused = definite && actor->stage == STAGE_WRITE;
     bool unknown = actor->attempts > (refused ? 1 : 0);
-    bool retries_blindly = unknown && actor->stage == STAGE_WRITE &&
-                           habits_of(actor).retry_unknown && actor->op.kind != OP_CREATE &&
-                           actor->attempts < BLIND_ATTEMPT_LIMIT;
+    bool retries_blindly = unknown && actor->stage == STAGE_WRITE && actor->habits.retry_unknown &&
+                           actor->op.kind != OP_CREATE && actor->attempts < BLIND_ATTEMPT_LIMIT;
     /* A needless conflict is legal, and the table must be filled all the same. */
     bool must_land = refused && actor->phase == PHASE_SETUP && !actor->statement &&
                      actor->attempts < SETUP_ATTEMPT_LIMIT;

@@ -23,13 +23,18 @@ enum actor_stage {
     STAGE_RETRY,     /* waits for its driver, to send the write again */
 };
 
+/* The types of error that the protocol of statements defines. */
+enum actor_refusal { REFUSAL_NONE, REFUSAL_UNSUPPORTED, REFUSAL_NO_TABLE };
+
 struct actor {
     struct node *node;
+    const struct calls *calls;
     GPtrArray *known_versions; /* borrowed: all actors add to it, and time travel draws on it */
     int64_t call_ms;
     enum actor_stage stage;
     struct plan_op op;
     enum phase phase;
+    struct scenario_application habits; /* the load's alone: set-up and audit have no bad ones */
     int64_t begun_us;
     int64_t rests_until_us;  /* an actor backs off after an error, as an application would */
     char *version;           /* of its handle, or of the version that it asked for */
@@ -39,9 +44,9 @@ struct actor {
     GPtrArray *lines;        /* that it writes */
     cJSON *statement;        /* resolved; NULL unless it is a statement case */
     int attempts;
-    enum outcome outcome;             /* of the last operation that ended */
-    bool has_hung;                    /* that one got no reply, with no fault active */
-    bool was_refused, found_no_table; /* by the type of its error */
+    enum outcome outcome; /* of the last operation that ended */
+    bool has_hung;        /* that one got no reply, with no fault active */
+    enum actor_refusal refusal;
     char *error;
 };
 

@@ -1,8 +1,9 @@
 #include "run/reads.h"
 
-#include "run/calls.h"
 #include "spec/plan/rows.h"
 #include "system/cluster/job_specs.h"
+
+#include <inttypes.h>
 
 const char *const reads_origin_names[] = {
     [FROM_HEAD] = "head",
@@ -10,6 +11,13 @@ const char *const reads_origin_names[] = {
     [FROM_HANDLE] = "handle",
     [FROM_FILES] = "files",
 };
+
+void reads_set_keys(cJSON *call, struct key_list keys)
+{
+    cJSON *texts = cJSON_AddArrayToObject(call, "keys");
+    for (guint i = 0; i < keys.count; i++)
+        json_push_format(texts, "%" PRId64, keys.items[i]);
+}
 
 cJSON *reads_new_call(const struct cluster *cluster, const struct read_request *request)
 {
@@ -22,7 +30,7 @@ cJSON *reads_new_call(const struct cluster *cluster, const struct read_request *
     if (request->from == FROM_VERSION)
         json_set_text(call, "version", request->version);
     if (request->from == FROM_HANDLE)
-        calls_set_keys(call, request->keys);
+        reads_set_keys(call, request->keys);
     /* The driver of a table case need not know of shapes. */
     if (cluster->plan->stream || request->shape != QUERY_SCAN)
         json_set_text(call, "shape", query_shape_names[request->shape]);

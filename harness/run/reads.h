@@ -27,6 +27,9 @@ struct read_request {
     bool of_copy;        /* it goes to the follower's copy of the table */
 };
 
+/* The "keys" of a call that reads or deletes by key. */
+void reads_set_keys(cJSON *call, struct key_list keys);
+
 /* The driver call, for the caller to free. */
 cJSON *reads_new_call(const struct cluster *cluster, const struct read_request *request);
 

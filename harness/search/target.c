@@ -6,8 +6,6 @@
 #include "reports/result/result_of_case.h"
 #include "run/worker/folder.h"
 
-#include <string.h>
-
 bool target_open(struct target *target, const char *folder, const GPtrArray *kinds,
                  struct error *error)
 {
@@ -35,22 +33,14 @@ void target_close(struct target *target)
     g_clear_pointer(&target->kinds, g_ptr_array_unref);
 }
 
-/* The third field of its signature, for the caller to free. */
-static char *subject_of(const struct reported_anomaly *anomaly)
-{
-    struct signature_parts parts = signature_parse(anomaly->finding);
-    g_autofree char *stack = parts.stack;
-    g_autofree char *kind = parts.kind;
-    g_auto(GStrv) fields = g_strsplit(anomaly->finding + (stack ? strlen(stack) : 0), "/", -1);
-    return g_strdup(g_strv_length(fields) > 2 ? fields[2] : "");
-}
-
+/* With `operation` NULL, the first of that kind. */
 static const struct reported_anomaly *find_kind(const struct result *result, const char *kind,
-                                                const char *subject)
+                                                const char *operation)
 {
     ARRAY_EACH (struct reported_anomaly, anomaly, result ? result->conclusion.anomalies : NULL) {
-        g_autofree char *own = subject ? subject_of(anomaly) : NULL;
-        if (g_str_equal(anomaly_name(anomaly->kind), kind) && g_strcmp0(own, subject) == 0)
+        g_auto(signature_parts_t) parts = signature_parse(anomaly->finding);
+        if (g_str_equal(anomaly_name(anomaly->kind), kind) &&
+            (!operation || !g_strcmp0(parts.operation, operation)))
             return anomaly;
     }
     return NULL;
@@ -60,9 +50,9 @@ guint target_count_shown(const struct target *target, const struct result *resul
 {
     guint count = 0;
     POINTERS_EACH (char, kind, target->kinds) {
-        g_autofree char *subject =
-            target->plan->table ? subject_of(find_kind(target->result, kind, NULL)) : NULL;
-        count += find_kind(result, kind, subject) != NULL;
+        g_auto(signature_parts_t) parts =
+            signature_parse(find_kind(target->result, kind, NULL)->finding);
+        count += find_kind(result, kind, target->plan->table ? parts.operation : NULL) != NULL;
     }
     return count;
 }

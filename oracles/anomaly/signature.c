@@ -124,7 +124,15 @@ struct signature_parts signature_parse(const char *signature)
     for (guint i = 1; i < count; i++) {
         length += strlen(parts[i - 1]) + 1;
         if (anomaly_is_known(parts[i]))
-            return (struct signature_parts){g_strndup(signature, length - 1), g_strdup(parts[i])};
+            return (struct signature_parts){g_strndup(signature, length - 1), g_strdup(parts[i]),
+                                            g_strdup(parts[i + 1])};
     }
     return (struct signature_parts){count > 1 ? g_strdup(parts[0]) : NULL};
+}
+
+void signature_parts_clear(struct signature_parts *parts)
+{
+    g_free(parts->stack);
+    g_free(parts->kind);
+    g_free(parts->operation);
 }

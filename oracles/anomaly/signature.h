@@ -24,10 +24,11 @@ char *signature_senders(const struct record *record, const struct operation *op)
 const struct recorded_fault *signature_first_hit(const struct record *record,
                                                  const struct operation *op, const char **step);
 
-/* What a signature in a user's file names. Each is NULL if it has no such part; the caller frees
- * them. */
-struct signature_parts {
-    char *stack, *kind;
-};
+/* What a signature names. In a user's file it may lack a part, which is then NULL. */
+typedef struct signature_parts {
+    char *stack, *kind, *operation;
+} signature_parts_t;
 
 struct signature_parts signature_parse(const char *signature);
+void signature_parts_clear(struct signature_parts *parts);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(signature_parts_t, signature_parts_clear)

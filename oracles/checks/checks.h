@@ -21,6 +21,9 @@ void changefeed_check(struct inquiry *inquiry);
 void serializable_check(struct inquiry *inquiry);
 void liveness_check(struct inquiry *inquiry);
 
+/* A tagged version is retained. A statement case has its own check, since its refs can end. */
+void tags_check(struct inquiry *inquiry);
+
 /* Holds the last reads of the head to the rows that the replay of the log has not accounted for. */
 void survivors_check(struct inquiry *inquiry);
 

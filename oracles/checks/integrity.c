@@ -76,7 +76,7 @@ static char *describe_damage(int64_t expected_bytes, int64_t actual_bytes)
                            expected_bytes);
 }
 
-static void check_tags(struct inquiry *inquiry)
+void tags_check(struct inquiry *inquiry)
 {
     ARRAY_EACH (struct operation, op, inquiry->record->operations) {
         int position = record_position(inquiry->record, op->version);
@@ -124,8 +124,6 @@ void integrity_check(struct inquiry *inquiry)
     struct sql *sql = inquiry->record->sql;
     g_autofree bool *required = retention_required(inquiry->record);
     g_autofree char *flags = g_strnfill(inquiry->versions->len, '0');
-    if (!inquiry->record->statements) /* where a tag can be dropped, or have an age */
-        check_tags(inquiry);
     check_readable(inquiry, required);
     ARRAY_EACH (struct version, version, inquiry->versions) {
         inquiry->evidence[PROPERTY_INTEGRITY] += version->commit->retained;

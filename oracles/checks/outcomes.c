@@ -15,11 +15,11 @@ static void check_guesses(struct inquiry *inquiry)
     }
 }
 
-/* Libraries can commit a compaction in several steps, of which only the last may have failed. */
+/* Of maintenance that commits in steps, only the last step may have failed. */
 static bool may_stop_half_way(const struct record *record, const struct operation *op)
 {
-    return record->statements && op->kind == OP_COMPACT &&
-           json_get(record_statement(record, op)->resolved, "options");
+    return record->statements && op_maintains(op->kind) &&
+           record_statement(record, op)->commits_in_steps;
 }
 
 void outcomes_check(struct inquiry *inquiry)

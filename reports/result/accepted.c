@@ -26,8 +26,7 @@ static void free_acceptance(void *pointer)
     g_free(entry->reason);
     g_clear_pointer(&entry->kinds, g_ptr_array_unref);
     g_free(entry->since);
-    g_free(entry->parts.stack);
-    g_free(entry->parts.kind);
+    signature_parts_clear(&entry->parts);
     g_free(entry);
 }
 

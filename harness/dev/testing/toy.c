@@ -1,8 +1,8 @@
 #include "dev/testing/toy.h"
 
-#include "base/random.h"
+#include "dev/testing/toy_clients.h"
 
-enum { KEYS = 2, CLIENTS = 3, FRESH_KEY = 100 };
+enum { KEYS = 2, FRESH_KEY = 100 };
 
 struct play {
     struct toy *toy;
@@ -10,7 +10,6 @@ struct play {
     enum anomaly_kind plant;
     bool is_planted;
     int now;
-    bool must_act[TOY_OPS], must_end[TOY_OPS];
 };
 
 static int roll(struct play *play, int sides)
@@ -164,7 +163,6 @@ static void act_read(struct play *play, struct toy_op *op)
 static void act(struct play *play, int index)
 {
     struct toy_op *op = &play->toy->ops[index];
-    play->must_act[index] = false;
     if (op->kind == OP_READ)
         act_read(play, op);
     else if (op->kind == OP_APPEND)
@@ -175,7 +173,7 @@ static void act(struct play *play, int index)
         act_keyed(play, index);
 }
 
-static void begin(struct play *play, int index)
+static enum outcome begin(struct play *play, int index)
 {
     static const enum op_kind kinds[] = {OP_APPEND, OP_APPEND, OP_UPDATE, OP_UPDATE,
                                          OP_DELETE, OP_MERGE,  OP_MERGE,  OP_COMPACT,
@@ -189,33 +187,7 @@ static void begin(struct play *play, int index)
     op->begin = ++play->now;
     op->outcome = op->kind == OP_READ ? OUTCOME_OK : outcomes[roll(play, G_N_ELEMENTS(outcomes))];
     op->version = play->toy->version_count - 1;
-    play->must_end[index] = true;
-    play->must_act[index] =
-        op->outcome == OUTCOME_OK || (op->outcome == OUTCOME_UNKNOWN && roll(play, 3) > 0);
-}
-
-/* Only an unknown operation can end before it acts. False once all are over. */
-static bool step(struct play *play, int *begun)
-{
-    int running = 0;
-    int pending = 0;
-    for (int i = 0; i < *begun; i++) {
-        running += play->must_end[i];
-        pending += play->must_act[i];
-    }
-    int index = roll(play, MIN(*begun + 1, TOY_OPS));
-    struct toy_op *op = &play->toy->ops[index];
-    if (index == *begun && running < CLIENTS) {
-        begin(play, (*begun)++);
-        return true;
-    }
-    if (play->must_act[index] && (op->outcome != OUTCOME_UNKNOWN || roll(play, 3) == 0)) {
-        act(play, index);
-    } else if (play->must_end[index]) {
-        op->end = ++play->now;
-        play->must_end[index] = false;
-    }
-    return *begun < TOY_OPS || running + pending > 0;
+    return op->outcome;
 }
 
 bool toy_make(struct toy *toy, uint64_t seed, enum anomaly_kind plant)
@@ -228,7 +200,15 @@ bool toy_make(struct toy *toy, uint64_t seed, enum anomaly_kind plant)
                         .is_serializable =
                             plant == WRITE_SKEW || (plant == ANOMALY_KINDS && seed & 8)};
     toy->versions[0].parent = TOY_NONE;
-    for (int begun = 0; step(&play, &begun);)
-        continue;
+    struct toy_clients clients = {&play.random, TOY_OPS};
+    int index = 0;
+    for (enum toy_turn turn; (turn = toy_clients_next(&clients, &index)) != TOY_OVER;) {
+        if (turn == TOY_BEGIN)
+            toy_clients_expect(&clients, begin(&play, index));
+        else if (turn == TOY_END)
+            toy->ops[index].end = ++play.now;
+        else
+            act(&play, index);
+    }
     return play.is_planted || plant == ANOMALY_KINDS;
 }

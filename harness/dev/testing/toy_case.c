@@ -1,8 +1,8 @@
 #include "dev/testing/toy_case.h"
 
-#include "base/random.h"
+#include "dev/testing/toy_clients.h"
 
-enum { KEYS = 3, VALUES = 3, CLIENTS = 3, FILLING_OPS = 2, TRANSACTIONS = 2 };
+enum { KEYS = 3, VALUES = 3, FILLING_OPS = 2, TRANSACTIONS = 2 };
 
 struct play {
     struct toy_case *toy;
@@ -11,7 +11,6 @@ struct play {
     bool is_planted;
     int now;
     int transaction; /* the last that has committed */
-    bool must_act[TOY_CASE_OPS], must_end[TOY_CASE_OPS];
 };
 
 static int roll(struct play *play, int sides)
@@ -166,7 +165,7 @@ static struct toy_statement draw_statement(struct play *play, int index)
     return drawn;
 }
 
-static void begin(struct play *play, int index)
+static enum outcome begin(struct play *play, int index)
 {
     struct toy_call *call = &play->toy->calls[index];
     int luck = roll(play, 8);
@@ -180,37 +179,7 @@ static void begin(struct play *play, int index)
         call->version--;
     if (call->statement.kind == OP_RECOMPUTE)
         call->saw = toy_statement_matches(&call->statement, table_at(play, call->version));
-    play->must_end[index] = true;
-    play->must_act[index] =
-        call->outcome == OUTCOME_OK || (call->outcome == OUTCOME_UNKNOWN && roll(play, 3) > 0);
-}
-
-/* Only an unknown operation can end before it acts. False once all are over. */
-static bool step(struct play *play, int *begun)
-{
-    int running = 0;
-    int pending = 0;
-    for (int i = 0; i < *begun; i++) {
-        running += play->must_end[i];
-        pending += play->must_act[i];
-    }
-    int index = roll(play, MIN(*begun + 1, TOY_CASE_OPS));
-    struct toy_call *call = &play->toy->calls[index];
-    if (index == *begun && running < CLIENTS) {
-        begin(play, (*begun)++);
-        return true;
-    }
-    if (play->must_act[index] && (call->outcome != OUTCOME_UNKNOWN || roll(play, 3) == 0)) {
-        play->must_act[index] = false;
-        if (call->statement.kind == OP_READ)
-            act_read(play, call);
-        else
-            act_write(play, index);
-    } else if (play->must_end[index] && (!play->must_act[index] || roll(play, 2) == 0)) {
-        call->end = ++play->now;
-        play->must_end[index] = false;
-    }
-    return *begun < TOY_CASE_OPS || running + pending > 0;
+    return call->outcome;
 }
 
 bool toy_case_make(struct toy_case *toy, uint64_t seed, enum toy_bug bug)
@@ -220,7 +189,17 @@ bool toy_case_make(struct toy_case *toy, uint64_t seed, enum toy_bug bug)
                              .tags_commits = seed & 1,
                              .tells_versions = seed & 2,
                              .is_serializable = seed & 4};
-    for (int begun = 0; step(&play, &begun);)
-        continue;
+    struct toy_clients clients = {&play.random, TOY_CASE_OPS};
+    int index = 0;
+    for (enum toy_turn turn; (turn = toy_clients_next(&clients, &index)) != TOY_OVER;) {
+        if (turn == TOY_BEGIN)
+            toy_clients_expect(&clients, begin(&play, index));
+        else if (turn == TOY_END)
+            toy->calls[index].end = ++play.now;
+        else if (toy->calls[index].statement.kind == OP_READ)
+            act_read(&play, &toy->calls[index]);
+        else
+            act_write(&play, index);
+    }
     return play.is_planted || bug == TOY_NO_BUG;
 }

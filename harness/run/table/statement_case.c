@@ -54,7 +54,7 @@ static bool create_table(struct table_load *table_load, struct actor *first, str
 {
     if (!table_load_perform_extra(table_load, first, (struct plan_op){.kind = OP_CREATE}, error))
         return false;
-    if (first->was_refused)
+    if (first->refusal == REFUSAL_UNSUPPORTED)
         return error_set(error, ERROR_UNSUPPORTED, "the table cannot be created: %s", first->error);
     return !first->error || node_blame(first->node, "create the table", first->error, error);
 }
@@ -83,7 +83,7 @@ static bool recover(void *context, bool *is_wedged, struct error *error)
         return false;
     if ((operations_include(ops, OP_CREATE) || operations_include(ops, OP_DROP)) &&
         (!table_load_perform_extra(table_load, auditor, (struct plan_op){.kind = OP_READ}, error) ||
-         (auditor->found_no_table &&
+         (auditor->refusal == REFUSAL_NO_TABLE &&
           !recovery_insist(table_load, (struct plan_op){.kind = OP_CREATE}, error))))
         return false;
     return recovery_write_and_read(context, is_wedged, error);

@@ -12,7 +12,7 @@ const struct shape variations_shape = {
         {"values", SHAPE_LIST, .required = true, .min = 1, .members = SHAPE_OF(.type = SHAPE_ANY)},
         {"with", SHAPE_MAP, .members = SHAPE_OF(.type = SHAPE_TEXT)},
         {"waives", SHAPE_TEXTS, .min = 1, .choices = claim_names},
-        {"keeps_ms", SHAPE_INT, .max = STATEMENT_AGE_LIMIT_MS},
+        {"keeps_ms", SHAPE_INT, .max = STATEMENT_AGE_LIMIT_MS}, {"commits_in_steps", SHAPE_BOOL},
         {"source", SHAPE_TEXT, .required = true}),
 };
 
@@ -26,6 +26,8 @@ static const char *find_flaw(const cJSON *variation)
         return "an option needs \"of\", and a property takes none";
     if (!is_property && (json_get(variation, "waives") || json_get(variation, "keeps_ms")))
         return "only a property can have \"waives\" or \"keeps_ms\"";
+    if (is_property && json_get(variation, "commits_in_steps"))
+        return "only an option can have \"commits_in_steps\"";
     JSON_EACH (value, json_get(variation, "values")) {
         if (is_property && !cJSON_IsString(value))
             return "the values of a property are strings";
@@ -66,4 +68,14 @@ int64_t variations_keeps_ms(const cJSON *stack, const cJSON *properties)
             least_ms = MIN(least_ms, json_int_or(variation, "keeps_ms", INT64_MAX));
     }
     return least_ms;
+}
+
+bool variations_commit_in_steps(const cJSON *stack, const cJSON *options)
+{
+    JSON_EACH (variation, json_get(stack, "variations")) {
+        if (json_bool(variation, "commits_in_steps") &&
+            json_get(options, json_text(variation, "option")))
+            return true;
+    }
+    return false;
 }

@@ -12,3 +12,6 @@ bool variations_waive(const cJSON *stack, const cJSON *properties, const char *c
 
 /* The age at which such a table may forget versions by itself, or INT64_MAX. */
 int64_t variations_keeps_ms(const cJSON *stack, const cJSON *properties);
+
+/* Whether maintenance with these options, which may be NULL, makes several commits. */
+bool variations_commit_in_steps(const cJSON *stack, const cJSON *options);

@@ -82,7 +82,9 @@ static void test_maintenance_keeps_every_value(void)
 #define COMPACTED "[" APPEND(ROW(1, 9)) SCAN(ROW(1, 9)) ", {'kind': 'compact'},"
     ASSERT_STATEMENTS(V, COMPACTED SCAN(ROW(1, 9)) "]", "");
     ASSERT_STATEMENTS(V, "[{'kind': 'compact', 'ends': 'fail', 'commits': 1}]", "failed-write-applied");
-    ASSERT_STATEMENTS(V, "[{'kind': 'compact', 'options': {'steps': 2}, 'ends': 'fail', 'commits': 1}]", "");
+#define IN_STEPS "{'stack': {'variations': {'v': {'option': 'steps', 'commits_in_steps': true}}}}"
+    ASSERT_STATEMENTS(IN_STEPS, "[{'kind': 'compact', 'options': {'steps': 2}, 'ends': 'fail', 'commits': 1}]", "");
+    ASSERT_STATEMENTS(IN_STEPS, "[{'kind': 'compact', 'options': {'size': 2}, 'ends': 'fail', 'commits': 1}]", "failed-write-applied");
     ASSERT_STATEMENTS(V, COMPACTED SCAN(ROW(1, null)) "]", "maintenance-changed-data");
 }
 
