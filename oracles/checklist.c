@@ -33,6 +33,7 @@ static const struct check checks[] = {
     /* The expected table, by replaying the commits. */
     {FOR_KEYED, timeline_replay, .only_if = has_log},
     {FOR_STATEMENTS, statements_check, .only_if = has_log},
+    {FOR_STATEMENTS, definitions_check, .only_if = has_log},
     {FOR_TABLE, exactly_once_check, .only_if = has_log},
     {FOR_TABLE, outcomes_check, .only_if = has_log},
     {FOR_KEYED, snapshot_check, .only_if = has_log}, /* places each read */

@@ -75,6 +75,29 @@ static void test_a_merge_joins_on_a_partition_of_nanoseconds(void)
     ASSERT_RUN("run nanos.json --stack iceberg-java", 0, "PASS");
 }
 
+static void test_a_read_of_a_missing_column_fails(void)
+{
+    testing_write(
+        "late.json",
+        "{'table': {}, 'operations': ["
+        "{'id': 1, 'actor': 'writer-1', 'kind': 'append', 'values': [{}]},"
+        " {'id': 2, 'actor': 'writer-1', 'kind': 'add-column', 'column': 'x', 'type': 'int'},"
+        " {'id': 3, 'actor': 'writer-1', 'kind': 'drop-column', 'column': 'x'},"
+        " {'id': 4, 'actor': 'reader-1', 'kind': 'read', 'columns': ['key', 'x'], 'waits': "
+        "true}]}");
+    ASSERT_RUN("run late.json --stack iceberg-java", 0, "0 ok, 1 failed");
+}
+
+static void test_a_table_that_the_load_cannot_create_is_unsupported(void)
+{
+    testing_write(
+        "old.json",
+        "{'table': {'columns': {'x': 'timestamp_ns'}, 'properties': {'format-version': '1'}},"
+        " 'limits': {'recovery_ms': 1000},"
+        " 'operations': [{'id': 1, 'actor': 'writer-1', 'kind': 'create'}]}");
+    ASSERT_RUN("run old.json --stack iceberg-java", 3, "the table cannot be created");
+}
+
 /* The race is not won every time. */
 static void test_commits_that_race_in_a_catalog_are_lost(void)
 {
@@ -91,4 +114,6 @@ TESTING_MAIN(TEST(test_one_seed_gives_one_history_and_another_schedule_another),
              TEST(test_a_sweep_soon_finds_a_commit_that_a_reply_had_sent_again),
              TEST(test_a_hunt_raises_no_false_alarm),
              TEST(test_a_merge_joins_on_a_partition_of_nanoseconds),
+             TEST(test_a_read_of_a_missing_column_fails),
+             TEST(test_a_table_that_the_load_cannot_create_is_unsupported),
              TEST(test_commits_that_race_in_a_catalog_are_lost))

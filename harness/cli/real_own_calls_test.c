@@ -23,6 +23,21 @@ static void test_a_call_that_never_works_is_an_error(void)
     write_stack("table.tidy()");
     ASSERT_RUN("hunt --stack tidy.json --seed 1 --jobs 1", 2,
                "own_operations.tidy does not work, with no fault and no rival: AttributeError");
+    write_stack("pass");
+    ASSERT_RUN("sweep --stack tidy.json --operations tidy --seed 1 --cases 1 --jobs 1", 2,
+               "it sent no request to the table");
+    write_stack("yield");
+    ASSERT_RUN("sweep --stack tidy.json --operations tidy --seed 1 --cases 1 --jobs 1", 3,
+               "must not be async or yield");
+}
+
+static void test_a_sweep_gives_an_eager_vacuum_something_to_take(void)
+{
+    write_stack(
+        "print('tidying'); table.vacuum(0, dry_run=False, enforce_retention_duration=False)");
+    ASSERT_RUN("sweep --stack tidy.json --operations tidy --seed 1 --cases 1 --jobs 1 --out eager",
+               1, "dangling-file");
+    ASSERT_SHELL("grep -q tidying eager/cases/*/logs/writer-1.log", 0);
 }
 
 static void test_a_call_is_held_to_its_effect_and_replayed_as_it_was(void)
@@ -42,4 +57,5 @@ static void test_a_call_is_held_to_its_effect_and_replayed_as_it_was(void)
 
 TESTING_MAIN(TEST(test_the_manuals_example_is_short_and_reaches_a_verdict),
              TEST(test_a_call_that_never_works_is_an_error),
+             TEST(test_a_sweep_gives_an_eager_vacuum_something_to_take),
              TEST(test_a_call_is_held_to_its_effect_and_replayed_as_it_was))

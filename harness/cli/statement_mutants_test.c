@@ -75,6 +75,8 @@ static const struct mutant mutants[] = {
 
     {"dropped-column-comes-back", wrong_column_values},
     {"renamed-column-loses-its-values", wrong_column_values},
+    {"renaming-widens-the-column", "corrupt-row"},
+    {"repartitioning-keeps-old-fields", "lost-write"},
     {"write-undoes-a-schema-change", wrong_columns},
     {"rollback-restores-columns", wrong_columns},
     {"rollback-keeps-later-deletes", "lost-write"},

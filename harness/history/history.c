@@ -253,9 +253,10 @@ void history_commit(struct history *history, int64_t position, const cJSON *entr
     add_notes(history, position, entry);
     if (cJSON_IsFalse(json_get(entry, "reachable")))
         sql_run(history->sql, "INSERT INTO unreachable_commits VALUES (?)", "i", position);
-    if (json_text(entry, "shows") || json_bool(entry, "absent"))
-        sql_run(history->sql, "INSERT INTO commit_states VALUES (?, ?, ?)", "iti", position,
-                json_text(entry, "shows"), (int64_t)json_bool(entry, "absent"));
+    g_autofree char *definition = cJSON_PrintUnformatted(json_get(entry, "table"));
+    if (json_text(entry, "shows") || json_bool(entry, "absent") || definition)
+        sql_run(history->sql, "INSERT INTO commit_states VALUES (?, ?, ?, ?)", "itit", position,
+                json_text(entry, "shows"), (int64_t)json_bool(entry, "absent"), definition);
     JSON_EACH (part, json_get(entry, "parts"))
         sql_run(history->sql, "INSERT INTO commit_parts VALUES (?, ?)", "it", position,
                 part->valuestring);

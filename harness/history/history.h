@@ -60,6 +60,10 @@ void history_read_change(struct history *history, const char *line, int64_t copi
  * is + or - and a row. The operation's own version says how far it got. */
 void history_feed(struct history *history, int64_t op, const char *after, const GPtrArray *lines);
 
+/* The errors of an operation that was not sent, because it made no sense on its handle. */
+#define HISTORY_UNFIT "the table's columns do not allow it"
+#define HISTORY_NO_TARGET "there is no other version to go back to"
+
 struct op_ending {
     enum outcome outcome;
     const char *version; /* that the driver reported or a time travel asked for, or NULL */

@@ -77,7 +77,9 @@ const char history_layers_schema[] =
     "CREATE TABLE layer_reads (layer INT NOT NULL, engine TEXT, error TEXT, rows TEXT NOT NULL);\n";
 
 const char history_statements_schema[] =
-    "CREATE TABLE statements (operation INTEGER PRIMARY KEY, statement TEXT NOT NULL, sent TEXT);\n"
+    "CREATE TABLE statements (operation INTEGER PRIMARY KEY, statement TEXT NOT NULL, sent TEXT,\n"
+    "  sent_us INT);\n"
     "CREATE TABLE answers (read INTEGER PRIMARY KEY, names TEXT, rows TEXT NOT NULL);\n"
-    "CREATE TABLE commit_states (position INTEGER PRIMARY KEY, shows TEXT, absent INT NOT NULL);\n"
+    "CREATE TABLE commit_states (position INTEGER PRIMARY KEY, shows TEXT, absent INT NOT NULL,\n"
+    "  definition TEXT);\n"
     "CREATE TABLE log_marks (begin_us INT NOT NULL, end_us INT NOT NULL, version TEXT NOT NULL);\n";

@@ -63,8 +63,9 @@ struct commit {
     int last_position;    /* at which its version was the head; a rollback can bring it back */
     const char *restores; /* the version whose name it brought back to the head, or NULL */
     /* Only in a statement case. */
-    const char *shows; /* an earlier version with the very same files, or NULL */
-    bool is_absent;    /* the table was dropped */
+    const char *shows;       /* an earlier version with the very same files, or NULL */
+    bool is_absent;          /* the table was dropped */
+    const cJSON *definition; /* as a scenario's "table", or NULL */
 };
 
 struct recorded_fault {

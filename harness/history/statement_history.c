@@ -6,14 +6,16 @@
 void statement_history_invoke(struct history *history, int64_t op, const cJSON *spelled)
 {
     g_autofree char *text = cJSON_PrintUnformatted(spelled);
-    sql_run(history_writing(history), "INSERT INTO statements VALUES (?, ?, NULL)", "it", op, text);
+    sql_run(history_writing(history), "INSERT INTO statements VALUES (?, ?, NULL, NULL)", "it", op,
+            text);
 }
 
 void statement_history_send(struct history *history, int64_t op, const cJSON *values)
 {
     g_autofree char *text = cJSON_PrintUnformatted(values);
-    sql_run(history_writing(history), "UPDATE statements SET sent = ? WHERE operation = ?", "ti",
-            text ? text : "[]", op);
+    sql_run(history_writing(history),
+            "UPDATE statements SET sent = ?, sent_us = ? WHERE operation = ?", "tii",
+            text ? text : "[]", history_now_us(history), op);
 }
 
 void statement_history_answer(struct history *history, const cJSON *names, const GPtrArray *lines)

@@ -104,8 +104,7 @@ static bool load_answer(struct record *record, struct read *read)
 }
 
 /* A table that is created again may count its versions anew. The log tells those of a dropped one
- * by
- * "@" and a number, and what a driver reported during the load can then be either. */
+ * by "@" and a number, and what a driver reported during the load can then be either. */
 static GPtrArray *list_ambiguous_versions(const struct record *record)
 {
     GPtrArray *ambiguous = names_new();
@@ -156,6 +155,26 @@ static void load_marks(struct record *record, const GPtrArray *ambiguous)
     }
 }
 
+static bool load_commit_states(struct record *record)
+{
+    sqlite3_stmt *query =
+        sql_query(record->sql, "SELECT position, shows, absent, definition FROM commit_states", "");
+    while (sql_next(record->sql, query)) {
+        if (sql_int(query, 0) < 0 || sql_int(query, 0) >= record->commits->len)
+            return false;
+        struct commit *commit = &g_array_index(record->commits, struct commit, sql_int(query, 0));
+        cJSON *definition = cJSON_Parse(sql_text(query, 3));
+        cJSON_AddItemToArray(record->statements->definitions, definition);
+        commit->shows = record_keep(record, query, 1);
+        commit->is_absent = sql_int(query, 2) == 1;
+        commit->definition = definition;
+        if (sql_text(query, 3) &&
+            !fits(definition, SHAPE_OF(.type = SHAPE_OBJECT, .members = table_members)))
+            return false;
+    }
+    return true;
+}
+
 static GArray *new_zeros(guint size, guint count)
 {
     return g_array_set_size(g_array_new(FALSE, TRUE, size), count);
@@ -170,6 +189,7 @@ bool statement_record_load(struct record *record, struct error *error)
         new_zeros(sizeof(struct recorded_statement), record->operations->len);
     record->statements->answers = new_zeros(sizeof(struct recorded_answer), record->reads->len);
     record->statements->commit_times = new_zeros(sizeof(struct commit_time), record->commits->len);
+    record->statements->definitions = cJSON_CreateArray();
     if (!load_table(record))
         return record_damaged(error, "facts");
     ARRAY_EACH (struct operation, op, record->operations) {
@@ -180,15 +200,8 @@ bool statement_record_load(struct record *record, struct error *error)
         if (!load_answer(record, read))
             return record_damaged(error, "answers");
     }
-    sqlite3_stmt *query =
-        sql_query(record->sql, "SELECT position, shows, absent FROM commit_states", "");
-    while (sql_next(record->sql, query)) {
-        if (sql_int(query, 0) < 0 || sql_int(query, 0) >= record->commits->len)
-            return record_damaged(error, "commit_states");
-        struct commit *commit = &g_array_index(record->commits, struct commit, sql_int(query, 0));
-        commit->shows = record_keep(record, query, 1);
-        commit->is_absent = sql_int(query, 2) == 1;
-    }
+    if (!load_commit_states(record))
+        return record_damaged(error, "commit_states");
     g_autoptr(GPtrArray) ambiguous = list_ambiguous_versions(record);
     forget_versions(record, ambiguous);
     load_marks(record, ambiguous);
@@ -211,5 +224,6 @@ void statement_record_free(struct statement_record *statements)
     g_array_unref(statements->answers);
     g_array_unref(statements->commit_times);
     cJSON_Delete(statements->table);
+    cJSON_Delete(statements->definitions);
     g_free(statements);
 }

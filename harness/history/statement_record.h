@@ -23,6 +23,7 @@ struct commit_time {
 
 struct statement_record {
     cJSON *table;         /* resolved */
+    cJSON *definitions;   /* owns those of the commits */
     GArray *statements;   /* by the index of the operation */
     GArray *commit_times; /* by position */
     GArray *answers;      /* by the index of the read */

@@ -210,11 +210,11 @@ static bool after_begin(struct actor *actor, const struct reply *reply, struct e
     actor->version = g_strdup(json_text(reply->header, "version"));
     if (!actor->calls->take_handle(actor, reply, &fits, error))
         return false;
-    const char *obstacle = fits ? NULL : "the table's columns do not allow it";
+    const char *obstacle = fits ? NULL : HISTORY_UNFIT;
     if (actor->op.kind == OP_ROLLBACK) {
         actor->target = travel_destination(actor);
         if (!actor->target || !g_strcmp0(actor->target, actor->version))
-            obstacle = "there is no other version to go back to";
+            obstacle = HISTORY_NO_TARGET;
     }
     if (obstacle) {
         end(actor, &(struct op_ending){OUTCOME_FAIL, .error = obstacle});

@@ -42,6 +42,15 @@ static void add_requests(struct request_profile *profile, const struct record *r
     }
 }
 
+/* The requests before that loaded its handle. */
+static bool has_requests_once_sent(const struct record *record, const struct operation *op)
+{
+    return sql_next(record->sql, sql_query(record->sql,
+                                           "SELECT 1 FROM requests, statements WHERE operation = ?"
+                                           " AND begin_us BETWEEN sent_us AND ?",
+                                           "ii", op->id, op->end_us));
+}
+
 static void clear_position(void *pointer)
 {
     g_free(((struct position *)pointer)->step);
@@ -126,7 +135,8 @@ bool request_profile_learn(struct request_profile *profile, const char *folder, 
         profile->is_tagged |= subject && commit->op == subject->id;
     profile->is_tagged &= !stack->rival || has_tagged_commit(record, STACK_RIVAL);
     add_requests(profile, record, subject, names_of(senders));
-    return profile->positions->len > 0 || stack->steps->len == 0;
+    bool is_idle = profile->call && subject && !has_requests_once_sent(record, subject);
+    return (profile->positions->len > 0 && !is_idle) || stack->steps->len == 0;
 }
 
 const char *request_profile_sender(const struct request_profile *profile)

@@ -88,7 +88,7 @@ static void tell_statement(struct teller *teller, const struct operation *op)
 {
     g_autoptr(cJSON) operands =
         cJSON_Duplicate(record_statement(teller->inquiry->record, op)->spelled, true);
-    for (const char *const *key = NAMES("id", "actor", "kind", "waits"); *key; key++)
+    for (const char *const *key = NAMES("id", "actor", "kind", "waits", "optional"); *key; key++)
         cJSON_DeleteItemFromObject(operands, *key);
     g_autofree char *text = cJSON_PrintUnformatted(operands);
     if (json_first(operands))

@@ -170,6 +170,19 @@ static bool is_explained(struct order *order, int index)
     return acted != NONE;
 }
 
+/* A row that is written back as it was counts for nothing. */
+static struct toy_effect net_of(struct toy_effect effect)
+{
+    struct toy_effect net = effect;
+    for (int i = 0; i < effect.added.count; i++) {
+        if (toy_tuples_copies(&net.removed, effect.added.rows[i]) == 0)
+            continue;
+        toy_tuples_remove(&net.removed, effect.added.rows[i]);
+        toy_tuples_remove(&net.added, effect.added.rows[i]);
+    }
+    return net;
+}
+
 /* Whether the commits that are not `done` can follow `table` in some order, each with its effect.
  */
 static bool has_serial_order(const struct order *order, unsigned done, struct toy_tuples table)
@@ -181,6 +194,7 @@ static bool has_serial_order(const struct order *order, unsigned done, struct to
             continue;
         is_complete = false;
         struct toy_effect made = effect_at(order, index, order->base_of[index]);
+        made = order->rules == BRUTE_LENIENT ? net_of(made) : made;
         struct toy_effect serial =
             toy_statement_effect(&order->toy->calls[index].statement, &table);
         struct toy_tuples after = toy_effect_apply(&serial, table);

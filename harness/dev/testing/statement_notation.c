@@ -17,9 +17,9 @@ struct writer {
     int64_t now_us;
 };
 
-static const char *const own_keys[] = {"handle", "ends",    "commits",  "untagged", "marked",
-                                       "gives",  "read",    "names",    "at",       "to",
-                                       "shows",  "damaged", "unlogged", "absent",   NULL};
+static const char *const own_keys[] = {
+    "handle", "ends",  "commits", "untagged", "marked", "gives", "read",  "names", "at",
+    "to",     "shows", "damaged", "unlogged", "absent", "table", "error", NULL};
 
 static char *version_of(int64_t number)
 {
@@ -45,6 +45,7 @@ static void add_commit(struct writer *writer, const cJSON *op, int64_t id)
         json_set_long(entry, "operation", id);
     if (json_get(op, "shows"))
         json_set_long(entry, "shows", json_int(op, "shows"));
+    json_set_copy(entry, "table", json_get(op, "table"));
     json_set_bool(entry, "absent", json_is(op, "kind", "drop") || json_bool(op, "absent"));
     if (json_bool(op, "damaged")) {
         json_set(entry, "damaged", testing_json("[{'path': 'file', 'expected_bytes': '1'}]"));
@@ -112,7 +113,8 @@ static void add_op(struct writer *writer, const cJSON *op, const cJSON *spelled)
     if (json_bool(op, "marked"))
         g_string_append_printf(writer->script, "INSERT INTO log_marks VALUES (%d, %d, '%d');",
                                (int)writer->now_us + 2, (int)writer->now_us + 2, newest_of(writer));
-    history_complete(writer->history, id, &(struct op_ending){outcome, version});
+    history_complete(writer->history, id,
+                     &(struct op_ending){outcome, version, json_text(op, "error")});
     g_string_append_printf(writer->script,
                            "UPDATE operations SET begin_us = %d, end_us = %d WHERE id = %d;",
                            (int)begin_us, (int)writer->now_us + 1, (int)id);

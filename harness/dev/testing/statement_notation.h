@@ -4,7 +4,7 @@
  * more:
  *
  *   'handle': 1        the version of its handle, where that is not the newest; it began then
- *   'ends': 'fail'     or 'unknown'; 'ok' by default
+ *   'ends': 'fail'     or 'unknown'; 'ok' by default. It may have an 'error'
  *   'commits': 0       how many commits the log has of it; 1 by default, unless it failed or reads
  *   'untagged': true   the log does not name it, and its driver tells no versions
  *   'marked': true     the inspector recorded the log right after it
@@ -13,7 +13,7 @@
  *   'names': [...]     of a read: the columns, where that matters
  *   'at': 1            of a read: the version that it reports, where that is not the newest
  *   'to': 1            of a rollback
- *   'shows': 1, 'damaged': true, 'absent': true, 'unlogged': true   of its commit, in the log
+ *   'shows': 1, 'damaged': true, 'absent': true, 'unlogged': true, 'table': {...}   of its commit
  *
  * Version 0 is the table's creation, and each commit is the next. */
 #pragma once

@@ -157,6 +157,18 @@ static void render_test(GString *sql, const cJSON *type, const cJSON *predicate)
         append(sql, "compare(%Q, x, %Q) %s 0", json_text(type, "type"), text, test->name);
 }
 
+/* -0 equals 0 by IEEE 754, and is less in the total order of Java and of Arrow. One engine may use
+ * both, so a test of one against the other can go either way. */
+static void render_zeros(GString *sql, const struct predicate_dialect *dialect, const cJSON *value)
+{
+    static const char *const zeros[] = {"0", "-0"};
+    for (int i = 0; i < 2; i++) {
+        if (cJSON_IsArray(value) ? json_lists(value, zeros[i])
+                                 : !g_strcmp0(cJSON_GetStringValue(value), zeros[i]))
+            append(sql, " WHEN x = %Q THEN %d", zeros[!i], dialect->bound == POSSIBLY_MATCHING);
+    }
+}
+
 /* The test, or its negation, under each legal answer. One that takes null or NaN for a value unlike
  * all others gives `unlike`; where nothing is in order, "not less" may have become "greater or
  * equal".
@@ -179,6 +191,8 @@ static void render_literal(GString *sql, const struct predicate_dialect *dialect
         value_scalar(type)->is_float)
         append(sql, " WHEN x = 'NaN' THEN %s(%d, 0, %s))", fold, unlike,
                dialect->legal & NAN_IS_GREATEST ? plain->str : "(0");
+    if (value_scalar(type) && value_scalar(type)->is_float)
+        render_zeros(sql, dialect, cJSON_GetArrayItem(predicate, 2));
     append(sql, " ELSE (%s)) IS TRUE END FROM (SELECT json_extract(value, '$.' || %Q) AS x))",
            plain->str, path);
 }

@@ -77,7 +77,7 @@ static void test_a_wrong_table_is_refused_with_its_place(void)
     assert_refused("{'columns': {'Key': 'long'}}", read, "columns.Key: every table has the column");
     assert_refused("{'columns': {'v': 'lnog'}}", read, "did you mean \"long\"");
     assert_refused("{'columns': {'v': 'long'}, 'partition_by': ['day(v)']}", read,
-                   "has no transform \"day\"");
+                   "unknown transform \"day\"");
     assert_refused("{'columns': {'v': 'long'}, 'partition_by': ['bucket(v)']}", read,
                    "expected bucket(N, v)");
     assert_refused("{'columns': {'v': 'list<int>'}, 'sort_by': ['v desc']}", read,

@@ -79,8 +79,11 @@ static bool parse_field(const cJSON *types, const char *text, cJSON *field, stru
     json_set_text(field, "transform", is_call ? parts[1] : "identity");
     if (!scalar || !is_call)
         return scalar != NULL;
-    if (!scalar->transforms || names_find(scalar->transforms, parts[1]) < 0)
+    if (!scalar->transforms)
         return error_input(error, "the type of \"%s\" has no transform \"%s\"", column, parts[1]);
+    if (names_find(scalar->transforms, parts[1]) < 0)
+        return names_refuse(scalar->transforms, "transform", parts[1], error) ||
+               error_prefix(error, "for the type of \"%s\"", column);
     gint64 width = 0;
     if (!table_takes_width(parts[1]))
         return !*parts[2] || error_input(error, "\"%s\" takes only a column", parts[1]);

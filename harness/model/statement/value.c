@@ -49,7 +49,9 @@ static cJSON *refuse(const cJSON *type, const cJSON *value, struct error *error)
 {
     g_autofree char *printed = cJSON_PrintUnformatted(value);
     error_input(error, "%.80s is no value of the type %s%s", printed, json_text(type, "type"),
-                cJSON_IsNumber(value) ? "; write a long number in quotes" : "");
+                cJSON_IsNumber(value) && fabs(value->valuedouble) >= EXACT_NUMBER_LIMIT
+                    ? "; write a long number in quotes"
+                    : "");
     return NULL;
 }
 

@@ -50,13 +50,18 @@ static bool check_capabilities(const struct table_load *table_load, struct error
 }
 
 /* A library may refuse a shape for reasons that no capability can spell out. */
+static bool check_creatable(const struct actor *creator, struct error *error)
+{
+    return creator->refusal != REFUSAL_UNSUPPORTED ||
+           error_set(error, ERROR_UNSUPPORTED, "the table cannot be created: %s", creator->error);
+}
+
 static bool create_table(struct table_load *table_load, struct actor *first, struct error *error)
 {
-    if (!table_load_perform_extra(table_load, first, (struct plan_op){.kind = OP_CREATE}, error))
-        return false;
-    if (first->refusal == REFUSAL_UNSUPPORTED)
-        return error_set(error, ERROR_UNSUPPORTED, "the table cannot be created: %s", first->error);
-    return !first->error || node_blame(first->node, "create the table", first->error, error);
+    return table_load_perform_extra(table_load, first, (struct plan_op){.kind = OP_CREATE},
+                                    error) &&
+           check_creatable(first, error) &&
+           (!first->error || node_blame(first->node, "create the table", first->error, error));
 }
 
 static bool set_up(void *context, struct error *error)
@@ -84,7 +89,8 @@ static bool recover(void *context, bool *is_wedged, struct error *error)
     if ((operations_include(ops, OP_CREATE) || operations_include(ops, OP_DROP)) &&
         (!table_load_perform_extra(table_load, auditor, (struct plan_op){.kind = OP_READ}, error) ||
          (auditor->refusal == REFUSAL_NO_TABLE &&
-          !recovery_insist(table_load, (struct plan_op){.kind = OP_CREATE}, error))))
+          !(recovery_insist(table_load, (struct plan_op){.kind = OP_CREATE}, error) &&
+            check_creatable(auditor, error)))))
         return false;
     return recovery_write_and_read(context, is_wedged, error);
 }

@@ -138,6 +138,7 @@ static cJSON *adopt(struct inventor *inventor, cJSON *drawn)
     if (!inventor_can(inventor, needs) ||
         (!op_only_reads(kind) && !follow(inventor, kind, op, statement)))
         return NULL;
+    json_set_bool(op, "optional", true);
     cJSON_AddItemToArray(inventor->ops, op);
     return g_steal_pointer(&op);
 }

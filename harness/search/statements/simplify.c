@@ -153,6 +153,19 @@ static bool simplify_op(cJSON *op, int *left)
     return false;
 }
 
+/* A shrunk case has no statement to spare, so it must not pass where a library refuses one. */
+static bool require_all(cJSON *ops, int *left)
+{
+    bool has_optional = false;
+    JSON_EACH (op, ops)
+        has_optional |= json_bool(op, "optional");
+    if (!has_optional || !is_due(left))
+        return false;
+    JSON_EACH (op, ops)
+        cJSON_DeleteItemFromObjectCaseSensitive(op, "optional");
+    return true;
+}
+
 cJSON *simplify_nth(const cJSON *scenario, int nth)
 {
     g_autoptr(cJSON) simpler = cJSON_Duplicate(scenario, true);
@@ -163,5 +176,5 @@ cJSON *simplify_nth(const cJSON *scenario, int nth)
         if (simplify_op(op, &nth))
             return g_steal_pointer(&simpler);
     }
-    return NULL;
+    return require_all(json_get(simpler, "operations"), &nth) ? g_steal_pointer(&simpler) : NULL;
 }

@@ -8,8 +8,9 @@
 
 #define MONTH_MS (INT64_C(32) * 24 * 3600 * 1000) /* above every usual retention */
 
+/* It leaves files and versions that went out of use long ago, and some that did only just now. */
 static const enum op_kind past[] = {OP_APPEND, OP_APPEND,    OP_DELETE, OP_CHECKPOINT,
-                                    OP_BRANCH, OP_PASS_TIME, OP_APPEND};
+                                    OP_BRANCH, OP_PASS_TIME, OP_DELETE, OP_APPEND};
 
 static cJSON *add(struct inventor *inventor, const struct request_profile *subject,
                   const char *actor)

@@ -238,10 +238,11 @@ static bool lay_out_windows(const struct plan *plan, int64_t operations, struct 
     }
     int64_t count = loose->len;
     if (operations < count * 5)
-        return error_input(error,
-                           "workload.operations: %" PRId64 " faults need at least %" PRId64
-                           " operations to take turns",
-                           count, count * 5);
+        return error_input(
+            error,
+            "workload.operations: %" PRId64 " faults need at least %" PRId64
+            " operations to take turns. Or give each a window, with \"from\" and \"to\"",
+            count, count * 5);
     struct random order = random_open(plan->seed, "fault-order", 0);
     for (int64_t turn = 0; turn < count; turn++) {
         cJSON *fault = g_ptr_array_remove_index(loose, (guint)random_below(&order, loose->len));

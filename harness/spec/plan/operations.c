@@ -41,6 +41,7 @@ static const struct shape members[] = {
     {OP(back), .max = OPERATION_LIMIT},
     {OP(rolls_back)},
     {OP(waits)},
+    {"optional", SHAPE_BOOL},
     STATEMENT_MEMBERS,
     {0},
 };

@@ -63,9 +63,17 @@ bool variations_waive(const cJSON *stack, const cJSON *properties, const char *c
 int64_t variations_keeps_ms(const cJSON *stack, const cJSON *properties)
 {
     int64_t least_ms = json_int_or(json_get(stack, "table_format"), "keeps_ms", INT64_MAX);
-    JSON_EACH (variation, json_get(stack, "variations")) {
-        if (is_set(variation, properties))
-            least_ms = MIN(least_ms, json_int_or(variation, "keeps_ms", INT64_MAX));
+    JSON_EACH (property, properties) {
+        int64_t listed_ms = -1;
+        bool is_retention = false;
+        JSON_EACH (variation, json_get(stack, "variations")) {
+            if (!json_is(variation, "property", property->string))
+                continue;
+            is_retention |= json_get(variation, "keeps_ms") != NULL;
+            if (is_set(variation, properties))
+                listed_ms = json_int_or(variation, "keeps_ms", INT64_MAX);
+        }
+        least_ms = is_retention ? MIN(least_ms, MAX(listed_ms, 0)) : least_ms;
     }
     return least_ms;
 }

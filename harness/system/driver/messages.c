@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/shape.h"
 #include "model/role.h"
+#include "model/statement/table.h"
 #include "system/driver/driver.h"
 
 #include <string.h>
@@ -81,6 +82,7 @@ static const struct shape log_entry_members[] = {
     {"restores", SHAPE_TEXT},
     {"shows", SHAPE_TEXT},
     {"absent", SHAPE_BOOL},
+    {"table", SHAPE_OBJECT, .members = table_members},
     {"damaged", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = damaged_members)},
     {0},
 };

@@ -7,6 +7,7 @@
 /* Follows the log through its worlds (world.h), and reports the charges of a cheapest one. */
 void statements_check(struct inquiry *inquiry);
 
+void definitions_check(struct inquiry *inquiry);
 void coverage_of_statements(const struct inquiry *inquiry, struct inconclusive *inconclusive);
 
 /* These charge a world that has come through the whole log. The first places each read that the

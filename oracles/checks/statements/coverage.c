@@ -1,6 +1,8 @@
 /* An error is a legal answer to a statement, so a case earns its pass by any write that got
  * through, and by an audit that could read what is retained. */
 #include "base/each.h"
+#include "base/names.h"
+#include "history/history.h"
 #include "oracles/checks/statements/checks.h"
 
 static void check_audit(const struct record *record, struct inconclusive *inconclusive)
@@ -44,6 +46,22 @@ static void check_calls(const struct record *record, bool has_faults,
     }
 }
 
+/* Such a statement never reached the library. A fault may have cost it its column. */
+static void check_sent(const struct record *record, bool has_faults,
+                       struct inconclusive *inconclusive)
+{
+    ARRAY_EACH (struct operation, op, record->operations) {
+        if (op->phase != PHASE_LOAD || op->outcome != OUTCOME_FAIL || call_of(record, op) ||
+            json_bool(record_statement(record, op)->spelled, "optional"))
+            continue;
+        if (record_refusal(record, op) ||
+            (!has_faults &&
+             names_find(NAMES(HISTORY_UNFIT, HISTORY_NO_TARGET), record_error(record, op)) >= 0))
+            inconclusive_add_miss(inconclusive, "%s was not run: %s", LABEL(op),
+                                  record_error(record, op));
+    }
+}
+
 void coverage_of_statements(const struct inquiry *inquiry, struct inconclusive *inconclusive)
 {
     const struct record *record = inquiry->record;
@@ -72,4 +90,5 @@ void coverage_of_statements(const struct inquiry *inquiry, struct inconclusive *
                          "statement has no known effect, or too many possible ones");
     check_audit(record, inconclusive);
     check_calls(record, has_faults, inconclusive);
+    check_sent(record, has_faults, inconclusive);
 }

@@ -33,11 +33,20 @@ static int floor_for(const struct worlds *worlds, const struct world *last, cons
     return floor;
 }
 
+/* A write that reads first cannot have seen its own commit. */
+static const struct world *newest_for(const struct world *last, const struct read *read)
+{
+    const struct world *newest = world_newest_at(last, read->end_us);
+    for (const struct world *world = newest; world; world = world->parent)
+        newest = world->author == read->op ? world->parent : newest;
+    return newest;
+}
+
 static struct span locate(struct worlds *worlds, struct world *last, const struct read *read,
                           int *floors)
 {
     int floor = floor_for(worlds, last, read, floors);
-    const struct world *head = world_newest_at(last, read->end_us);
+    const struct world *head = newest_for(last, read);
     const struct world *newest = NULL;
     const struct world *oldest = NULL;
     enum fit best = FIT_NO;

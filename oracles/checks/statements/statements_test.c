@@ -271,22 +271,120 @@ static void test_a_sum_that_overflows_is_not_judged(void)
     ASSERT_TEXT(json_text(result, "verdict"), "inconclusive");
 }
 
-TESTING_MAIN(TEST(test_a_predicate_leaves_what_does_not_match),
-             TEST(test_nan_has_the_order_that_the_stack_gives_it),
-             TEST(test_long_numbers_are_compared_without_rounding),
-             TEST(test_an_upsert_of_one_column_must_take),
-             TEST(test_a_repeated_source_key_leaves_one_row),
-             TEST(test_the_first_clause_that_fits_acts), TEST(test_maintenance_keeps_every_value),
-             TEST(test_null_inside_is_not_empty), TEST(test_rivals_may_not_both_update_a_row),
-             TEST(test_a_recompute_acts_on_a_version_that_gives_its_read),
-             TEST(test_write_skew_needs_a_cycle), TEST(test_a_column_that_is_added_again_is_empty),
-             TEST(test_a_rollback_treats_the_schema_as_the_stack_says),
-             TEST(test_a_branch_has_rows_of_its_own), TEST(test_a_transaction_is_committed_once),
-             TEST(test_only_a_drop_ends_a_table),
-             TEST(test_untagged_commits_are_told_by_their_rows),
-             TEST(test_the_head_goes_back_only_by_a_rollback),
-             TEST(test_a_gap_in_the_log_excuses_no_row),
-             TEST(test_a_vacuum_goes_by_the_age_of_the_next_version),
-             TEST(test_a_signature_tells_what_is_peculiar_about_the_row),
-             TEST(test_many_untagged_commits_that_nobody_read_are_decided),
-             TEST(test_a_sum_that_overflows_is_not_judged))
+static void test_a_column_has_only_a_type_that_was_asked_for(void)
+{
+#define INT "{'columns': {'v': 'int'}}"
+#define TYPED(type) "'table': {'columns': {'v': '" type "'}}}"
+#define WIDEN "[{'kind': 'widen-column', 'column': 'v', 'type': 'long', "
+    ASSERT_STATEMENTS(INT, "[{'kind': 'compact', " TYPED("int") "]", "");
+    ASSERT_STATEMENTS(INT, "[{'kind': 'compact', " TYPED("string") "]", "corrupt-row");
+    ASSERT_STATEMENTS(INT, "[{'kind': 'compact', " TYPED("long") "]", "corrupt-row");
+    ASSERT_STATEMENTS(INT, WIDEN TYPED("long") "]", "");
+    ASSERT_STATEMENTS(
+        INT,
+        "[{'kind': 'compact', " TYPED(
+            "int") ", {'kind': 'widen-column', 'column': 'v', 'type': 'long', " TYPED("int") "]",
+        "lost-write");
+}
+
+static void test_a_change_of_layout_takes_effect(void)
+{
+#define PLAIN "[{'kind': 'compact', 'table': {'partition_by': [], 'sort_by': []}}, "
+#define REPARTITION \
+    PLAIN "{'kind': 'repartition', 'partition_by': ['v', 'bucket(2, key)'], 'table': "
+#define SET_ORDER PLAIN "{'kind': 'set-order', 'sort_by': ['v desc'], 'table': "
+    ASSERT_STATEMENTS(V, REPARTITION "{'partition_by': ['bucket(2, key)', 'v']}}]", "");
+    ASSERT_STATEMENTS(V, REPARTITION "{'partition_by': ['v', 'bucket(4, key)']}}]", "lost-write");
+    ASSERT_STATEMENTS(V, SET_ORDER "{'sort_by': ['v desc']}}]", "");
+    ASSERT_STATEMENTS(V, SET_ORDER "{'sort_by': ['v']}}]", "lost-write");
+    ASSERT_STATEMENTS(V, SET_ORDER "{}}]", "");
+}
+
+static void test_the_two_zeros_may_be_equal_or_not(void)
+{
+#define DOUBLE "{'columns': {'v': 'double'}}"
+#define MINUS_ZERO ROW_OF(1, "'-0.0'")
+#define ZEROS(where) \
+    "[" APPEND(MINUS_ZERO "," ROW(2, 0)) "{'kind': 'read', 'where': " where ", 'gives': ["
+    ASSERT_STATEMENTS(DOUBLE, ZEROS("['=', 'v', 0]") MINUS_ZERO "," ROW(2, 0) "]}]", "");
+    ASSERT_STATEMENTS(DOUBLE, ZEROS("['=', 'v', 0]") ROW(2, 0) "]}]", "");
+    ASSERT_STATEMENTS(DOUBLE, ZEROS("['=', 'v', 0]") MINUS_ZERO "]}]", "engines-disagree");
+    ASSERT_STATEMENTS(DOUBLE, ZEROS("['<', 'v', 0]") MINUS_ZERO "]}]", "");
+    ASSERT_STATEMENTS(DOUBLE, ZEROS("['in', 'v', ['-0', 7]]") MINUS_ZERO "," ROW(2, 0) "]}]", "");
+    ASSERT_STATEMENTS(DOUBLE, ZEROS("['<', 'v', 1]") ROW(2, 0) "]}]", "engines-disagree");
+}
+
+static void test_a_write_cannot_have_read_its_own_commit(void)
+{
+    ASSERT_STATEMENTS(
+        V,
+        "[" APPEND(ROW(1, 9)) SCAN(
+            ROW(1, 9)) ", {'kind': 'recompute', 'where': ['=', 'v', 9],"
+                       " 'add': {'v': 1}, 'read': [], 'gives': [], 'untagged': true}," SCAN("") "]",
+        "engines-disagree");
+}
+
+static void test_a_retention_that_no_variation_lists_requires_only_the_head(void)
+{
+#define RETAINING(value)                                                                      \
+    "{'columns': {'v': 'long'}, 'properties': {'keep': '" value "'}, 'stack': {'variations':" \
+    " {'v': {'property': 'keep', 'values': ['a year'], 'keeps_ms': 31536000000}}}}"
+    ASSERT_STATEMENTS(RETAINING("a year"),
+                      DAMAGED HOURS "{'kind': 'compact'}, {'kind': 'clean-log'}]", "dangling-file");
+    ASSERT_STATEMENTS(RETAINING("a minute"),
+                      DAMAGED HOURS "{'kind': 'compact'}, {'kind': 'clean-log'}]", "");
+}
+
+static void test_a_statement_that_was_not_run_is_no_pass(void)
+{
+#define UNRUN(more) \
+    NINE_AND_NULL "{'kind': 'delete', 'where': ['=', 'v', 9], 'ends': 'fail', " more "}]"
+    static const struct {
+        const char *ops;
+        bool is_doubted;
+    } cases[] = {
+        {UNRUN("'error': 'Unsupported: the option x'"), true},
+        {UNRUN("'error': 'Unsupported: the option x', 'optional': true"), false},
+        {UNRUN("'error': 'there is no other version to go back to'"), true},
+        {UNRUN("'error': 'ValueError: no'"), false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(cJSON) result = statement_notation_judge(V, cases[i].ops);
+        g_autofree char *doubts = json_join(json_get(result, "doubts"));
+        CU_ASSERT_EQUAL(strstr(doubts, "delete 2 by actor was not run") != NULL,
+                        cases[i].is_doubted);
+    }
+}
+
+static void test_silent_maintenance_is_blamed_for_its_commit(void)
+{
+    assert_finding(
+        V,
+        "[{'kind': 'append', 'marked': true, 'values': [" ROW(1, 9) "]}," SCAN(
+            ROW(1, 9)) ", {'kind': 'compact', 'untagged': true, 'marked': true}," SCAN("") "]",
+        "lake/maintenance-changed-data/compact/any/no-fault");
+}
+
+TESTING_MAIN(
+    TEST(test_silent_maintenance_is_blamed_for_its_commit),
+    TEST(test_a_predicate_leaves_what_does_not_match),
+    TEST(test_nan_has_the_order_that_the_stack_gives_it),
+    TEST(test_long_numbers_are_compared_without_rounding),
+    TEST(test_an_upsert_of_one_column_must_take), TEST(test_a_repeated_source_key_leaves_one_row),
+    TEST(test_the_first_clause_that_fits_acts), TEST(test_maintenance_keeps_every_value),
+    TEST(test_null_inside_is_not_empty), TEST(test_rivals_may_not_both_update_a_row),
+    TEST(test_a_recompute_acts_on_a_version_that_gives_its_read),
+    TEST(test_write_skew_needs_a_cycle), TEST(test_a_column_that_is_added_again_is_empty),
+    TEST(test_a_rollback_treats_the_schema_as_the_stack_says),
+    TEST(test_a_branch_has_rows_of_its_own), TEST(test_a_transaction_is_committed_once),
+    TEST(test_only_a_drop_ends_a_table), TEST(test_untagged_commits_are_told_by_their_rows),
+    TEST(test_the_head_goes_back_only_by_a_rollback), TEST(test_a_gap_in_the_log_excuses_no_row),
+    TEST(test_a_vacuum_goes_by_the_age_of_the_next_version),
+    TEST(test_a_signature_tells_what_is_peculiar_about_the_row),
+    TEST(test_many_untagged_commits_that_nobody_read_are_decided),
+    TEST(test_a_sum_that_overflows_is_not_judged),
+    TEST(test_a_column_has_only_a_type_that_was_asked_for),
+    TEST(test_a_change_of_layout_takes_effect), TEST(test_the_two_zeros_may_be_equal_or_not),
+    TEST(test_a_write_cannot_have_read_its_own_commit),
+    TEST(test_a_retention_that_no_variation_lists_requires_only_the_head),
+    TEST(test_a_statement_that_was_not_run_is_no_pass))

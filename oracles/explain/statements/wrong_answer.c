@@ -60,19 +60,32 @@ static const struct world *find_toucher(const struct world *world, int64_t key)
     return NULL;
 }
 
-/* An untagged commit that should have changed nothing is that of the one who reported it. */
-static const struct operation *author_of(const struct worlds *worlds, const struct world *world)
+const struct operation *wrong_answer_committer(const struct inquiry *inquiry, int position)
 {
-    if (world->author || world->position < 0 || world->is_in_gap)
-        return world->author;
-    const struct operation *found = inquiry_version(worlds->inquiry, world->position)->op;
-    ARRAY_EACH (struct operation, op, found ? NULL : worlds->record->operations) {
-        if (!op_only_reads(op->kind) &&
-            record_position(worlds->record, op->version) == world->position &&
+    const struct record *record = inquiry->record;
+    struct commit_time time =
+        g_array_index(record->statements->commit_times, struct commit_time, position);
+    const struct operation *known = inquiry_version(inquiry, position)->op;
+    const struct operation *running = NULL;
+    ARRAY_EACH (struct operation, op, known ? NULL : record->operations) {
+        if (op_only_reads(op->kind))
+            continue;
+        if (record_position(record, op->version) == position &&
             g_strcmp0(op->handle, op->version) != 0)
             return op;
+        if (op_maintains(op->kind) && op->kind != OP_PASS_TIME && !op->version &&
+            record_statement(record, op)->was_sent && inquiry_commit_of(inquiry, op) < 0 &&
+            time.by_us != NEVER_US && op->begin_us <= time.by_us && op->end_us >= time.after_us)
+            running = op;
     }
-    return found;
+    return known ? known : running;
+}
+
+static const struct operation *author_of(const struct worlds *worlds, const struct world *world)
+{
+    return world->author || world->position < 0 || world->is_in_gap
+               ? world->author
+               : wrong_answer_committer(worlds->inquiry, world->position);
 }
 
 /* Of the commits since the table was last seen to be right: the one that touched the row, or else
