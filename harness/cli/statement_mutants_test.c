@@ -55,6 +55,7 @@ static const struct mutant mutants[] = {
     {"last-merge-clause-wins", wrong_merge},
     {"repeated-source-key-doubles-the-row", "duplicate-row"},
     {"merge-joins-on-its-first-column", wrong_merge},
+    {"merge-drops-rows-outside-its-condition", wrong_merge},
     {"merge-skips-files-with-no-match", wrong_merge},
     {"null-partition-is-not-overwritten", "resurrected-row"},
     {"partitions-are-overwritten-by-their-first-field", "lost-write"},

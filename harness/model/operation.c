@@ -28,7 +28,7 @@ const struct op_type op_types[OP_KINDS] = {
         "merge", OP_CLASS_WRITE, OPERANDS_KEYS, .test_rank = 3,
         .sweep = {5, .stream_rank = 2, .on_empty_table = true,
                   .subject = {KEYS(0, 4)}, .rival = {KEYS(0, 4)}, .rival_of_append = {KEY(4)}},
-        .statement = {6, WITH_VALUES, WITH_ON | WITH_CLAUSES, true}},
+        .statement = {6, WITH_VALUES, WITH_ON | WITH_WHERE | WITH_CLAUSES, true}},
     [OP_OVERWRITE] = {
         "overwrite", OP_CLASS_WRITE, OPERANDS_RANGE, .test_rank = 4,
         .sweep = {2, .on_empty_table = true,

@@ -173,6 +173,23 @@ static void offer_clause(struct editor *editor, GArray *choice, const cJSON *cla
         offer(editor, choice, clause ? update(editor, clause, index, source) : (struct edit){0});
 }
 
+/* A row for which `where` does not hold matches no source row. */
+static GArray *join(struct editor *editor)
+{
+    struct reference *reference = editor->evaluator->reference;
+    const cJSON *statement = editor->attempt->statement;
+    GArray *pairs = reference_join(reference, json_get(statement, "on"), editor->named,
+                                   json_get(statement, "values"));
+    g_autoptr(GArray) matches =
+        reference_select(reference, json_get(statement, "where"), editor->named);
+    for (guint i = pairs->len; i-- > 0;) {
+        guint target = g_array_index(pairs, struct row_pair, i).target;
+        if (g_array_index(matches, enum match, target) != MATCH_YES)
+            g_array_remove_index(pairs, i);
+    }
+    return pairs;
+}
+
 /* Of several source rows that match one row, any may win. Of several rows that one source row
  * matches, an upsert may leave one or as many. */
 static void merge(struct editor *editor)
@@ -182,8 +199,7 @@ static void merge(struct editor *editor)
     g_autoptr(cJSON) upsert = json_literal(
         "[{'when': 'matched', 'then': 'update'}, {'when': 'not-matched', 'then': 'insert'}]");
     const cJSON *clauses = json_get(statement, "clauses") ? json_get(statement, "clauses") : upsert;
-    g_autoptr(GArray) pairs = reference_join(editor->evaluator->reference,
-                                             json_get(statement, "on"), editor->named, sources);
+    g_autoptr(GArray) pairs = join(editor);
     g_autofree bool *has_matched = g_new0(bool, cJSON_GetArraySize(sources) + 1);
     guint next = 0;
     for (guint index = 0; index < editor->rows->len; index++) {

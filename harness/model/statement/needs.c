@@ -16,7 +16,7 @@ static const struct {
     {OP_APPEND, "ref", "branch-writes"},    {OP_DELETE, "ref", "branch-writes"},
     {OP_OVERWRITE, "ref", "branch-writes"}, {OP_APPEND, "transaction", "transactions"},
     {OP_COMPACT, "where", "compact-where"}, {OP_COMPACT, "sort_by", "compact-sort"},
-    {OP_READ, "ref", "statement:tag"},
+    {OP_READ, "ref", "statement:tag"},      {OP_MERGE, "where", "merge-where"},
 };
 
 static void add(GPtrArray *needs, const char *family, const char *name)

@@ -64,9 +64,29 @@ static bool resolve_values(const struct resolver *resolver, cJSON *statement)
     return replace(statement, "values", g_steal_pointer(&rows));
 }
 
+/* Engines differ on NaN in a merge, in more ways than a stack can say. */
+static bool is_decided(const cJSON *type)
+{
+    return value_scalar(type) && !value_scalar(type)->is_float;
+}
+
+static bool check_decided(const cJSON *types, const cJSON *predicate, struct error *error)
+{
+    g_autoptr(GPtrArray) paths = names_new();
+    predicate_add_paths(predicate, paths);
+    POINTERS_EACH (char, path, paths) {
+        if (!is_decided(value_type_at(types, path)))
+            return error_input(error, "\"%s\" is nested, or a float", path);
+    }
+    return true;
+}
+
 static bool resolve_where(const struct resolver *resolver, cJSON *statement)
 {
-    return predicate_resolve(resolver->types, json_get(statement, "where"), resolver->error);
+    cJSON *where = json_get(statement, "where");
+    return predicate_resolve(resolver->types, where, resolver->error) &&
+           (statement_kind(statement) != OP_MERGE ||
+            check_decided(resolver->types, where, resolver->error));
 }
 
 static bool resolve_set(const struct resolver *resolver, cJSON *owner)
@@ -108,12 +128,6 @@ static bool check_columns(const struct resolver *resolver, const cJSON *names)
     return true;
 }
 
-/* Engines differ on NaN there, in more ways than a stack can say. */
-static bool is_decided(const cJSON *type)
-{
-    return value_scalar(type) && !value_scalar(type)->is_float;
-}
-
 static bool resolve_on(const struct resolver *resolver, cJSON *statement)
 {
     JSON_EACH (name, json_get(statement, "on")) {
@@ -129,19 +143,14 @@ static bool resolve_on(const struct resolver *resolver, cJSON *statement)
 static bool resolve_condition(const struct resolver *resolver, cJSON *clause)
 {
     g_autoptr(cJSON) types = value_pair_types(resolver->types);
-    g_autoptr(GPtrArray) paths = names_new();
     cJSON_DeleteItemFromObject(types, json_is(clause, "when", "not-matched") ? "target" : "");
     cJSON_DeleteItemFromObject(types,
                                json_is(clause, "when", "not-matched-by-source") ? "source" : "");
     if (!predicate_resolve(types, json_get(clause, "if"), resolver->error))
         return error_prefix(resolver->error,
                             "\"if\", whose columns are source.NAME and target.NAME");
-    predicate_add_paths(json_get(clause, "if"), paths);
-    POINTERS_EACH (char, path, paths) {
-        if (!is_decided(value_type_at(types, path)))
-            return error_input(resolver->error, "if: \"%s\" is nested, or a float", path);
-    }
-    return true;
+    return check_decided(types, json_get(clause, "if"), resolver->error) ||
+           error_prefix(resolver->error, "if");
 }
 
 static bool resolve_clause(const struct resolver *resolver, cJSON *clause)

@@ -48,7 +48,8 @@ static bool add_rival(struct inventor *inventor, const struct request_profile *r
     if (!op)
         return false;
     cJSON_DeleteItemFromObjectCaseSensitive(op, "waits");
-    if (!rival->call && (rival->kind == OP_DELETE || rival->kind == OP_UPDATE))
+    if (!rival->call && (rival->kind == OP_DELETE || rival->kind == OP_UPDATE) &&
+        statement_kind(subject) != OP_MERGE)
         json_set_copy(op, "where", json_get(subject, "where"));
     return true;
 }

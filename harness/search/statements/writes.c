@@ -155,6 +155,13 @@ static void add_clauses_of(struct inventor *inventor, cJSON *op, const char *whe
     }
 }
 
+/* Users mostly name the partitions that a merge may touch, so that it skips the others. */
+static void add_join_condition(struct inventor *inventor, cJSON *op)
+{
+    cJSON *filter = inventor_chance(inventor, 50) ? samples_draw_partition_filter(inventor) : NULL;
+    json_set(op, "where", filter ? filter : samples_draw_predicate(inventor, NULL));
+}
+
 static void add_merge(struct inventor *inventor, cJSON *op)
 {
     const char *column = inventor_chance(inventor, 25) ? inventor_pick_column(inventor) : NULL;
@@ -164,6 +171,8 @@ static void add_merge(struct inventor *inventor, cJSON *op)
     if (scalar && !scalar->is_float)
         json_set(op, "on",
                  json_literal(inventor_chance(inventor, 60) ? "['key', '%s']" : "['%s']", column));
+    if (draw_can(inventor->draw, "merge-where") && inventor_chance(inventor, 30))
+        add_join_condition(inventor, op);
     if (!draw_can(inventor->draw, "merge-clauses") || inventor_chance(inventor, 35))
         return;
     add_clauses_of(inventor, op, "matched", draw_between(inventor->draw, 0, 2));

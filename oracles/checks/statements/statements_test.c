@@ -77,6 +77,13 @@ static void test_the_first_clause_that_fits_acts(void)
     ASSERT_STATEMENTS(V, CLAUSES SCAN(ROW(1, 10) "," ROW(3, 7)) "]", "phantom-row");
 }
 
+static void test_a_row_outside_a_merges_condition_matches_nothing(void)
+{
+#define FILLS_NULLS NINE_AND_NULL "{'kind': 'merge', 'where': ['is-null', 'v'], 'values': [" ROW(1, 5) "," ROW(2, 6) "]},"
+    ASSERT_STATEMENTS(V, FILLS_NULLS SCAN(ROW(1, 9) "," ROW(1, 5) "," ROW(2, 6)) "]", "");
+    ASSERT_STATEMENTS(V, FILLS_NULLS SCAN(ROW(1, 5) "," ROW(2, 6)) "]", "lost-write");
+}
+
 static void test_maintenance_keeps_every_value(void)
 {
 #define COMPACTED "[" APPEND(ROW(1, 9)) SCAN(ROW(1, 9)) ", {'kind': 'compact'},"
@@ -366,6 +373,7 @@ static void test_silent_maintenance_is_blamed_for_its_commit(void)
 }
 
 TESTING_MAIN(
+    TEST(test_a_row_outside_a_merges_condition_matches_nothing),
     TEST(test_silent_maintenance_is_blamed_for_its_commit),
     TEST(test_a_predicate_leaves_what_does_not_match),
     TEST(test_nan_has_the_order_that_the_stack_gives_it),
