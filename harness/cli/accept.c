@@ -40,16 +40,16 @@ static void tell(GString *lines, bool is_new, const char *what, const char *name
 }
 
 static void add_entries(GPtrArray *accepted, const struct stored_result *found,
-                        const GPtrArray *chosen, const char *reason, GString *lines)
+                        const GPtrArray *chosen, struct acceptance_terms terms, GString *lines)
 {
     POINTERS_EACH (struct finding, finding, found->findings) {
         if (chosen->len == 0 || names_have(chosen, finding->signature))
-            tell(lines, accepted_add_finding(accepted, finding->signature, finding->kinds, reason),
+            tell(lines, accepted_add_finding(accepted, finding->signature, finding->kinds, terms),
                  "", finding->signature);
     }
     POINTERS_EACH (struct gap, gap, found->gaps) {
         if (chosen->len == 0 || names_have(chosen, gap->name))
-            tell(lines, accepted_add_gap(accepted, gap->name, reason), "the gap ", gap->name);
+            tell(lines, accepted_add_gap(accepted, gap->name, terms), "the gap ", gap->name);
     }
 }
 
@@ -57,11 +57,14 @@ static bool accept_findings(const struct arguments *arguments, enum status *stat
                             struct error *error)
 {
     const char *reason = command_value(arguments, OPTION_REASON);
+    const char *until = command_value(arguments, OPTION_UNTIL);
     const char *chosen_path = command_value(arguments, OPTION_ACCEPT);
     const char *path = chosen_path ? chosen_path : ACCEPTED_DEFAULT_PATH;
     const GPtrArray *chosen = arguments->values[OPTION_FINDING];
     if (!check_reason(reason, error))
         return false;
+    if (until && !accepted_check_until(until, error))
+        return error_prefix(error, "--until");
     g_autoptr(GPtrArray) accepted = accepted_new();
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !accepted_read(accepted, path, error))
         return false;
@@ -70,7 +73,7 @@ static bool accept_findings(const struct arguments *arguments, enum status *stat
         return false;
     g_autoptr(GString) lines = g_string_new(NULL);
     guint before = accepted->len;
-    add_entries(accepted, found, chosen, reason, lines);
+    add_entries(accepted, found, chosen, (struct acceptance_terms){reason, until}, lines);
     guint added = accepted->len - before;
     if (added > 0 && !accepted_write(accepted, path, error))
         return false;
@@ -94,6 +97,6 @@ const struct command accept_command = {
                 "  lakequake run ci --accept " ACCEPTED_DEFAULT_PATH "\n",
     .least_words = 1,
     .most_words = G_MAXUINT,
-    .options = {OPTION_REASON, OPTION_ACCEPT, OPTION_FINDING},
+    .options = {OPTION_REASON, OPTION_UNTIL, OPTION_ACCEPT, OPTION_FINDING},
     .run = accept_findings,
 };

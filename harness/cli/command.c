@@ -37,6 +37,7 @@ static const struct poptOption all_options[OPTION_COUNT] = {
     WITH_VALUE(OPTION_SHARD, "shard", "K/N", "run only the Kth of N parts"),
     WITH_VALUE(OPTION_ACCEPT, "accept", "FILE", "the file of accepted findings"),
     WITH_VALUE(OPTION_REASON, "reason", "TEXT", "why the findings are accepted"),
+    WITH_VALUE(OPTION_UNTIL, "until", "DATE", "accept them only up to that day, as 2027-03-31"),
     WITH_VALUE(OPTION_FINDING, "finding", "SIGNATURE", "accept this one alone; may be repeated"),
     WITH_VALUE(OPTION_COMPARE, "compare", "DIR", "an earlier run or report; may be repeated"),
     WITH_VALUE(OPTION_REQUIRE_SUITE, "require", "SUITE",

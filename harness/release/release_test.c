@@ -71,6 +71,25 @@ static void test_cases_that_use_other_programs_of_a_stack_are_of_one_build(void)
     ASSERT_TEXT(json_text(json_get(json_get(builds->child, "loaded"), "sql"), "sql"), "1");
 }
 
+static void test_an_entry_expires_and_is_no_pattern(void)
+{
+    folders_make_case("dated", FOLDERS_DOUBLED, "{}");
+    ASSERT_RUN("accept dated --reason x --until 2001-01-01", 2, "--until: 2001-01-01 is past");
+    ASSERT_RUN("accept dated --reason x --until 2999-02-30", 2, "expected a date");
+    ASSERT_RUN("accept dated --reason x --until 2999-01-01 --accept new.json", 0, "has 1 more");
+    ASSERT_RUN("check dated --accept new.json", 0, "PASS");
+    ASSERT_SHELL("sed s/2999-01-01/2001-01-01/ new.json >old.json &&"
+                 " sed s/2999-01-01/soon/ new.json >vague.json &&"
+                 " jq '.accepted[0].finding = \"lake/*\"' new.json >wide.json",
+                 0);
+    ASSERT_RUN("check dated --accept old.json", 1, "expired after 2001-01-01");
+    ASSERT_RUN("report dated --accept old.json --out expired", 1, "expired after 2001-01-01");
+    ASSERT_RUN("accept dated --reason again --accept old.json", 0, "has 1 more");
+    ASSERT_RUN("check dated --accept old.json", 0, "accepted: again");
+    ASSERT_RUN("check dated --accept vague.json", 2, "accepted[0].until: expected a date");
+    ASSERT_RUN("check dated --accept wide.json", 2, "an entry is no pattern");
+}
+
 static void test_an_accepted_finding_stays_in_the_report_and_another_fails_it(void)
 {
     folders_make_case("known", FOLDERS_DOUBLED, "{}");
@@ -233,6 +252,7 @@ static void test_damage_is_named_and_the_rest_is_reported(void)
 TESTING_MAIN(TEST(test_the_worst_run_decides_and_a_stored_verdict_does_not),
              TEST(test_builds_and_outcomes_have_cells_of_their_own),
              TEST(test_cases_that_use_other_programs_of_a_stack_are_of_one_build),
+             TEST(test_an_entry_expires_and_is_no_pattern),
              TEST(test_an_accepted_finding_stays_in_the_report_and_another_fails_it),
              TEST(test_a_finding_is_fixed_only_where_its_case_ran_again),
              TEST(test_a_case_that_its_run_does_not_list_is_judged_and_named),

@@ -7,6 +7,7 @@ const char *const acceptance_state_names[] = {
     [ACCEPTANCE_OCCURRED] = "occurred",
     [ACCEPTANCE_ABSENT] = "absent",
     [ACCEPTANCE_UNTESTED] = "untested",
+    [ACCEPTANCE_EXPIRED] = "expired",
 };
 
 struct conclusion conclusion_new(enum verdict verdict)
@@ -74,6 +75,8 @@ GPtrArray *conclusion_kinds_of(const struct conclusion *conclusion,
 static enum acceptance_state state_of(const struct conclusion *conclusion,
                                       const struct acceptance *entry, const struct tested *tested)
 {
+    if (acceptance_has_expired(entry))
+        return ACCEPTANCE_EXPIRED;
     if (entry->gap && names_have(tested->gaps, entry->gap))
         return ACCEPTANCE_OCCURRED;
     ARRAY_EACH (struct reported_anomaly, anomaly, conclusion->anomalies) {
@@ -95,6 +98,9 @@ void conclusion_accept(struct conclusion *conclusion, const GPtrArray *accepted,
         struct applied_acceptance applied = {entry, state_of(conclusion, entry, tested)};
         g_array_append_val(conclusion->acceptances, applied);
         g_autofree char *kinds = names_join(entry->kinds, ", ");
+        if (applied.state == ACCEPTANCE_EXPIRED)
+            names_push_format(conclusion->notes, "the entry for %s expired after %s",
+                              acceptance_name(entry), entry->until);
         if (applied.state == ACCEPTANCE_ABSENT)
             names_push_format(
                 conclusion->notes,

@@ -15,7 +15,12 @@ struct reported_anomaly {
     const char *accepted; /* the reason, or NULL */
 };
 
-enum acceptance_state { ACCEPTANCE_OCCURRED, ACCEPTANCE_ABSENT, ACCEPTANCE_UNTESTED };
+enum acceptance_state {
+    ACCEPTANCE_OCCURRED,
+    ACCEPTANCE_ABSENT,
+    ACCEPTANCE_UNTESTED,
+    ACCEPTANCE_EXPIRED
+};
 
 extern const char *const acceptance_state_names[];
 
