@@ -283,3 +283,20 @@ cJSON *document_preview(const struct document_kind *kind, const char *path, char
     *base_folder = NULL;
     return preview(kind, path, base_folder, 0, error);
 }
+
+GPtrArray *document_ancestors(const struct document_kind *kind, const char *path)
+{
+    struct error ignored;
+    GPtrArray *names = names_new();
+    g_autofree char *at = g_strdup(path);
+    while (at && check_depth((int)names->len, &ignored)) {
+        g_autofree char *folder = g_path_get_dirname(at);
+        g_autoptr(cJSON) document = document_read(kind, at, &ignored);
+        const char *parent = json_text(document, "extends");
+        g_free(at);
+        at = parent ? document_find(kind, parent, folder, &ignored) : NULL;
+        if (at)
+            g_ptr_array_add(names, document_name(kind, at));
+    }
+    return names;
+}

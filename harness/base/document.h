@@ -36,6 +36,9 @@ char *document_find(const struct document_kind *kind, const char *reference, con
 /* What a run calls the document at `path`: its bundled name, or its file name without ".json". */
 char *document_name(const struct document_kind *kind, const char *path);
 
+/* The names of the documents that the one at `path` extends, the nearest first. It has loaded. */
+GPtrArray *document_ancestors(const struct document_kind *kind, const char *path);
+
 /* The bundled names, sorted. */
 GPtrArray *document_list(const struct document_kind *kind);
 

@@ -1,5 +1,7 @@
 #include "base/files.h"
 
+#include "base/names.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -173,4 +175,28 @@ char *files_bundled(const char *relative)
     const char *chosen = g_getenv("LAKEQUAKE_HOME");
     g_autofree char *home = chosen && *chosen ? g_canonicalize_filename(chosen, NULL) : find_home();
     return g_build_filename(home, relative, NULL);
+}
+
+static void add_tree(GPtrArray *names, const char *folder, const char *prefix)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        struct stat status;
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *relative = g_build_filename(prefix, name, NULL);
+        if (lstat(path, &status) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode))
+            add_tree(names, path, relative);
+        else if (S_ISREG(status.st_mode))
+            names_push(names, relative);
+    }
+}
+
+GPtrArray *files_list_tree(const char *folder)
+{
+    GPtrArray *names = names_new();
+    add_tree(names, folder, "");
+    names_sort(names);
+    return names;
 }

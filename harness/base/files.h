@@ -14,6 +14,9 @@ bool files_write(const char *path, const char *text, struct error *error);
 bool files_make_folder(const char *path, struct error *error); /* with its parents */
 void files_remove_tree(const char *path);                      /* follows no link */
 
+/* The regular files under `folder`, by their paths from there, sorted. It follows no link. */
+GPtrArray *files_list_tree(const char *folder);
+
 /* Copies the folders and regular files under `from`, and follows no link. */
 bool files_copy_tree(const char *from, const char *to, struct error *error);
 

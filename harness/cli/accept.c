@@ -14,23 +14,36 @@ static bool check_reason(const char *reason, struct error *error)
     return g_utf8_validate(reason, -1, NULL) || error_input(error, "--reason: it is not UTF-8");
 }
 
-static bool check_findings(const struct stored_result *found, const GPtrArray *chosen,
-                           struct error *error)
+/* What --cause and --finding name. With neither, all causes and gaps are meant. */
+struct choice {
+    const GPtrArray *causes, *findings;
+    struct acceptance_terms terms;
+};
+
+static bool check_chosen(const GPtrArray *chosen, const char *noun, const GPtrArray *findings,
+                         const GPtrArray *gaps, struct error *error)
+{
+    g_autoptr(GPtrArray) names = names_new();
+    POINTERS_EACH (struct finding, finding, findings)
+        names_add(names, finding->name);
+    POINTERS_EACH (struct gap, gap, gaps)
+        names_add(names, gap->name);
+    POINTERS_EACH (char, name, chosen) {
+        if (!names_have(names, name))
+            return names_refuse(names_of(names), noun, name, error);
+    }
+    return true;
+}
+
+static bool check_found(const struct stored_result *found, const struct choice *choice,
+                        struct error *error)
 {
     if (found->damaged->len > 0) {
         const struct damage *damage = found->damaged->pdata[0];
         return error_input(error, "%s is damaged: %s", damage->folder, damage->reason);
     }
-    g_autoptr(GPtrArray) names = names_new();
-    POINTERS_EACH (struct finding, finding, found->findings)
-        names_add(names, finding->signature);
-    POINTERS_EACH (struct gap, gap, found->gaps)
-        names_add(names, gap->name);
-    POINTERS_EACH (char, name, chosen) {
-        if (!names_have(names, name))
-            return names_refuse(names_of(names), "finding", name, error);
-    }
-    return true;
+    return check_chosen(choice->causes, "cause", found->causes, NULL, error) &&
+           check_chosen(choice->findings, "finding", found->findings, found->gaps, error);
 }
 
 static void tell(GString *lines, bool is_new, const char *what, const char *name)
@@ -39,17 +52,45 @@ static void tell(GString *lines, bool is_new, const char *what, const char *name
                            name);
 }
 
-static void add_entries(GPtrArray *accepted, const struct stored_result *found,
-                        const GPtrArray *chosen, struct acceptance_terms terms, GString *lines)
+/* New kinds under a listed name get an entry of their own, since they have their own reason. False
+ * if there are none. */
+static bool add_entry(GPtrArray *accepted, const struct stored_result *found,
+                      enum acceptance_type type, const char *name, struct acceptance_terms terms)
 {
+    g_autoptr(GPtrArray) kinds = names_new();
+    ARRAY_EACH (struct anomaly_names, anomaly, found->anomalies) {
+        if (g_strcmp0(type == ACCEPTANCE_CAUSE ? anomaly->cause : anomaly->finding, name) == 0 &&
+            !accepted_anomaly(accepted, *anomaly))
+            names_add(kinds, anomaly->kind);
+    }
+    if (kinds->len == 0)
+        return false;
+    accepted_add(accepted, type, name, terms)->kinds = g_steal_pointer(&kinds);
+    return true;
+}
+
+/* A report that names no causes has only its findings to offer. */
+static void add_entries(GPtrArray *accepted, const struct stored_result *found,
+                        const struct choice *choice, GString *lines)
+{
+    bool takes_all = choice->causes->len + choice->findings->len == 0;
+    POINTERS_EACH (struct finding, cause, found->causes) {
+        if (takes_all || names_have(choice->causes, cause->name))
+            tell(lines, add_entry(accepted, found, ACCEPTANCE_CAUSE, cause->name, choice->terms),
+                 "", cause->name);
+    }
     POINTERS_EACH (struct finding, finding, found->findings) {
-        if (chosen->len == 0 || names_have(chosen, finding->signature))
-            tell(lines, accepted_add_finding(accepted, finding->signature, finding->kinds, terms),
-                 "", finding->signature);
+        if ((takes_all && !found->causes) || names_have(choice->findings, finding->name))
+            tell(lines,
+                 add_entry(accepted, found, ACCEPTANCE_FINDING, finding->name, choice->terms), "",
+                 finding->name);
     }
     POINTERS_EACH (struct gap, gap, found->gaps) {
-        if (chosen->len == 0 || names_have(chosen, gap->name))
-            tell(lines, accepted_add_gap(accepted, gap->name, terms), "the gap ", gap->name);
+        if (takes_all || names_have(choice->findings, gap->name))
+            tell(lines,
+                 !accepted_gap(accepted, gap->name) &&
+                     accepted_add(accepted, ACCEPTANCE_GAP, gap->name, choice->terms),
+                 "the gap ", gap->name);
     }
 }
 
@@ -60,7 +101,8 @@ static bool accept_findings(const struct arguments *arguments, enum status *stat
     const char *until = command_value(arguments, OPTION_UNTIL);
     const char *chosen_path = command_value(arguments, OPTION_ACCEPT);
     const char *path = chosen_path ? chosen_path : ACCEPTED_DEFAULT_PATH;
-    const GPtrArray *chosen = arguments->values[OPTION_FINDING];
+    struct choice choice = {
+        arguments->values[OPTION_CAUSE], arguments->values[OPTION_FINDING], {reason, until}};
     if (!check_reason(reason, error))
         return false;
     if (until && !accepted_check_until(until, error))
@@ -69,11 +111,11 @@ static bool accept_findings(const struct arguments *arguments, enum status *stat
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !accepted_read(accepted, path, error))
         return false;
     g_autoptr(stored_result_t) found = gather_runs_or_report(arguments->words, ".", error);
-    if (!found || !check_findings(found, chosen, error))
+    if (!found || !check_found(found, &choice, error))
         return false;
     g_autoptr(GString) lines = g_string_new(NULL);
     guint before = accepted->len;
-    add_entries(accepted, found, chosen, (struct acceptance_terms){reason, until}, lines);
+    add_entries(accepted, found, &choice, lines);
     guint added = accepted->len - before;
     if (added > 0 && !accepted_write(accepted, path, error))
         return false;
@@ -91,12 +133,12 @@ const struct command accept_command = {
     .name = "accept",
     .operands = "DIR...",
     .summary =
-        "Add the findings and gaps of runs or a report to a file (default: " ACCEPTED_DEFAULT_PATH
+        "Add the causes and gaps of runs or a report to a file (default: " ACCEPTED_DEFAULT_PATH
         ")",
     .examples = "  lakequake accept ci-run --reason 'reported upstream; we retry by id'\n"
                 "  lakequake run ci --accept " ACCEPTED_DEFAULT_PATH "\n",
     .least_words = 1,
     .most_words = G_MAXUINT,
-    .options = {OPTION_REASON, OPTION_UNTIL, OPTION_ACCEPT, OPTION_FINDING},
+    .options = {OPTION_REASON, OPTION_UNTIL, OPTION_ACCEPT, OPTION_CAUSE, OPTION_FINDING},
     .run = accept_findings,
 };

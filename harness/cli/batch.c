@@ -154,8 +154,9 @@ bool batch_run(struct batch *batch, const struct arguments *arguments, enum stat
     g_autofree char *folder =
         folder_claim(command_value(arguments, OPTION_OUT), batch->name ? batch->name : first->name,
                      batch->name ? "cases" : "logs", error);
-    campaign.pool =
-        folder ? pool_open((int)MIN(jobs, batch->plans->len), memory_mb, false, error) : NULL;
+    campaign.pool = folder ? pool_open((int)MIN(jobs, batch->plans->len), memory_mb, false,
+                                       batch->is_replay ? PROVING_NEW : PROVING_ALL, error)
+                           : NULL;
     if (!campaign.pool)
         return false;
     campaign.folder = folder;

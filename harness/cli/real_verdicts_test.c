@@ -91,7 +91,20 @@ static void test_a_table_is_judged_through_schema_changes_and_rollbacks(void)
                  0);
 }
 
-TESTING_MAIN(TEST(test_a_table_is_judged_through_schema_changes_and_rollbacks),
+static void test_each_type_that_deltalake_stores_is_known_by_our_name(void)
+{
+    testing_write(
+        "types.json",
+        "{'schedule': 'lockstep', 'actors': {'writers': 1, 'readers': 0}, 'table': {'columns':"
+        " {'a': 'boolean', 'b': 'int', 'c': 'float', 'd': 'double', 'e': 'decimal(9,2)',"
+        " 'f': 'string', 'g': 'binary', 'h': 'date', 'i': 'timestamp', 'j': 'timestamptz',"
+        " 'k': 'timestamp_ns', 'l': 'map<string, list<struct<n: int>>>'}},"
+        " 'operations': [{'id': 1, 'actor': 'writer-1', 'kind': 'append', 'values': [{}]}]}");
+    ASSERT_RUN("run types.json --stack delta-rs --seed 1", 0, "PASS");
+}
+
+TESTING_MAIN(TEST(test_each_type_that_deltalake_stores_is_known_by_our_name),
+             TEST(test_a_table_is_judged_through_schema_changes_and_rollbacks),
              TEST(test_a_change_feed_is_followed_and_shows_a_doubled_commit),
              TEST(test_smoke_passes_with_hits_in_every_family),
              TEST(test_lost_replies_show_a_real_bug_and_a_replay_shows_it_again),

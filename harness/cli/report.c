@@ -27,8 +27,10 @@ static bool finish(const struct arguments *arguments, struct summary *summary,
             return false;
     }
     if (earlier) {
-        summary->comparison = comparison_new(
-            &(struct comparand){summary->entries, summary->findings, summary->builds}, earlier);
+        summary->comparison =
+            comparison_new(&(struct comparand){summary->entries, summary->findings, summary->causes,
+                                               summary->builds},
+                           earlier);
         gather_object_to_damage(summary, earlier->damaged);
     }
     return exhibits_add(summary, folder, error) && folder_write_summary(folder, summary, error);

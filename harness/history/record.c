@@ -169,3 +169,13 @@ bool record_damaged(struct error *error, const char *table)
 {
     return error_input(error, "the history is damaged: its table \"%s\" has a bad row", table);
 }
+
+bool record_is_lockstep(const struct record *record)
+{
+    return json_is(json_get(record->plan, "scenario"), "schedule", "lockstep");
+}
+
+bool record_is_exact(const struct record *record)
+{
+    return record_is_lockstep(record) && !json_text(record->facts, "inexact");
+}

@@ -130,6 +130,9 @@ const struct operation *record_writer(const struct record *record, int64_t write
 /* The index in the log of `version`, or -1. It may be NULL. */
 int record_position(const struct record *record, const char *version);
 
+bool record_is_lockstep(const struct record *record);
+bool record_is_exact(const struct record *record); /* in lockstep, and nothing went by the clock */
+
 /* Whether the stack promises that. A stream goes by its first job's sink and its table's type. */
 bool record_claims(const struct record *record, enum claim claim);
 

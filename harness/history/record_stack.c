@@ -1,6 +1,8 @@
 #include "history/record_stack.h"
 
 #include "base/names.h"
+#include "history/statement_record.h"
+#include "history/stream_record.h"
 #include "spec/cache/local.h"
 #include "spec/stack/stack.h"
 
@@ -50,6 +52,16 @@ GPtrArray *record_engine_services(const struct record *record)
             stack_add_services(stack, role_name(role), names);
     }
     return names;
+}
+
+const char *record_library_call(const struct record *record, const struct operation *op)
+{
+    const cJSON *stack = json_get(record->plan, "stack");
+    const cJSON *rival = g_strcmp0(op->actor, STACK_RIVAL) == 0 ? json_get(stack, "rival") : NULL;
+    bool is_own = record->statements && json_get(record_statement(record, op)->spelled, "call");
+    if (is_own || stream_record_stream(record))
+        return NULL;
+    return json_text(json_get(rival ? rival : stack, "library_calls"), op_name(op->kind));
 }
 
 unsigned record_legal_answers(const struct record *record)

@@ -10,5 +10,8 @@ cJSON *record_versions(const struct record *record);
 GPtrArray *record_table_services(const struct record *record);
 GPtrArray *record_engine_services(const struct record *record);
 
+/* The call that its library's users write for that operation, or NULL. It is borrowed. */
+const char *record_library_call(const struct record *record, const struct operation *op);
+
 /* The set of enum answer that its engines may give. */
 unsigned record_legal_answers(const struct record *record);

@@ -11,7 +11,8 @@ const char *planned_fault_label_of(const char *name, const char *reply)
 
 const char *planned_fault_label(const cJSON *fault)
 {
-    return planned_fault_label_of(json_text(fault, "name"), json_text(fault, "reply"));
+    const char *label = planned_fault_label_of(json_text(fault, "name"), json_text(fault, "reply"));
+    return json_bool(fault, "disarmed") ? planned_fault_label_of("disarmed", label) : label;
 }
 
 bool planned_fault_is_unfair(const cJSON *plan, const cJSON *fault)
@@ -20,4 +21,13 @@ bool planned_fault_is_unfair(const cJSON *plan, const cJSON *fault)
     struct server_reply reply = server_reply_of_fault(json_get(plan, "stack"), fault);
     return request_fault_has(name, TRAIT_UNFAIR) ||
            (reply.name && !server_reply_is_fair(&reply, name));
+}
+
+char *planned_fault_effect(const cJSON *plan, const cJSON *fault)
+{
+    const char *name = json_text(fault, "name");
+    if (!json_is(fault, "family", "request"))
+        return g_strjoin("-", json_text(fault, "family"), name, NULL);
+    return g_strdup(planned_fault_is_unfair(plan, fault) ? planned_fault_label(fault)
+                                                         : request_fault_effect(name));
 }

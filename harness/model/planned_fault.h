@@ -9,5 +9,9 @@ const char *planned_fault_label(const cJSON *fault);
 /* Whether no correct server or network would cause it. */
 bool planned_fault_is_unfair(const cJSON *plan, const cJSON *fault);
 
-/* The same label from its parts. `reply` may be NULL. */
+/* What a cause says that it did: the effect of a fair request fault, the label of an unfair one, or
+ * a family and a name, as "crash-kill". The caller frees it. */
+char *planned_fault_effect(const cJSON *plan, const cJSON *fault);
+
+/* The label from its parts. `reply` may be NULL. */
 const char *planned_fault_label_of(const char *name, const char *reply);

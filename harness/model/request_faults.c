@@ -187,20 +187,20 @@ static struct fate pause_before(const struct occasion *occasion)
     X("apply-then-504", answer, TRAIT_ON_REPLY | TRAIT_HTTP, .status = 504) \
     X("apply-then-reset", reset, TRAIT_ON_REPLY) \
     X("apply-then-hang", hang, TRAIT_ON_REPLY) \
-    X("hold", pass, TRAIT_NEEDS_RIVAL) \
-    X("hold-together", hold_together, TRAIT_SPANS | TRAIT_GATHERS, \
+    X("hold", pass, TRAIT_NEEDS_RIVAL | TRAIT_DELAYS) \
+    X("hold-together", hold_together, TRAIT_SPANS | TRAIT_GATHERS | TRAIT_DELAYS, \
       .memory_bytes = sizeof(struct crowd)) \
     X("refuse-403", answer, TRAIT_HTTP | TRAIT_FINAL, .status = 403) \
     X("refuse", answer, TRAIT_HTTP | TRAIT_WORDED) \
     X("kill-after", kill_sender, TRAIT_ON_REPLY | TRAIT_KILLS) \
     X("kill-then-deliver", kill_then_deliver, TRAIT_SPANS | TRAIT_KILLS | TRAIT_OUTLIVES, \
       .memory_bytes = sizeof(struct orphan)) \
-    X("pause-before", pause_before, TRAIT_SPANS | TRAIT_FAILS_OVER, \
+    X("pause-before", pause_before, TRAIT_SPANS | TRAIT_FAILS_OVER | TRAIT_DELAYS, \
       .memory_bytes = sizeof(struct sleeper)) \
     X("kill-before", kill_sender, TRAIT_KILLS) \
     X("deliver-twice", deliver_twice, TRAIT_ON_REPLY | TRAIT_HTTP | TRAIT_REPEATS) \
     X("cut-reply", cut, TRAIT_ON_REPLY | TRAIT_HTTP) \
-    X("hold-reply", pass, TRAIT_ON_REPLY | TRAIT_NEEDS_RIVAL) \
+    X("hold-reply", pass, TRAIT_ON_REPLY | TRAIT_NEEDS_RIVAL | TRAIT_DELAYS) \
     X("refuse-503", answer, TRAIT_HTTP, .status = 503) \
     X("refuse-reset", reset, 0) \
     X("cut-request", cut, TRAIT_HTTP) \
@@ -210,8 +210,8 @@ static struct fate pause_before(const struct occasion *occasion)
     X("refuse-429", answer, TRAIT_HTTP, .status = 429) \
     X("refuse-close", close_cleanly, 0) \
     X("refuse-hang", hang, 0) \
-    X("trickle-request", trickle, TRAIT_HTTP) \
-    X("trickle-reply", trickle, TRAIT_ON_REPLY | TRAIT_HTTP) \
+    X("trickle-request", trickle, TRAIT_HTTP | TRAIT_DELAYS) \
+    X("trickle-reply", trickle, TRAIT_ON_REPLY | TRAIT_HTTP | TRAIT_DELAYS) \
     X("apply-then-429", answer, TRAIT_ON_REPLY | TRAIT_HTTP | TRAIT_UNFAIR, .status = 429) \
     X("answer-duplicate", answer_duplicate, \
       TRAIT_ON_REPLY | TRAIT_HTTP | TRAIT_REPEATS | TRAIT_UNFAIR) \
@@ -234,4 +234,20 @@ bool request_fault_has(const char *name, unsigned any_of_traits)
 {
     const struct request_fault *fault = request_fault_find(name);
     return fault && (fault->traits & any_of_traits) != 0;
+}
+
+const char *request_fault_effect(const char *name)
+{
+    static const struct {
+        enum request_trait trait;
+        const char *effect;
+    } effects[] = {
+        {TRAIT_OUTLIVES, "late"},    {TRAIT_KILLS, "killed"},          {TRAIT_DELAYS, "held"},
+        {TRAIT_REPEATS, "repeated"}, {TRAIT_ON_REPLY, EFFECT_APPLIED},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(effects); i++) {
+        if (request_fault_has(name, effects[i].trait))
+            return effects[i].effect;
+    }
+    return "refused";
 }

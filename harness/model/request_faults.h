@@ -22,6 +22,7 @@ enum request_trait {
     TRAIT_GATHERS = 1 << 10,    /* it waits for other senders, and takes the option `together` */
     TRAIT_OUTLIVES = 1 << 11,   /* it waits for a successor, and takes `after` and `after_nth` */
     TRAIT_WORDED = 1 << 12, /* it answers with the stack's reply that the option `reply` names */
+    TRAIT_DELAYS = 1 << 13, /* the message arrives late, and whole */
 
     TRAITS_NEED_COMPANY = TRAIT_NEEDS_RIVAL | TRAIT_GATHERS, /* a lone sender never takes a hit */
 };
@@ -109,3 +110,8 @@ extern const char *const request_fault_names[];
 /* NULL, and false, for the name of another family's fault. */
 const struct request_fault *request_fault_find(const char *name);
 bool request_fault_has(const char *name, unsigned any_of_traits);
+
+#define EFFECT_APPLIED "applied-but-failed"
+
+/* What it does to a request, in the word of a cause. Many faults share one. */
+const char *request_fault_effect(const char *name);

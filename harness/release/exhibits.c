@@ -29,14 +29,26 @@ static bool add_exhibit(struct finding *finding, const char *folder, int number,
            json_write(plan_path, plan, error);
 }
 
+/* `copies` lead from the folder of each case that has an exhibit to that. */
+static bool add_exhibits(const GPtrArray *findings, const char *folder, GHashTable *copies,
+                         struct error *error)
+{
+    POINTERS_EACH (struct finding, finding, findings) {
+        int number = (int)g_hash_table_size(copies) + 1;
+        finding->copy = g_strdup(g_hash_table_lookup(copies, finding->cases->pdata[0]));
+        if (finding->copy || number > EXHIBIT_LIMIT)
+            continue;
+        if (!add_exhibit(finding, folder, number, error))
+            return false;
+        g_hash_table_insert(copies, finding->cases->pdata[0], finding->copy);
+    }
+    return true;
+}
+
 bool exhibits_add(struct summary *summary, const char *folder, struct error *error)
 {
     g_autofree char *real = realpath(folder, NULL);
-    int number = 0;
-    POINTERS_EACH (struct finding, finding, summary->findings) {
-        number++;
-        if (number <= EXHIBIT_LIMIT && !add_exhibit(finding, real, number, error))
-            return false;
-    }
-    return true;
+    g_autoptr(GHashTable) copies = g_hash_table_new(g_str_hash, g_str_equal);
+    return add_exhibits(summary->causes, real, copies, error) &&
+           add_exhibits(summary->findings, real, copies, error);
 }

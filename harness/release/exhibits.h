@@ -4,5 +4,6 @@
 
 #include "reports/result/summary.h"
 
-/* Writes them under findings/ in the report's `folder`, and gives each finding its `copy`. */
+/* Writes them under findings/ in the report's `folder`, and gives each cause and finding its
+ * `copy`. */
 bool exhibits_add(struct summary *summary, const char *folder, struct error *error);

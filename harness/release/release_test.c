@@ -6,6 +6,7 @@
 #include "reports/result/result_of_case.h"
 #include "reports/text/text.h"
 
+#define CAUSE "lake/append/no-fault/duplicate-row"
 #define DOUBLED_FINDING "lake/duplicate-row/append/any/no-fault"
 #define LOST                                                                                      \
     "a: append 7 -> ok; b: read -> 0 []; audit 0 []; fresh: append 8 -> ok @1; fresh: read -> 1 " \
@@ -71,6 +72,33 @@ static void test_cases_that_use_other_programs_of_a_stack_are_of_one_build(void)
     ASSERT_TEXT(json_text(json_get(json_get(builds->child, "loaded"), "sql"), "sql"), "1");
 }
 
+static void test_an_entry_holds_for_a_stack_that_extends_its_own(void)
+{
+    folders_make_case("base", FOLDERS_DOUBLED, "{}");
+    folders_make_case("mine", FOLDERS_DOUBLED,
+                      "{'stack_name': 'mine', 'stack': {'ancestors': ['ours', 'lake']}}");
+    folders_make_case("other", FOLDERS_DOUBLED, "{'stack_name': 'lake2'}");
+    ASSERT_RUN("accept base --reason x --accept base.json", 0, CAUSE);
+    ASSERT_RUN("check mine --accept base.json", 0, "PASS");
+    ASSERT_RUN("accept mine --reason x --accept base.json", 0, "accepted already");
+    ASSERT_RUN("check other --accept base.json", 1, "VIOLATION");
+    ASSERT_RUN("accept mine --reason x --accept mine.json", 0, "mine/append");
+    ASSERT_RUN("check base --accept mine.json", 1, "VIOLATION");
+}
+
+static void test_an_entry_for_a_cause_covers_only_its_kinds(void)
+{
+    folders_make_case("caused", FOLDERS_DOUBLED, "{}");
+    ASSERT_RUN("accept caused --reason x --cause lake/append", 2, "did you mean \"" CAUSE);
+    ASSERT_RUN("accept caused --reason x --cause " CAUSE " --accept cause.json", 0, "has 1 more");
+    ASSERT_SHELL("jq '.accepted[0].kinds = [\"lost-write\"]' cause.json >lost.json &&"
+                 " jq 'del(.accepted[0].kinds)' cause.json >bare.json",
+                 0);
+    ASSERT_RUN("check caused --accept cause.json", 0, "PASS");
+    ASSERT_RUN("check caused --accept lost.json", 1, "VIOLATION");
+    ASSERT_RUN("check caused --accept bare.json", 2, "a cause needs the \"kinds\"");
+}
+
 static void test_an_entry_expires_and_is_no_pattern(void)
 {
     folders_make_case("dated", FOLDERS_DOUBLED, "{}");
@@ -80,13 +108,13 @@ static void test_an_entry_expires_and_is_no_pattern(void)
     ASSERT_RUN("check dated --accept new.json", 0, "PASS");
     ASSERT_SHELL("sed s/2999-01-01/2001-01-01/ new.json >old.json &&"
                  " sed s/2999-01-01/soon/ new.json >vague.json &&"
-                 " jq '.accepted[0].finding = \"lake/*\"' new.json >wide.json",
+                 " jq '.accepted[0].cause = \"lake/*\"' new.json >wide.json",
                  0);
     ASSERT_RUN("check dated --accept old.json", 1, "expired after 2001-01-01");
     ASSERT_RUN("report dated --accept old.json --out expired", 1, "expired after 2001-01-01");
     ASSERT_RUN("accept dated --reason again --accept old.json", 0, "has 1 more");
     ASSERT_RUN("check dated --accept old.json", 0, "accepted: again");
-    ASSERT_RUN("check dated --accept vague.json", 2, "accepted[0].until: expected a date");
+    ASSERT_RUN("check dated --accept vague.json", 2, "accepted[0]: until: expected a date");
     ASSERT_RUN("check dated --accept wide.json", 2, "an entry is no pattern");
 }
 
@@ -101,14 +129,14 @@ static void test_an_accepted_finding_stays_in_the_report_and_another_fails_it(vo
     ASSERT_RUN("accept known --reason again", 0, "accepted already");
     ASSERT_RUN("check known --accept lakequake-accepted.json", 0, "accepted: upstream knows");
     ASSERT_RUN("report known --accept lakequake-accepted.json --out green", 0,
-               DOUBLED_FINDING " (accepted)");
+               CAUSE " (duplicate-row; unproved; accepted)");
     ASSERT_SHELL(
         "grep -q 'upstream knows' green/report.html && grep -q 'failures=\"0\"' green/junit.xml",
         0);
     ASSERT_RUN("report known other --accept lakequake-accepted.json --out red", 1, "lost-write");
     program_assert_only_findings("red");
     ASSERT_RUN("report mended --accept lakequake-accepted.json --out stale", 0,
-               DOUBLED_FINDING " did not occur");
+               CAUSE " did not occur");
     ASSERT_RUN("accept red --reason 'this too'", 0, "has 1 more");
     ASSERT_RUN("report known other --accept lakequake-accepted.json --out green2", 0, "PASS");
     ASSERT_SHELL(
@@ -130,17 +158,31 @@ static void test_a_finding_is_fixed_only_where_its_case_ran_again(void)
     folders_make_case("reseeded", FOLDERS_CLEAN, "{'seed': '2'}");
     folders_make_case("idle", "a: append 7 -> fail", "{}");
     folders_make_case("changed", LOST, "{}");
-    ASSERT_RUN("report then --compare then --out c1", 1, "still-there   " DOUBLED_FINDING);
-    ASSERT_RUN("report then --compare same --out c2", 1, "new           " DOUBLED_FINDING);
-    ASSERT_RUN("report same --compare then --out c3", 0, "fixed         " DOUBLED_FINDING);
-    ASSERT_RUN("report reseeded --compare then --out c4", 0, "not-retested  " DOUBLED_FINDING);
-    ASSERT_RUN("report changed --compare then --out c5", 1, "not-retested  " DOUBLED_FINDING);
-    ASSERT_RUN("report idle --compare then --out c6", 3, "not-retested  " DOUBLED_FINDING);
+    ASSERT_RUN("report then --compare then --out c1", 1, "still-there   " CAUSE);
+    ASSERT_RUN("report then --compare same --out c2", 1, "new           " CAUSE);
+    ASSERT_RUN("report same --compare then --out c3", 0, "fixed         " CAUSE);
+    ASSERT_RUN("report reseeded --compare then --out c4", 0, "not-retested  " CAUSE);
+    ASSERT_RUN("report changed --compare then --out c5", 1, "not-retested  " CAUSE);
+    ASSERT_RUN("report idle --compare then --out c6", 3, "not-retested  " CAUSE);
     folders_make_case("unhit", "fault 0; " FOLDERS_DOUBLED, "{}");
     ASSERT_RUN("report unhit --compare changed --compare then --out c8", 1,
-               "not-retested  lake/lost-write");
+               "not-retested  lake/append/no-fault/lost-write");
     ASSERT_SHELL("rm -r then", 0);
-    ASSERT_RUN("report same --compare c1 --out c7", 0, "fixed         " DOUBLED_FINDING);
+    ASSERT_RUN("report same --compare c1 --out c7", 0, "fixed         " CAUSE);
+    ASSERT_SHELL("jq -e '.comparison.findings[0].state == \"fixed\"' c7/result.json", 0);
+}
+
+static void test_a_report_that_names_no_causes_is_compared_and_accepted_by_its_findings(void)
+{
+    folders_make_case("doubled", FOLDERS_DOUBLED, "{}");
+    ASSERT_RUN("report doubled --out whole", 1, CAUSE);
+    ASSERT_SHELL("mkdir plain &&"
+                 " jq 'del(.causes, .anomalies[].cause)' whole/result.json >plain/result.json",
+                 0);
+    ASSERT_RUN("report doubled --compare plain --out c9", 1, "still-there   " DOUBLED_FINDING);
+    ASSERT_RUN("accept plain --reason x --accept plain.json", 0, DOUBLED_FINDING);
+    ASSERT_RUN("accept doubled --reason x --accept plain.json", 0, "accepted already  " CAUSE);
+    ASSERT_RUN("check doubled --accept plain.json", 0, "PASS");
 }
 
 static void make_shard(const char *folder, int number)
@@ -252,6 +294,9 @@ static void test_damage_is_named_and_the_rest_is_reported(void)
 TESTING_MAIN(TEST(test_the_worst_run_decides_and_a_stored_verdict_does_not),
              TEST(test_builds_and_outcomes_have_cells_of_their_own),
              TEST(test_cases_that_use_other_programs_of_a_stack_are_of_one_build),
+             TEST(test_an_entry_holds_for_a_stack_that_extends_its_own),
+             TEST(test_an_entry_for_a_cause_covers_only_its_kinds),
+             TEST(test_a_report_that_names_no_causes_is_compared_and_accepted_by_its_findings),
              TEST(test_an_entry_expires_and_is_no_pattern),
              TEST(test_an_accepted_finding_stays_in_the_report_and_another_fails_it),
              TEST(test_a_finding_is_fixed_only_where_its_case_ran_again),

@@ -84,7 +84,7 @@ struct summary *bisect(const struct bisect_request *request, struct error *error
     g_autofree enum showing *showings = g_new0(enum showing, count);
     int likely = names_find(request->versions,
                             json_text(request->target->result->versions, request->package));
-    struct campaign campaign = {request->folder, pool_open(1, 0, true, error)};
+    struct campaign campaign = {request->folder, pool_open(1, 0, true, PROVING_NONE, error)};
     if (!campaign.pool)
         return NULL;
     campaign_open(&campaign, "bisect", request->target->plan->seed);

@@ -26,7 +26,7 @@ static void on_end(void *context, const struct case_entry *entry)
     guint known = search->told->len;
     const GArray *anomalies = entry->result ? entry->result->conclusion.anomalies : NULL;
     ARRAY_EACH (struct reported_anomaly, anomaly, anomalies)
-        names_add(search->told, anomaly->finding);
+        names_add(search->told, anomaly->cause.name);
     search->conclusive += entry_is_judged(entry);
     if (known == 0 && search->told->len > 0)
         search->figures->first_finding_ms = elapsed_ms(search);
@@ -42,7 +42,7 @@ static void show_status(const struct search *search)
     int64_t cells = search->figures->cells;
     g_autofree char *of = cells > 0 ? g_strdup_printf(" of %" PRId64, cells) : g_strdup("");
     g_autofree char *text =
-        g_strdup_printf("%s: %" PRId64 "%s cases, %u findings", search->figures->command,
+        g_strdup_printf("%s: %" PRId64 "%s cases, %u causes", search->figures->command,
                         search->conclusive, of, search->told->len);
     progress_status(text);
 }
@@ -199,7 +199,7 @@ static struct summary *follow(struct search *search, search_course *course, stru
 struct summary *search_run(struct search *search, const char *command, search_course *course,
                            struct error *error)
 {
-    struct pool *pool = pool_open(search->jobs, search->stack->memory_mb, true, error);
+    struct pool *pool = pool_open(search->jobs, search->stack->memory_mb, true, PROVING_NEW, error);
     g_autoptr(cJSON) loaded = pool ? installer_install_stack(search->stack->json, error) : NULL;
     g_autoptr(GPtrArray) told = search->told = names_new();
     struct summary *summary = NULL;

@@ -25,7 +25,7 @@ struct search {
 
     struct campaign campaign;
     struct search_figures *figures; /* in the campaign's listing */
-    GPtrArray *told;                /* the findings so far */
+    GPtrArray *told;                /* the causes so far */
     int64_t begun_us;
     int64_t begun_cases;
     int64_t counted_cases; /* against the limit: those, and the other shards' */

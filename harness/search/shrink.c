@@ -134,17 +134,18 @@ static bool move_up(const char *trial, const char *folder, struct error *error)
 struct result *shrink(const struct target *target, const char *folder, int64_t budget_ms, int tries,
                       bool *came_back, struct error *error)
 {
-    struct shrinker shrinker = {target, folder, pool_open(1, 0, true, error),
+    struct shrinker shrinker = {target, folder, pool_open(1, 0, true, PROVING_NONE, error),
                                 clock_after_ms(budget_ms), tries};
     if (!shrinker.pool)
         return NULL;
     progress_restart_clock();
     search_smaller(&shrinker);
-    pool_close(shrinker.pool);
     g_autofree char *kept = shrinker.kept;
-    g_autoptr(result_t) result = shrinker.result;
+    g_autoptr(result_t) unproved = shrinker.result;
+    g_autoptr(result_t) result = kept ? pool_prove(shrinker.pool, kept, unproved, error) : NULL;
+    pool_close(shrinker.pool);
     *came_back = shrinker.came_back;
     if (!kept && interrupt_check(error))
         error_harness(error, "no trial could be stored in %s", folder);
-    return kept && move_up(kept, folder, error) ? g_steal_pointer(&result) : NULL;
+    return result && move_up(kept, folder, error) ? g_steal_pointer(&result) : NULL;
 }

@@ -25,7 +25,7 @@ struct anomalies *anomalies_new(const struct record *record)
     anomalies->converges = property_is_claimed(record, PROPERTY_CONVERGENCE);
     anomalies->listed = g_ptr_array_new_with_free_func(free_anomaly);
     anomalies->seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    anomalies->causes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    anomalies->signatures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return anomalies;
 }
 
@@ -33,7 +33,7 @@ void anomalies_free(struct anomalies *anomalies)
 {
     g_ptr_array_unref(anomalies->listed);
     g_hash_table_unref(anomalies->seen);
-    g_hash_table_unref(anomalies->causes);
+    g_hash_table_unref(anomalies->signatures);
     for (int kind = 0; kind < ANOMALY_KINDS; kind++)
         g_free(anomalies->unclaimed[kind]);
     g_free(anomalies);
@@ -42,7 +42,8 @@ void anomalies_free(struct anomalies *anomalies)
 /* Returns whether it is to be listed. */
 static bool count(struct anomalies *anomalies, const struct anomaly *anomaly)
 {
-    bool is_new = g_hash_table_add(anomalies->causes, signature_alone(anomalies->record, anomaly));
+    bool is_new =
+        g_hash_table_add(anomalies->signatures, signature_alone(anomalies->record, anomaly));
     return ++anomalies->counts[anomaly->kind] <= LISTED_PER_KIND || is_new;
 }
 

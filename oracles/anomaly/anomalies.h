@@ -9,7 +9,7 @@ struct anomalies {
     GPtrArray *listed;
     int64_t counts[ANOMALY_KINDS]; /* listed or not */
     GHashTable *seen;
-    GHashTable *causes; /* of those that are listed */
+    GHashTable *signatures; /* of those that are listed */
     /* Of the kinds whose property is not claimed: how many, and what the first one was. */
     int64_t unclaimed_counts[ANOMALY_KINDS];
     char *unclaimed[ANOMALY_KINDS];

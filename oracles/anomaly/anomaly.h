@@ -15,6 +15,7 @@ struct anomaly {
     char *subject;     /* what is at fault, where that is no operation; it then makes the finding */
     const char *trait; /* what is peculiar about the wrong rows, for the signature; interned */
     int64_t expected, actual; /* copies of `row`; equal where the number is not what is wrong */
+    bool is_undone;           /* `op` took the commit of `other` out of the log */
     char *explanation;
     char *finding;
     struct witness *witness;

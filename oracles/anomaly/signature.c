@@ -24,23 +24,39 @@ char *signature_senders(const struct record *record, const struct operation *op)
     return cJSON_PrintUnformatted(senders);
 }
 
+/* Each row has a fault's index and the step that it hit, in the order of time. */
+static sqlite3_stmt *query_hits(const struct record *record, const struct operation *op)
+{
+    g_autofree char *senders = signature_senders(record, op);
+    return sql_query(record->sql,
+                     "SELECT fault, coalesce(step, 'any') FROM fault_hits"
+                     " WHERE node IN (SELECT value FROM json_each(?)) AND at_us BETWEEN ? AND ?"
+                     "   AND fault BETWEEN 0 AND ? ORDER BY at_us",
+                     "tiii", senders, op->begin_us, op->end_us, (int64_t)record->faults->len - 1);
+}
+
 const struct recorded_fault *signature_first_hit(const struct record *record,
                                                  const struct operation *op, const char **step)
 {
-    g_autofree char *senders = signature_senders(record, op);
-    sqlite3_stmt *query =
-        sql_query(record->sql,
-                  "SELECT fault, coalesce(step, 'any') FROM fault_hits"
-                  " WHERE node IN (SELECT value FROM json_each(?)) AND at_us BETWEEN ? AND ?"
-                  "   AND fault BETWEEN 0 AND ? ORDER BY at_us",
-                  "tiii", senders, op->begin_us, op->end_us, (int64_t)record->faults->len - 1);
+    sqlite3_stmt *query = query_hits(record, op);
     if (!sql_next(record->sql, query))
         return NULL;
     *step = record_keep(record, query, 1);
     return &g_array_index(record->faults, struct recorded_fault, sql_int(query, 0));
 }
 
-static char *name_stream_cause(const struct record *record, const struct operation *op)
+GPtrArray *signature_hits(const struct record *record, const struct operation *op)
+{
+    GPtrArray *faults = g_ptr_array_new();
+    for (sqlite3_stmt *query = query_hits(record, op); sql_next(record->sql, query);) {
+        void *fault = &g_array_index(record->faults, struct recorded_fault, sql_int(query, 0));
+        if (!g_ptr_array_find(faults, fault, NULL))
+            g_ptr_array_add(faults, fault);
+    }
+    return faults;
+}
+
+static char *name_stream_fault(const struct record *record, const struct operation *op)
 {
     const struct recorded_fault *fault = op->kind == OP_PRODUCE ? impact_suspect(record, op) : NULL;
     const char *step = fault ? json_text(fault->planned, "step") : NULL;
@@ -49,10 +65,10 @@ static char *name_stream_cause(const struct record *record, const struct operati
 }
 
 /* "step/fault" for the first fault that hit the operation, or else one at work during it. */
-static char *name_cause(const struct record *record, const struct operation *op)
+static char *name_fault(const struct record *record, const struct operation *op)
 {
     if (stream_record_stream(record) && !op_maintains(op->kind))
-        return name_stream_cause(record, op);
+        return name_stream_fault(record, op);
     const char *step = NULL;
     const struct recorded_fault *hit = signature_first_hit(record, op, &step);
     if (hit)
@@ -83,8 +99,8 @@ static const char *name_operation(const struct record *record, const struct oper
 
 /* A table that cannot be read because a file is gone has one problem, not two. One fault can wrong
  * many batches of a stream. */
-static bool have_one_cause(const struct record *record, const struct anomaly *earlier,
-                           const struct anomaly *anomaly)
+static bool are_one_finding(const struct record *record, const struct anomaly *earlier,
+                            const struct anomaly *anomaly)
 {
     if (anomaly->kind == NOT_RECOVERED && earlier->kind == DANGLING_FILE)
         return true;
@@ -95,21 +111,26 @@ static bool have_one_cause(const struct record *record, const struct anomaly *ea
             impact_suspect(record, earlier->op) == impact_suspect(record, anomaly->op));
 }
 
+char *signature_subject(const struct record *record, const struct anomaly *anomaly)
+{
+    return g_strjoin(":", anomaly->subject ? anomaly->subject : name_operation(record, anomaly->op),
+                     anomaly->trait, NULL);
+}
+
 char *signature_alone(const struct record *record, const struct anomaly *anomaly)
 {
-    g_autofree char *cause =
-        anomaly->op ? name_cause(record, anomaly->op) : g_strdup("any/no-fault");
-    return g_strdup_printf(
-        "%s/%s/%s%s%s/%s", json_text(record->plan, "stack_name"), anomaly_name(anomaly->kind),
-        anomaly->subject ? anomaly->subject : name_operation(record, anomaly->op),
-        anomaly->trait ? ":" : "", anomaly->trait ? anomaly->trait : "", cause);
+    g_autofree char *subject = signature_subject(record, anomaly);
+    g_autofree char *fault =
+        anomaly->op ? name_fault(record, anomaly->op) : g_strdup("any/no-fault");
+    return g_strdup_printf("%s/%s/%s/%s", json_text(record->plan, "stack_name"),
+                           anomaly_name(anomaly->kind), subject, fault);
 }
 
 char *signature_make(const struct record *record, const GPtrArray *listed,
                      const struct anomaly *anomaly)
 {
     POINTERS_EACH (struct anomaly, earlier, listed) {
-        if (earlier->finding && have_one_cause(record, earlier, anomaly))
+        if (earlier->finding && are_one_finding(record, earlier, anomaly))
             return g_strdup(earlier->finding);
     }
     return signature_alone(record, anomaly);

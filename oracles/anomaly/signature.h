@@ -4,7 +4,7 @@
 
 #include "oracles/anomaly/anomaly.h"
 
-/* An anomaly gets the signature of the first of `listed` that has the same cause. The caller frees
+/* An anomaly gets the signature of the first of `listed` that it belongs with. The caller frees
  * it. */
 char *signature_make(const struct record *record, const GPtrArray *listed,
                      const struct anomaly *anomaly);
@@ -15,6 +15,9 @@ bool signature_fault_surrounds(const struct recorded_fault *fault, const struct 
 /* The signature that it has unless it shares an earlier anomaly's. The caller frees it. */
 char *signature_alone(const struct record *record, const struct anomaly *anomaly);
 
+/* Its "operation" part, with the trait. The caller frees it. */
+char *signature_subject(const struct record *record, const struct anomaly *anomaly);
+
 /* The nodes that send an operation's requests, as a JSON array for the caller to free: its actor,
  * and any server that writes the table for it. */
 char *signature_senders(const struct record *record, const struct operation *op);
@@ -23,6 +26,9 @@ char *signature_senders(const struct record *record, const struct operation *op)
  */
 const struct recorded_fault *signature_first_hit(const struct record *record,
                                                  const struct operation *op, const char **step);
+
+/* All that did, each once, in that order. The caller frees the list. */
+GPtrArray *signature_hits(const struct record *record, const struct operation *op);
 
 /* What a signature names. In a user's file it may lack a part, which is then NULL. */
 typedef struct signature_parts {

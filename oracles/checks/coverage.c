@@ -12,7 +12,7 @@ void coverage_of_faults(const struct inquiry *inquiry, struct inconclusive *inco
             inconclusive_add_miss(inconclusive,
                                   "%s faults could not be injected (%s); see \"lakequake doctor\"",
                                   family, fault->skipped);
-        else if (fault->hits == 0)
+        else if (fault->hits == 0 && !json_bool(fault->planned, "disarmed"))
             inconclusive_add_miss(inconclusive, "the %s fault %s never hit", family,
                                   planned_fault_label(fault->planned));
     }

@@ -70,4 +70,5 @@ void culprit_blame(const struct inquiry *inquiry, struct anomaly *anomaly)
                         LABEL(culprit), op_name(victim->kind), victim->id);
     anomaly->op = culprit;
     anomaly->other = victim;
+    anomaly->is_undone = true;
 }

@@ -22,7 +22,8 @@ static cJSON *judge(const char *requests)
     g_autoptr(cJSON) plan = testing_json(
         "{'format': 1, 'name': 'test', 'seed': '1', 'stack_name': 'lake',"
         " 'stack': {'claims': {'exactly-once': ''}, 'replies': {'busy': {'sent': ['after']}}},"
-        " 'faults': [{'family': 'request', 'name': 'apply-then', 'reply': 'busy'}]}");
+        " 'faults': [{'family': 'request', 'name': 'apply-then', 'step': 'commit', 'reply': "
+        "'busy'}]}");
     g_autofree char *script = g_strconcat(OPERATIONS, requests, NULL);
     struct history *history = notation_begin(plan);
     return notation_end(history, plan, script, true);
@@ -46,6 +47,8 @@ static void test_a_writer_that_was_misled_into_committing_again_is_the_culprit(v
     ASSERT_CONTAINS(text, "append 1 by a committed both before and after append 2");
     ASSERT_CONTAINS(text, "[fault: apply-then:busy]");
     ASSERT_CONTAINS(text, "append 2 ends ok");
+    ASSERT_CONTAINS(text, "moved the head: it no longer descends from append 2");
+    ASSERT_CONTAINS(text, "lake/commit/applied-but-failed/moved-head-back");
     const char *held = strstr(text, "its commit is applied, and the reply is held");
     CU_ASSERT_TRUE(held && held < strstr(text, "append 2 begins"));
 }
@@ -60,5 +63,17 @@ static void test_a_writer_that_only_committed_next_or_met_no_fault_is_not(void)
                    "lake/lost-write/append/any/no-fault");
 }
 
-TESTING_MAIN(TEST(test_a_writer_that_was_misled_into_committing_again_is_the_culprit),
+static void test_the_story_of_a_missing_file_has_the_request_that_deleted_it(void)
+{
+    g_autoptr(cJSON) result =
+        judge("INSERT INTO damaged_files VALUES (1, 'data/live', 5, NULL);"
+              "INSERT INTO requests SELECT value, 'a', 'store', 'delete', 'DELETE',"
+              " iif(value = 28, '/t/data/live', '/t/data/old'), value, value, 204, 'delivered'"
+              " FROM json_each('[21, 22, 23, 24, 28]');");
+    g_autofree char *text = cJSON_PrintUnformatted(json_get(result, "anomalies"));
+    ASSERT_CONTAINS(text, "delete DELETE /t/data/live: the server said 204");
+}
+
+TESTING_MAIN(TEST(test_the_story_of_a_missing_file_has_the_request_that_deleted_it),
+             TEST(test_a_writer_that_was_misled_into_committing_again_is_the_culprit),
              TEST(test_a_writer_that_only_committed_next_or_met_no_fault_is_not))

@@ -2,16 +2,18 @@
 
 #include "base/each.h"
 #include "base/names.h"
-#include "history/statement_record.h"
+#include "history/record_stack.h"
 #include "model/request_faults.h"
 #include "oracles/anomaly/signature.h"
 #include "oracles/explain/culprit.h"
+#include "oracles/explain/operands.h"
 #include "oracles/explain/story.h"
 
 #include <inttypes.h>
 
 enum {
     REQUESTS_PER_OPERATION = 8,
+    DELETES_PER_OPERATION = 3,
     ERROR_CHARACTERS = 160,
     STATEMENT_CHARACTERS = 600,
     SEEN_ROWS = 4
@@ -83,28 +85,50 @@ static void tell_ending(struct teller *teller, const struct operation *op)
                text->str);
 }
 
-/* Its operands, as a scenario would spell them. */
-static void tell_statement(struct teller *teller, const struct operation *op)
+static void tell_beginning(struct teller *teller, const struct operation *op)
 {
-    g_autoptr(cJSON) operands =
-        cJSON_Duplicate(record_statement(teller->inquiry->record, op)->spelled, true);
-    for (const char *const *key = NAMES("id", "actor", "kind", "waits", "optional"); *key; key++)
-        cJSON_DeleteItemFromObject(operands, *key);
-    g_autofree char *text = cJSON_PrintUnformatted(operands);
-    if (json_first(operands))
+    const struct record *record = teller->inquiry->record;
+    const char *call = record_library_call(record, op);
+    g_autofree char *operands = record->statements ? operands_describe(record, op) : NULL;
+    if (operands)
         story_tell(teller, op->begin_us, op->actor, "%s %" PRId64 " is %.*s", op_name(op->kind),
-                   op->id, STATEMENT_CHARACTERS, text);
+                   op->id, STATEMENT_CHARACTERS, operands);
+    if (!op_only_reads(op->kind))
+        story_tell(teller, op->begin_us, op->actor, "%s %" PRId64 " begins%s%s%s%s",
+                   op_name(op->kind), op->id, op->handle ? " on version " : "",
+                   op->handle ? op->handle : "", call ? ": " : "", call ? call : "");
 }
 
-static void tell_operation(struct teller *teller, const struct operation *op)
+/* One request may delete many files, and name them only in its body. Those that name a missing file
+ * come first. */
+static void tell_deletes(struct teller *teller, const struct operation *op)
+{
+    const struct record *record = teller->inquiry->record;
+    g_autofree char *senders = signature_senders(record, op);
+    sqlite3_stmt *query = sql_query(
+        record->sql,
+        "SELECT step, method, target, status, ending, end_us, NULL, client FROM requests"
+        " WHERE client IN (SELECT value FROM json_each(?)) AND begin_us BETWEEN ? AND ?"
+        "   AND step = 'delete' AND id NOT IN (SELECT request FROM fault_hits WHERE request)"
+        " ORDER BY EXISTS (SELECT 1 FROM damaged_files WHERE instr(target, substr(path, -40))) "
+        "DESC,"
+        "   id LIMIT ?",
+        "tiii", senders, op->begin_us, op->end_us, (int64_t)DELETES_PER_OPERATION);
+    story_tell_requests(teller, query, op->end_us);
+}
+
+static void tell_operation(struct teller *teller, const struct anomaly *anomaly,
+                           const struct operation *op)
 {
     g_array_append_vals(teller->witness->operations, &op->id, 1);
-    if (teller->inquiry->record->statements)
-        tell_statement(teller, op);
-    if (!op_only_reads(op->kind))
-        story_tell(teller, op->begin_us, op->actor, "%s %" PRId64 " begins%s%s", op_name(op->kind),
-                   op->id, op->handle ? " on version " : "", op->handle ? op->handle : "");
+    tell_beginning(teller, op);
     tell_requests(teller, op);
+    if (anomaly->kind == DANGLING_FILE)
+        tell_deletes(teller, op);
+    if (anomaly->is_undone && op == anomaly->op)
+        story_tell(teller, op->end_us, op->actor,
+                   "that last commit moved the head: it no longer descends from %s %" PRId64,
+                   op_name(anomaly->other->kind), anomaly->other->id);
     tell_ending(teller, op);
 }
 
@@ -167,13 +191,13 @@ static struct witness *make_witness(const struct inquiry *inquiry, const struct 
     struct teller teller = {inquiry, witness_new()};
     const struct operation *reader = anomaly->read ? anomaly->read->op : NULL;
     if (anomaly->op)
-        tell_operation(&teller, anomaly->op);
+        tell_operation(&teller, anomaly, anomaly->op);
     if (anomaly->other && anomaly->other != anomaly->op)
-        tell_operation(&teller, anomaly->other);
+        tell_operation(&teller, anomaly, anomaly->other);
     if (anomaly->op && anomaly->other && !inquiry->stream_history)
         tell_held_commit(&teller, anomaly->op, anomaly->other);
     if (reader && reader != anomaly->op && reader != anomaly->other)
-        tell_operation(&teller, reader);
+        tell_operation(&teller, anomaly, reader);
     if (anomaly->row)
         add_copies(teller.witness, anomaly);
     if (inquiry->stream_history)

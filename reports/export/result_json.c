@@ -136,6 +136,9 @@ void result_set_anomalies(cJSON *json, const struct conclusion *conclusion)
         cJSON *entry = json_push_object(anomalies);
         json_set_text(entry, "kind", anomaly_name(anomaly->kind));
         json_set_text(entry, "finding", anomaly->finding);
+        json_set_text(entry, "cause", anomaly->cause.name);
+        json_set_bool(entry, "proved", anomaly->cause.is_proved);
+        json_set_names(entry, "stacks", anomaly->lineage->len > 1 ? anomaly->lineage : NULL);
         json_set_text(entry, "case", anomaly->folder);
         json_set_text(entry, "explanation", anomaly->explanation);
         fill_witness(json_object_at(entry, "witness"), anomaly->witness);

@@ -65,14 +65,22 @@ static void set_counts(cJSON *json, const GPtrArray *results)
     json_set(json, "counts", result_counts_to_json(&sum));
 }
 
-static void fill_finding(cJSON *json, const struct finding *finding)
+/* `key` gets its name. */
+static void fill_finding(cJSON *json, const char *key, const struct finding *finding)
 {
-    json_set_text(json, "finding", finding->signature);
+    json_set_text(json, key, finding->name);
     json_set_names(json, "kinds", finding->kinds);
     json_set_names(json, "cases", finding->cases);
     json_set_names(json, "builds", finding->builds);
     json_set_any_text(json, "accepted", finding->accepted);
     json_set_any_text(json, "copy", finding->copy);
+}
+
+static void fill_cause(cJSON *json, const struct finding *cause)
+{
+    fill_finding(json, "cause", cause);
+    json_set_bool(json, "proved", cause->is_proved);
+    json_set_names(json, "findings", cause->signatures);
 }
 
 static void fill_run(cJSON *json, const struct summary_run *run, const GPtrArray *entries)
@@ -185,12 +193,11 @@ static void fill_missing(cJSON *array, const GArray *cases)
     }
 }
 
-static void fill_comparison(cJSON *json, const struct comparison *comparison)
+static void fill_changes(cJSON *array, const char *key, const GArray *changes)
 {
-    cJSON *findings = json_array_at(json, "findings");
-    ARRAY_EACH (struct finding_change, change, comparison->findings) {
-        cJSON *entry = json_push_object(findings);
-        json_set_text(entry, "finding", change->finding->signature);
+    ARRAY_EACH (struct finding_change, change, changes) {
+        cJSON *entry = json_push_object(array);
+        json_set_text(entry, key, change->finding->name);
         json_set_text(entry, "state", finding_state_names[change->state]);
         json_set_names(entry, "kinds", change->finding->kinds);
         if (change->state == FINDING_FIXED) {
@@ -198,6 +205,13 @@ static void fill_comparison(cJSON *json, const struct comparison *comparison)
             json_set_bool(entry, "exact", change->is_exact);
         }
     }
+}
+
+static void fill_comparison(cJSON *json, const struct comparison *comparison)
+{
+    if (comparison->causes)
+        fill_changes(json_array_at(json, "causes"), "cause", comparison->causes);
+    fill_changes(json_array_at(json, "findings"), "finding", comparison->findings);
     cJSON *versions = json_array_at(json, "versions");
     ARRAY_EACH (struct version_change, change, comparison->versions) {
         cJSON *entry = json_push_object(versions);
@@ -232,9 +246,12 @@ cJSON *summary_to_json(const struct summary *summary)
     json_set_names(json, "reasons", conclusion->reasons);
     json_set_names(json, "notes", conclusion->notes);
     set_totals(json, summary);
+    cJSON *causes = json_array_at(json, "causes");
+    POINTERS_EACH (struct finding, cause, summary->causes)
+        fill_cause(json_push_object(causes), cause);
     cJSON *findings = json_array_at(json, "findings");
     POINTERS_EACH (struct finding, finding, summary->findings)
-        fill_finding(json_push_object(findings), finding);
+        fill_finding(json_push_object(findings), "finding", finding);
     cJSON *runs = json_array_at(json, "runs");
     ARRAY_EACH (struct summary_run, run, summary->runs)
         fill_run(json_push_object(runs), run, summary->entries);

@@ -52,26 +52,29 @@ static char *page_of(const char *folder)
     return g_build_filename(folder, "report.html", NULL);
 }
 
-/* The release report keeps a copy of each finding's first case. */
-static const char *folder_of(const struct finding *finding)
+/* The release report keeps a copy of each cause's first case. */
+static const char *folder_of(const struct finding *cause)
 {
-    return finding->copy ? finding->copy : finding->cases->pdata[0];
+    return cause->copy ? cause->copy : cause->cases->pdata[0];
 }
 
-static void add_story(struct page *page, const struct summary *summary,
-                      const struct finding *finding, bool is_open)
+static void add_story(struct page *page, const struct summary *summary, const struct finding *cause,
+                      bool is_open)
 {
-    const struct reported_anomaly wanted = {.finding = finding->signature,
-                                            .folder = finding->cases->pdata[0]};
     const struct reported_anomaly *first =
         (struct reported_anomaly *)summary->conclusion.anomalies->data;
-    while (!conclusion_share_finding(first, &wanted))
+    while (!g_str_equal(first->cause.name, cause->name) ||
+           !g_str_equal(first->folder, cause->cases->pdata[0]))
         first++;
-    g_autofree char *command = text_replay_command(folder_of(finding));
-    g_autofree char *path = page_of(folder_of(finding));
+    g_autofree char *command = text_replay_command(folder_of(cause));
+    g_autofree char *path = page_of(folder_of(cause));
     if (!is_open)
-        page_fold(page, "%s", finding->signature);
+        page_fold(page, "%s", cause->name);
     sections_story(page, &summary->conclusion, first);
+    if (cause->signatures->len > 1) {
+        g_autofree char *signatures = names_join(cause->signatures, ", ");
+        page_text(page, "faint", "All findings of this cause: %s", signatures);
+    }
     page_text(page, NULL, "To run it again, in the folder of this report:");
     page_code(page, "replay", command);
     page_link(page, path, "Its timeline, rows and requests");
@@ -79,53 +82,53 @@ static void add_story(struct page *page, const struct summary *summary,
         page_end_fold(page);
 }
 
-static bool is_new(const struct summary *summary, const struct finding *finding)
+static bool is_new(const struct summary *summary, const struct finding *cause)
 {
-    const GArray *changes = summary->comparison ? summary->comparison->findings : NULL;
+    const GArray *changes = summary->comparison ? summary->comparison->causes : NULL;
     ARRAY_EACH (struct finding_change, change, changes) {
-        if (change->finding == finding)
+        if (change->finding == cause)
             return change->state == FINDING_NEW;
     }
     return false;
 }
 
-static void add_finding(struct page *page, const struct summary *summary,
-                        const struct finding *finding)
+static void add_cause(struct page *page, const struct summary *summary, const struct finding *cause)
 {
-    g_autofree char *path = page_of(folder_of(finding));
-    g_autofree char *kinds = names_join(finding->kinds, ", ");
-    g_autofree char *labels = labels_of(summary, finding->builds);
-    page_cell(page, finding->accepted ? "accepted" : "violated", "%s%s",
-              finding->accepted ? "accepted" : "fails", is_new(summary, finding) ? ", new" : "");
-    page_link_cell(page, path, finding->signature);
+    g_autofree char *path = page_of(folder_of(cause));
+    g_autofree char *kinds = names_join(cause->kinds, ", ");
+    g_autofree char *labels = labels_of(summary, cause->builds);
+    page_cell(page, cause->accepted ? "accepted" : "violated", "%s%s",
+              cause->accepted ? "accepted" : "fails", is_new(summary, cause) ? ", new" : "");
+    page_link_cell(page, path, cause->name);
+    page_text_cell(page, NULL, text_proof(cause->is_proved));
     page_text_cell(page, NULL, kinds);
     page_text_cell(page, NULL, labels);
-    sections_number_cell(page, finding->cases->len);
+    sections_number_cell(page, cause->cases->len);
 }
 
 /* Those that fail the gate come first, and among them the new ones. */
-static void add_findings(struct page *page, const struct summary *summary)
+static void add_causes(struct page *page, const struct summary *summary)
 {
-    g_autoptr(GPtrArray) findings = g_ptr_array_new();
+    g_autoptr(GPtrArray) causes = g_ptr_array_new();
     for (int rank = 0; rank < 4; rank++) {
-        POINTERS_EACH (struct finding, finding, summary->findings) {
-            if (2 * (finding->accepted != NULL) + !is_new(summary, finding) == rank)
-                g_ptr_array_add(findings, finding);
+        POINTERS_EACH (struct finding, cause, summary->causes) {
+            if (2 * (cause->accepted != NULL) + !is_new(summary, cause) == rank)
+                g_ptr_array_add(causes, cause);
         }
     }
-    if (findings->len == 0)
+    if (causes->len == 0)
         return;
     page_heading(page, 2, NULL, "Findings");
-    page_table(page, NULL, NAMES("Gate", "Finding", "Anomalies", "On", "Cases"));
-    for (guint i = 0; i < MIN(findings->len, ROW_LIMIT); i++)
-        add_finding(page, summary, findings->pdata[i]);
+    page_table(page, NULL, NAMES("Gate", "Cause", "Proof", "Anomalies", "On", "Cases"));
+    for (guint i = 0; i < MIN(causes->len, ROW_LIMIT); i++)
+        add_cause(page, summary, causes->pdata[i]);
     page_end_table(page);
-    for (guint i = 0; i < MIN(findings->len, STORY_LIMIT); i++) {
-        const struct finding *finding = findings->pdata[i];
-        add_story(page, summary, finding, i < OPEN_STORIES && !finding->accepted);
+    for (guint i = 0; i < MIN(causes->len, STORY_LIMIT); i++) {
+        const struct finding *cause = causes->pdata[i];
+        add_story(page, summary, cause, i < OPEN_STORIES && !cause->accepted);
     }
-    if (findings->len > STORY_LIMIT)
-        page_text(page, "note", "result.json has the stories of all %u findings.", findings->len);
+    if (causes->len > STORY_LIMIT)
+        page_text(page, "note", "result.json has the stories of all %u causes.", causes->len);
 }
 
 static void add_change(struct page *page, const struct finding_change *change)
@@ -133,7 +136,7 @@ static void add_change(struct page *page, const struct finding_change *change)
     const char *state = finding_state_names[change->state];
     g_autofree char *words = g_strdelimit(g_strdup(state), "-", ' ');
     page_text_cell(page, state, words);
-    page_text_cell(page, NULL, change->finding->signature);
+    page_text_cell(page, NULL, change->finding->name);
     if (change->state == FINDING_NOT_RETESTED)
         page_text_cell(page, NULL, "no case that showed it ran again and cleared it");
     else if (change->state == FINDING_FIXED)
@@ -145,6 +148,7 @@ static void add_change(struct page *page, const struct finding_change *change)
 
 static void add_comparison(struct page *page, const struct comparison *comparison)
 {
+    const GArray *changes = comparison_changes(comparison);
     int count = 0;
     page_heading(page, 2, NULL, "Since the earlier run");
     page_text(page, NULL,
@@ -153,13 +157,13 @@ static void add_comparison(struct page *page, const struct comparison *compariso
     ARRAY_EACH (struct version_change, change, comparison->versions)
         page_text(page, NULL, "%s: %s went from %s to %s.", change->stack, change->package,
                   change->from, change->to);
-    if (comparison->findings->len == 0) {
+    if (changes->len == 0) {
         page_text(page, NULL, "Neither has a finding.");
         return;
     }
-    page_table(page, NULL, NAMES("Now", "Finding", ""));
+    page_table(page, NULL, NAMES("Now", comparison->causes ? "Cause" : "Finding", ""));
     for (enum finding_state state = 0; state < FINDING_STATES; state++) {
-        ARRAY_EACH (struct finding_change, change, comparison->findings) {
+        ARRAY_EACH (struct finding_change, change, changes) {
             if (change->state == state && count++ < ROW_LIMIT)
                 add_change(page, change);
         }
@@ -214,12 +218,12 @@ static void add_gaps(struct page *page, const GPtrArray *gaps)
 static void add_accepted(struct page *page, const GArray *acceptances)
 {
     page_heading(page, 2, NULL, "Accepted findings and gaps");
-    page_table(page, NULL, NAMES("Here", "Finding or gap", "Anomalies", "Reason", "Since"));
+    page_table(page, NULL, NAMES("Here", "Entry", "Anomalies", "Reason", "Since"));
     ARRAY_EACH (struct applied_acceptance, applied, acceptances) {
         g_autofree char *kinds = names_join(applied->entry->kinds, ", ");
         page_text_cell(page, acceptance_state_names[applied->state],
                        acceptance_state_names[applied->state]);
-        page_text_cell(page, NULL, acceptance_name(applied->entry));
+        page_text_cell(page, NULL, applied->entry->name);
         page_text_cell(page, NULL, kinds);
         page_text_cell(page, NULL, applied->entry->reason);
         page_text_cell(page, "name", applied->entry->since);
@@ -265,7 +269,7 @@ char *release_page_render(const struct summary *summary, enum page_format format
     g_autofree char *headline = headline_of(summary);
     g_autofree char *subject = summary->entries->len > 0 ? summary_subject(summary, ", ") : NULL;
     struct page page = sections_begin(format, &summary->conclusion, subject, headline);
-    add_findings(&page, summary);
+    add_causes(&page, summary);
     if (summary->comparison)
         add_comparison(&page, summary->comparison);
     matrix_page_add(&page, summary->builds);

@@ -65,6 +65,10 @@ void sections_story(struct page *page, const struct conclusion *conclusion,
             page_text(page, NULL, "Also %s: %s", anomaly_name(other->kind), other->explanation);
     }
     page_text(page, "faint", "Finding %s", first->finding);
+    g_autoptr(GPtrArray) causes = conclusion_causes_of(conclusion, first);
+    POINTERS_EACH (struct reported_anomaly, other, causes)
+        page_text(page, "faint", "Cause %s (%s)", other->cause.name,
+                  text_proof(other->cause.is_proved));
 }
 
 void sections_versions(struct page *page, const cJSON *versions)

@@ -4,19 +4,24 @@
 #include "base/names.h"
 #include "base/shape.h"
 #include "model/schema/exact.h"
+#include "oracles/anomaly/signature.h"
 
 #include <string.h>
 
-enum { ACCEPTED_FORMAT = 1, ACCEPTED_LIMIT_BYTES = 4 << 20 };
+enum { ACCEPTED_FORMAT = 2, ACCEPTED_LIMIT_BYTES = 4 << 20 };
+
+const char *const acceptance_type_names[] = {
+    [ACCEPTANCE_CAUSE] = "cause",
+    [ACCEPTANCE_FINDING] = "finding",
+    [ACCEPTANCE_GAP] = "gap",
+    NULL,
+};
 
 static const struct shape entry_members[] = {
-    {"finding", SHAPE_TEXT},
-    {"gap", SHAPE_TEXT},
-    {"reason", SHAPE_TEXT, .required = true},
-    {"kinds", SHAPE_TEXTS},
-    {"since", SHAPE_TEXT},
-    {"until", SHAPE_TEXT},
-    {0},
+    {"cause", SHAPE_TEXT},  {"finding", SHAPE_TEXT},
+    {"gap", SHAPE_TEXT},    {"reason", SHAPE_TEXT, .required = true},
+    {"kinds", SHAPE_TEXTS}, {"since", SHAPE_TEXT},
+    {"until", SHAPE_TEXT},  {0},
 };
 
 static const struct shape file_members[] = {
@@ -29,13 +34,11 @@ static const struct shape file_members[] = {
 static void free_acceptance(void *pointer)
 {
     struct acceptance *entry = pointer;
-    g_free(entry->finding);
-    g_free(entry->gap);
+    g_free(entry->name);
     g_free(entry->reason);
     g_clear_pointer(&entry->kinds, g_ptr_array_unref);
     g_free(entry->since);
     g_free(entry->until);
-    signature_parts_clear(&entry->parts);
     g_free(entry);
 }
 
@@ -44,14 +47,12 @@ GPtrArray *accepted_new(void)
     return g_ptr_array_new_with_free_func(free_acceptance);
 }
 
-static struct acceptance *add(GPtrArray *accepted, const char *finding, const char *gap,
+static struct acceptance *add(GPtrArray *accepted, enum acceptance_type type, const char *name,
                               struct acceptance_terms terms)
 {
     struct acceptance *entry = g_new(struct acceptance, 1);
-    *entry = (struct acceptance){g_strdup(finding), g_strdup(gap), g_strdup(terms.reason),
+    *entry = (struct acceptance){type, g_strdup(name), g_strdup(terms.reason),
                                  .until = g_strdup(terms.until)};
-    if (finding)
-        entry->parts = signature_parse(finding);
     g_ptr_array_add(accepted, entry);
     return entry;
 }
@@ -79,28 +80,49 @@ bool accepted_check_until(const char *until, struct error *error)
     return check_date(until, error) && (!is_past(until) || error_input(error, "%s is past", until));
 }
 
+static bool find_type(const cJSON *json, enum acceptance_type *type, struct error *error)
+{
+    int count = 0;
+    for (int other = 0; acceptance_type_names[other]; other++) {
+        if (json_text(json, acceptance_type_names[other])) {
+            *type = other;
+            count++;
+        }
+    }
+    return count == 1 ||
+           error_input(error,
+                       "it needs one of the keys \"cause\", \"finding\" and \"gap\", and has %d",
+                       count);
+}
+
+static bool take_entry(GPtrArray *accepted, const cJSON *json, struct error *error)
+{
+    enum acceptance_type type = 0;
+    if (!find_type(json, &type, error))
+        return false;
+    struct acceptance *entry =
+        add(accepted, type, json_text(json, acceptance_type_names[type]),
+            (struct acceptance_terms){json_text(json, "reason"), json_text(json, "until")});
+    entry->kinds = json_to_names(json_get(json, "kinds"));
+    entry->since = g_strdup(json_text(json, "since"));
+    if (type == ACCEPTANCE_GAP && entry->kinds)
+        return error_input(error, "a gap has no \"kinds\"");
+    if (type == ACCEPTANCE_CAUSE && !entry->kinds)
+        return error_input(error, "a cause needs the \"kinds\" of anomaly that it covers");
+    if (strchr(entry->name, '*'))
+        return error_input(error,
+                           "\"%.200s\" has a *, but an entry is no pattern. "
+                           "\"lakequake accept\" lists each cause of a run",
+                           entry->name);
+    return !entry->until || check_date(entry->until, error) || error_prefix(error, "until");
+}
+
 static bool take_entries(GPtrArray *accepted, const cJSON *entries, struct error *error)
 {
     int index = 0;
     JSON_EACH (json, entries) {
-        struct acceptance *entry =
-            add(accepted, json_text(json, "finding"), json_text(json, "gap"),
-                (struct acceptance_terms){json_text(json, "reason"), json_text(json, "until")});
-        entry->kinds = json_to_names(json_get(json, "kinds"));
-        entry->since = g_strdup(json_text(json, "since"));
-        if (!acceptance_name(entry))
-            return error_input(error, "accepted[%d]: the key \"finding\" or \"gap\" is missing",
-                               index);
-        if (entry->gap && (entry->finding || entry->kinds))
-            return error_input(error, "accepted[%d]: a gap has no \"finding\" and no \"kinds\"",
-                               index);
-        if (strchr(acceptance_name(entry), '*'))
-            return error_input(error,
-                               "accepted[%d]: \"%.200s\" has a *, but an entry is no pattern. "
-                               "\"lakequake accept\" lists each finding of a run",
-                               index, acceptance_name(entry));
-        if (entry->until && !check_date(entry->until, error))
-            return error_prefix(error, "accepted[%d].until", index);
+        if (!take_entry(accepted, json, error))
+            return error_prefix(error, "accepted[%d]", index);
         index++;
     }
     return true;
@@ -120,7 +142,7 @@ bool accepted_read(GPtrArray *accepted, const char *path, struct error *error)
 cJSON *acceptance_to_json(const struct acceptance *entry)
 {
     cJSON *json = cJSON_CreateObject();
-    json_set_text(json, entry->gap ? "gap" : "finding", acceptance_name(entry));
+    json_set_text(json, acceptance_type_names[entry->type], entry->name);
     json_set_text(json, "reason", entry->reason);
     json_set_names(json, "kinds", entry->kinds);
     json_set_any_text(json, "since", entry->since);
@@ -136,75 +158,76 @@ bool accepted_write(const GPtrArray *accepted, const char *path, struct error *e
     return json_write(path, file, error);
 }
 
-const char *acceptance_name(const struct acceptance *entry)
-{
-    return entry->gap ? entry->gap : entry->finding;
-}
-
 bool acceptance_has_expired(const struct acceptance *entry)
 {
     return entry->until && is_past(entry->until);
 }
 
-bool acceptance_covers(const struct acceptance *entry, const char *signature, const char *kind)
+/* What follows the stack in a cause or a signature, or NULL if it is another stack's. */
+static const char *after_stack(const char *name, const char *stack)
 {
-    return g_strcmp0(entry->finding, signature) == 0 && !acceptance_has_expired(entry) &&
-           (entry->kinds ? names_have(entry->kinds, kind)
-                         : g_strcmp0(entry->parts.kind, kind) == 0);
+    return g_str_has_prefix(name, stack) && name[strlen(stack)] == '/' ? name + strlen(stack)
+                                                                       : NULL;
 }
 
-const char *accepted_anomaly(const GPtrArray *accepted, const char *signature, const char *kind)
+bool acceptance_names_stack(const struct acceptance *entry, const GPtrArray *stacks)
+{
+    POINTERS_EACH (char, stack, stacks) {
+        if (after_stack(entry->name, stack))
+            return true;
+    }
+    return false;
+}
+
+static bool names_match(const char *listed, const char *name, const GPtrArray *lineage)
+{
+    const char *rest = lineage && lineage->len > 0 ? after_stack(name, lineage->pdata[0]) : NULL;
+    POINTERS_EACH (char, stack, lineage) {
+        if (rest && g_strcmp0(after_stack(listed, stack), rest) == 0)
+            return true;
+    }
+    return g_str_equal(listed, name);
+}
+
+static bool has_kind(const struct acceptance *entry, const char *kind)
+{
+    if (entry->kinds)
+        return names_have(entry->kinds, kind);
+    g_auto(signature_parts_t) parts = signature_parse(entry->name);
+    return g_strcmp0(parts.kind, kind) == 0;
+}
+
+bool acceptance_covers(const struct acceptance *entry, struct anomaly_names anomaly)
+{
+    const char *name = entry->type == ACCEPTANCE_CAUSE ? anomaly.cause : anomaly.finding;
+    return entry->type != ACCEPTANCE_GAP && name &&
+           names_match(entry->name, name, anomaly.lineage) && has_kind(entry, anomaly.kind) &&
+           !acceptance_has_expired(entry);
+}
+
+const char *accepted_anomaly(const GPtrArray *accepted, struct anomaly_names anomaly)
 {
     POINTERS_EACH (struct acceptance, entry, accepted) {
-        if (acceptance_covers(entry, signature, kind))
+        if (acceptance_covers(entry, anomaly))
             return entry->reason;
     }
     return NULL;
-}
-
-const char *accepted_finding(const GPtrArray *accepted, const char *signature,
-                             const GPtrArray *kinds)
-{
-    const char *first = NULL;
-    POINTERS_EACH (char, kind, kinds) {
-        const char *reason = accepted_anomaly(accepted, signature, kind);
-        if (!reason)
-            return NULL;
-        first = first ? first : reason;
-    }
-    return first;
 }
 
 const char *accepted_gap(const GPtrArray *accepted, const char *name)
 {
     POINTERS_EACH (struct acceptance, entry, accepted) {
-        if (g_strcmp0(entry->gap, name) == 0 && !acceptance_has_expired(entry))
+        if (entry->type == ACCEPTANCE_GAP && g_str_equal(entry->name, name) &&
+            !acceptance_has_expired(entry))
             return entry->reason;
     }
     return NULL;
 }
 
-/* New kinds of a listed finding get an entry of their own, since they have their own reason. */
-bool accepted_add_finding(GPtrArray *accepted, const char *signature, const GPtrArray *kinds,
-                          struct acceptance_terms terms)
+struct acceptance *accepted_add(GPtrArray *accepted, enum acceptance_type type, const char *name,
+                                struct acceptance_terms terms)
 {
-    if (accepted_finding(accepted, signature, kinds))
-        return false;
-    g_autoptr(GPtrArray) uncovered = names_new();
-    POINTERS_EACH (char, kind, kinds) {
-        if (!accepted_anomaly(accepted, signature, kind))
-            names_push(uncovered, kind);
-    }
-    struct acceptance *entry = add(accepted, signature, NULL, terms);
-    entry->kinds = uncovered->len > 0 ? g_steal_pointer(&uncovered) : NULL;
+    struct acceptance *entry = add(accepted, type, name, terms);
     entry->since = format_today();
-    return true;
-}
-
-bool accepted_add_gap(GPtrArray *accepted, const char *name, struct acceptance_terms terms)
-{
-    if (accepted_gap(accepted, name))
-        return false;
-    add(accepted, NULL, name, terms)->since = format_today();
-    return true;
+    return entry;
 }

@@ -1,18 +1,27 @@
-/* The accepted file, in the user's repository: the findings and the gaps which stay in a report and
- * do not fail it. docs/ci.md describes it. */
+/* The accepted file, in the user's repository: the causes, findings and gaps which stay in a report
+ * and do not fail it. docs/ci.md describes it. */
 #pragma once
 
 #include "base/json.h"
-#include "oracles/anomaly/signature.h"
 
 #define ACCEPTED_DEFAULT_PATH "lakequake-accepted.json"
 
+enum acceptance_type { ACCEPTANCE_CAUSE, ACCEPTANCE_FINDING, ACCEPTANCE_GAP };
+
+extern const char *const acceptance_type_names[]; /* each is the key of an entry's name */
+
 struct acceptance {
-    char *finding, *gap; /* one of them is NULL */
-    char *reason;
-    GPtrArray *kinds;    /* their names, or NULL for the one in the signature */
+    enum acceptance_type type;
+    char *name, *reason;
+    GPtrArray *kinds;    /* their names, or NULL for the one in a finding's signature */
     char *since, *until; /* dates; each may be NULL */
-    struct signature_parts parts;
+};
+
+/* What an entry may know an anomaly by. Everything is borrowed. */
+struct anomaly_names {
+    const char *kind, *finding;
+    const char *cause;        /* NULL in a report that names none */
+    const GPtrArray *lineage; /* its stack, and those which that extends; may be NULL */
 };
 
 /* An empty list of struct acceptance. Where a list is only read, NULL stands for an empty one. */
@@ -21,14 +30,12 @@ bool accepted_read(GPtrArray *accepted, const char *path, struct error *error); 
 bool accepted_write(const GPtrArray *accepted, const char *path, struct error *error);
 
 cJSON *acceptance_to_json(const struct acceptance *entry);
-const char *acceptance_name(const struct acceptance *entry); /* of its finding or its gap */
 bool acceptance_has_expired(const struct acceptance *entry); /* then it covers nothing */
-bool acceptance_covers(const struct acceptance *entry, const char *signature, const char *kind);
+bool acceptance_covers(const struct acceptance *entry, struct anomaly_names anomaly);
+bool acceptance_names_stack(const struct acceptance *entry, const GPtrArray *stacks);
 
-/* Why an anomaly, a finding with all its kinds, or a gap is accepted. NULL if it is not. */
-const char *accepted_anomaly(const GPtrArray *accepted, const char *signature, const char *kind);
-const char *accepted_finding(const GPtrArray *accepted, const char *signature,
-                             const GPtrArray *kinds);
+/* Why an anomaly or a gap is accepted. NULL if it is not. */
+const char *accepted_anomaly(const GPtrArray *accepted, struct anomaly_names anomaly);
 const char *accepted_gap(const GPtrArray *accepted, const char *name);
 
 struct acceptance_terms {
@@ -39,7 +46,6 @@ struct acceptance_terms {
 /* An input error unless `until` is a date, and not in the past. */
 bool accepted_check_until(const char *until, struct error *error);
 
-/* Each is false if that is accepted already. */
-bool accepted_add_finding(GPtrArray *accepted, const char *signature, const GPtrArray *kinds,
-                          struct acceptance_terms terms);
-bool accepted_add_gap(GPtrArray *accepted, const char *name, struct acceptance_terms terms);
+/* Adds an entry of today. It has no `kinds` yet. */
+struct acceptance *accepted_add(GPtrArray *accepted, enum acceptance_type type, const char *name,
+                                struct acceptance_terms terms);

@@ -29,15 +29,19 @@ struct version_change {
 
 struct comparison {
     GArray *findings; /* struct finding_change */
+    GArray *causes;   /* the same; NULL if the earlier report names none */
     GArray *versions; /* struct version_change */
     int64_t cases_repeated, cases_added, cases_dropped;
 };
 
 /* The members of a finished summary with these names. */
 struct comparand {
-    const GPtrArray *entries, *findings, *builds;
+    const GPtrArray *entries, *findings, *causes, *builds;
 };
 
 /* It points into both. */
 struct comparison *comparison_new(const struct comparand *now, const struct stored_result *earlier);
 void comparison_free(struct comparison *comparison);
+
+/* What people are shown: those of the causes, if they are known. */
+const GArray *comparison_changes(const struct comparison *comparison);

@@ -34,6 +34,12 @@ void conclusion_object(struct conclusion *conclusion, enum verdict verdict, cons
     conclusion->verdict = verdict_worse(conclusion->verdict, verdict);
 }
 
+struct anomaly_names conclusion_names(const struct reported_anomaly *anomaly)
+{
+    return (struct anomaly_names){anomaly_name(anomaly->kind), anomaly->finding,
+                                  anomaly->cause.name, anomaly->lineage};
+}
+
 GPtrArray *conclusion_kinds(const struct conclusion *conclusion)
 {
     GPtrArray *kinds = names_new();
@@ -72,19 +78,33 @@ GPtrArray *conclusion_kinds_of(const struct conclusion *conclusion,
     return firsts;
 }
 
+GPtrArray *conclusion_causes_of(const struct conclusion *conclusion,
+                                const struct reported_anomaly *first)
+{
+    GPtrArray *firsts = g_ptr_array_new();
+    g_autoptr(GHashTable) met = g_hash_table_new(g_str_hash, g_str_equal);
+    ARRAY_EACH (struct reported_anomaly, anomaly, conclusion->anomalies) {
+        if (conclusion_share_finding(first, anomaly) &&
+            g_hash_table_add(met, (char *)anomaly->cause.name))
+            g_ptr_array_add(firsts, anomaly);
+    }
+    return firsts;
+}
+
 static enum acceptance_state state_of(const struct conclusion *conclusion,
                                       const struct acceptance *entry, const struct tested *tested)
 {
     if (acceptance_has_expired(entry))
         return ACCEPTANCE_EXPIRED;
-    if (entry->gap && names_have(tested->gaps, entry->gap))
+    bool is_gap = entry->type == ACCEPTANCE_GAP;
+    if (is_gap && names_have(tested->gaps, entry->name))
         return ACCEPTANCE_OCCURRED;
     ARRAY_EACH (struct reported_anomaly, anomaly, conclusion->anomalies) {
-        if (acceptance_covers(entry, anomaly->finding, anomaly_name(anomaly->kind)))
+        if (acceptance_covers(entry, conclusion_names(anomaly)))
             return ACCEPTANCE_OCCURRED;
     }
-    bool was_looked_for = entry->gap ? names_have(tested->scenarios, entry->gap)
-                                     : names_have(tested->stacks, entry->parts.stack);
+    bool was_looked_for = is_gap ? names_have(tested->scenarios, entry->name)
+                                 : acceptance_names_stack(entry, tested->stacks);
     return was_looked_for ? ACCEPTANCE_ABSENT : ACCEPTANCE_UNTESTED;
 }
 
@@ -92,20 +112,18 @@ void conclusion_accept(struct conclusion *conclusion, const GPtrArray *accepted,
                        const struct tested *tested)
 {
     ARRAY_EACH (struct reported_anomaly, anomaly, conclusion->anomalies)
-        anomaly->accepted =
-            accepted_anomaly(accepted, anomaly->finding, anomaly_name(anomaly->kind));
+        anomaly->accepted = accepted_anomaly(accepted, conclusion_names(anomaly));
     POINTERS_EACH (struct acceptance, entry, accepted) {
         struct applied_acceptance applied = {entry, state_of(conclusion, entry, tested)};
         g_array_append_val(conclusion->acceptances, applied);
         g_autofree char *kinds = names_join(entry->kinds, ", ");
         if (applied.state == ACCEPTANCE_EXPIRED)
-            names_push_format(conclusion->notes, "the entry for %s expired after %s",
-                              acceptance_name(entry), entry->until);
+            names_push_format(conclusion->notes, "the entry for %s expired after %s", entry->name,
+                              entry->until);
         if (applied.state == ACCEPTANCE_ABSENT)
             names_push_format(
                 conclusion->notes,
                 "the accepted %s %s did not occur here%s%s; if it is fixed, remove it",
-                entry->gap ? "gap" : "finding", acceptance_name(entry), *kinds ? " as " : "",
-                kinds);
+                acceptance_type_names[entry->type], entry->name, *kinds ? " as " : "", kinds);
     }
 }

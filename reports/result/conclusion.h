@@ -1,7 +1,7 @@
 /* What the result of one case and the summary of several both have: a verdict, and its grounds. */
 #pragma once
 
-#include "oracles/judge.h"
+#include "oracles/cause/proof.h"
 #include "reports/result/accepted.h"
 
 /* Everything is borrowed. */
@@ -9,6 +9,8 @@ struct reported_anomaly {
     enum anomaly_kind kind;
     enum property property;
     const char *finding; /* its signature */
+    struct cause cause;
+    const GPtrArray *lineage; /* see struct result */
     const char *explanation;
     const struct witness *witness;
     const char *folder;   /* of its case, from that of the report */
@@ -43,6 +45,8 @@ void conclusion_clear(struct conclusion *conclusion);
 void conclusion_object(struct conclusion *conclusion, enum verdict verdict, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+struct anomaly_names conclusion_names(const struct reported_anomaly *anomaly);
+
 /* The names of the kinds of its anomalies, each once. The caller frees the list. */
 GPtrArray *conclusion_kinds(const struct conclusion *conclusion);
 
@@ -51,6 +55,9 @@ GPtrArray *conclusion_kinds(const struct conclusion *conclusion);
 GPtrArray *conclusion_findings(const struct conclusion *conclusion, const char *folder);
 GPtrArray *conclusion_kinds_of(const struct conclusion *conclusion,
                                const struct reported_anomaly *first);
+/* Likewise, the first of each cause. */
+GPtrArray *conclusion_causes_of(const struct conclusion *conclusion,
+                                const struct reported_anomaly *first);
 bool conclusion_share_finding(const struct reported_anomaly *a, const struct reported_anomaly *b);
 
 /* What the cases behind a conclusion have put to the test. Each list is of names, or NULL. */

@@ -6,7 +6,8 @@
 static void free_finding(void *pointer)
 {
     struct finding *finding = pointer;
-    g_free(finding->signature);
+    g_free(finding->name);
+    g_ptr_array_unref(finding->signatures);
     g_ptr_array_unref(finding->kinds);
     g_ptr_array_unref(finding->cases);
     g_ptr_array_unref(finding->builds);
@@ -19,22 +20,23 @@ GPtrArray *findings_new(void)
     return g_ptr_array_new_with_free_func(free_finding);
 }
 
-struct finding *findings_find(const GPtrArray *findings, const char *signature)
+struct finding *findings_find(const GPtrArray *findings, const char *name)
 {
     POINTERS_EACH (struct finding, finding, findings) {
-        if (g_str_equal(finding->signature, signature))
+        if (g_str_equal(finding->name, name))
             return finding;
     }
     return NULL;
 }
 
-struct finding *findings_at(GPtrArray *findings, const char *signature)
+struct finding *findings_at(GPtrArray *findings, const char *name)
 {
-    struct finding *finding = findings_find(findings, signature);
+    struct finding *finding = findings_find(findings, name);
     if (finding)
         return finding;
     finding = g_new(struct finding, 1);
-    *finding = (struct finding){g_strdup(signature), names_new(), names_new(), names_new()};
+    *finding = (struct finding){g_strdup(name), names_new(), .kinds = names_new(),
+                                .cases = names_new(), .builds = names_new()};
     g_ptr_array_add(findings, finding);
     return finding;
 }

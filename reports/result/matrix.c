@@ -89,7 +89,7 @@ static enum cell_state blame(const struct sample *sample, enum property property
     ARRAY_EACH (struct reported_anomaly, anomaly, sample->entry->result->conclusion.anomalies) {
         if (anomaly->property != property || (sample->fault && !blames(anomaly, *sample->fault)))
             continue;
-        if (!accepted_anomaly(sample->accepted, anomaly->finding, anomaly_name(anomaly->kind)))
+        if (!accepted_anomaly(sample->accepted, conclusion_names(anomaly)))
             return CELL_VIOLATED;
         state = CELL_ACCEPTED;
     }

@@ -22,6 +22,7 @@ struct result *result_new(enum verdict verdict)
     struct result *result = g_rc_box_new0(struct result);
     result->conclusion = conclusion_new(verdict);
     result->doubts = names_new();
+    result->lineage = names_new();
     result->faults = g_array_new(FALSE, FALSE, sizeof(struct fault_figures));
     g_array_set_clear_func(result->faults, clear_fault);
     result->not_injected = names_new();
@@ -40,6 +41,7 @@ static void clear_result(void *pointer)
     struct result *result = pointer;
     conclusion_clear(&result->conclusion);
     g_ptr_array_unref(result->doubts);
+    g_ptr_array_unref(result->lineage);
     cJSON_Delete(result->versions);
     g_array_unref(result->faults);
     g_ptr_array_unref(result->not_injected);
@@ -71,7 +73,7 @@ enum case_outcome result_weigh(const struct result *result, const GPtrArray *acc
     if (result->conclusion.verdict != VERDICT_VIOLATION)
         return case_outcome_of(result->conclusion.verdict);
     ARRAY_EACH (struct reported_anomaly, anomaly, result->conclusion.anomalies) {
-        if (!accepted_anomaly(accepted, anomaly->finding, anomaly_name(anomaly->kind)))
+        if (!accepted_anomaly(accepted, conclusion_names(anomaly)))
             return CASE_VIOLATION;
     }
     POINTERS_EACH (char, doubt, result->doubts)

@@ -60,11 +60,14 @@ struct result {
     const char *name, *stack, *seed;
     const char *history_digest, *plan_digest, *build;
     const char *lakequake, *sandbox, *namespace; /* each may be NULL */
-    cJSON *versions;                             /* package to version */
+    GPtrArray *lineage; /* the stack's name, and those of the stacks that it extends */
+    cJSON *versions;    /* package to version */
 
     bool is_complete, is_lockstep, is_exact;
     const char *inexact; /* why lockstep was not exact, or NULL */
     int64_t duration_ms;
+    bool wants_trial; /* these two are as in struct proof */
+    fault_set armed_in_trial;
 
     struct counts counts;
     struct outcome_counts operations[OP_KINDS];

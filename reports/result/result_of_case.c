@@ -160,14 +160,19 @@ static void add_properties(struct result *result, const struct record *record,
     }
 }
 
-/* Takes their witnesses. */
-static void add_anomalies(struct result *result, struct anomalies *anomalies)
+/* Takes their witnesses, and the proof. */
+static void add_anomalies(struct result *result, struct anomalies *anomalies, struct proof proof)
 {
+    g_autoptr(GArray) causes = proof.causes;
+    result->wants_trial = proof.wants_trial;
+    result->armed_in_trial = proof.armed;
     POINTERS_EACH (struct anomaly, anomaly, anomalies->listed) {
         struct reported_anomaly reported = {
             .kind = anomaly->kind,
             .property = anomaly_property(anomaly->kind, anomalies->converges),
             .finding = keep(result, anomaly->finding),
+            .cause = g_array_index(causes, struct cause, anomaly_at),
+            .lineage = result->lineage,
             .explanation = keep(result, anomaly->explanation),
             .witness = anomaly->witness,
             .folder = ".",
@@ -230,9 +235,9 @@ static void add_course(struct result *result, const struct record *record)
         last_us = MAX(last_us, op->end_us == NEVER_US ? op->begin_us : op->end_us);
     result->duration_ms = last_us / 1000;
     result->is_complete = json_is(record->facts, "ending", "complete");
-    result->is_lockstep = json_is(json_get(record->plan, "scenario"), "schedule", "lockstep");
+    result->is_lockstep = record_is_lockstep(record);
     result->inexact = keep(result, json_text(record->facts, "inexact"));
-    result->is_exact = result->is_lockstep && !result->inexact;
+    result->is_exact = record_is_exact(record);
 }
 
 static void add_identities(struct result *result, const struct record *record)
@@ -241,6 +246,9 @@ static void add_identities(struct result *result, const struct record *record)
     g_autofree char *build = identity_of_build(record->plan);
     result->name = keep(result, json_text(record->plan, "name"));
     result->stack = keep(result, json_text(record->plan, "stack_name"));
+    names_push(result->lineage, result->stack);
+    JSON_EACH (ancestor, json_get(json_get(record->plan, "stack"), "ancestors"))
+        names_push(result->lineage, cJSON_GetStringValue(ancestor));
     result->seed = keep(result, json_text(record->plan, "seed"));
     result->plan_digest = keep(result, plan);
     result->build = keep(result, build);
@@ -274,7 +282,7 @@ struct result *result_of_case(const char *folder, struct error *error)
     else
         add_audit(result, record);
     add_properties(result, record, judgement);
-    add_anomalies(result, judgement->anomalies);
+    add_anomalies(result, judgement->anomalies, proof_weigh(folder, record, judgement));
     note_unclaimed(result, judgement->anomalies);
     return sql_check(record->sql, error) ? g_steal_pointer(&result) : NULL;
 }

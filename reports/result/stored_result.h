@@ -16,7 +16,9 @@ struct stored_result {
     bool is_report;                         /* `lakequake report` wrote it */
     bool is_sound;                          /* as a summary: nothing below had to be left out */
     GArray *cases;
-    GPtrArray *findings; /* with their signatures, kinds and cases */
+    GPtrArray *findings; /* with their names, kinds and cases */
+    GPtrArray *causes;   /* the same; NULL if it has no such list */
+    GArray *anomalies;   /* struct anomaly_names, of those findings */
     GPtrArray *gaps;     /* with their names */
     GPtrArray *builds;   /* with their stacks and versions */
     GPtrArray *damaged;

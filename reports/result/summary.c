@@ -21,6 +21,7 @@ struct summary *summary_new(void)
         .runs = g_array_new(FALSE, FALSE, sizeof(struct summary_run)),
         .entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free),
         .findings = findings_new(),
+        .causes = findings_new(),
         .gaps = gaps_new(),
         .builds = matrix_new(),
         .texts = names_new(),
@@ -38,6 +39,7 @@ void summary_free(struct summary *summary)
     g_array_unref(summary->runs);
     g_ptr_array_unref(summary->entries);
     g_ptr_array_unref(summary->findings);
+    g_ptr_array_unref(summary->causes);
     g_ptr_array_unref(summary->gaps);
     g_ptr_array_unref(summary->builds);
     g_clear_pointer(&summary->damaged, g_ptr_array_unref);
@@ -55,15 +57,16 @@ void summary_begin_run(struct summary *summary, const struct listing *listing)
     names_add(summary->seeds, listing->seed);
 }
 
-/* Reports tell a finding's first case, so that is one which is not accepted, if there is any. */
-static void note_finding(struct summary *summary, const struct reported_anomaly *anomaly,
-                         const struct case_entry *entry, const GPtrArray *accepted)
+/* Reports tell the first case, so that is one which is not accepted, if there is any. */
+static void note_finding(struct finding *finding, const struct reported_anomaly *anomaly,
+                         const struct case_entry *entry, const char *accepted)
 {
-    const char *kind = anomaly_name(anomaly->kind);
-    struct finding *finding = findings_at(summary->findings, anomaly->finding);
-    bool comes_first = accepted_finding(accepted, finding->signature, finding->kinds) &&
-                       !accepted_anomaly(accepted, finding->signature, kind);
-    names_add(finding->kinds, kind);
+    bool comes_first = finding->accepted && !accepted;
+    if (finding->cases->len == 0 || !accepted)
+        finding->accepted = accepted;
+    finding->is_proved |= anomaly->cause.is_proved;
+    names_add(finding->signatures, anomaly->finding);
+    names_add(finding->kinds, anomaly_name(anomaly->kind));
     names_add(finding->cases, entry->listed->folder);
     if (comes_first)
         g_ptr_array_insert(finding->cases, 0,
@@ -75,8 +78,11 @@ static void add_anomalies(struct summary *summary, const struct case_entry *entr
                           const GPtrArray *accepted)
 {
     ARRAY_EACH (struct reported_anomaly, anomaly, entry->result->conclusion.anomalies) {
-        if (entry->verdict == VERDICT_VIOLATION && !entry_is_caught_control(entry))
-            note_finding(summary, anomaly, entry, accepted);
+        if (entry->verdict == VERDICT_VIOLATION && !entry_is_caught_control(entry)) {
+            const char *reason = accepted_anomaly(accepted, conclusion_names(anomaly));
+            note_finding(findings_at(summary->findings, anomaly->finding), anomaly, entry, reason);
+            note_finding(findings_at(summary->causes, anomaly->cause.name), anomaly, entry, reason);
+        }
         struct reported_anomaly copy = *anomaly;
         copy.folder = entry->listed->folder;
         g_array_append_val(summary->conclusion.anomalies, copy);

@@ -23,8 +23,9 @@ struct summary {
     GPtrArray *names, *stacks, *seeds; /* each once */
     int64_t duration_ms;
     GArray *runs;
-    GPtrArray *entries; /* struct case_entry */
-    GPtrArray *findings, *gaps, *builds;
+    GPtrArray *entries;           /* struct case_entry */
+    GPtrArray *findings, *causes; /* struct finding: the same anomalies, grouped in two ways */
+    GPtrArray *gaps, *builds;
 
     /* Only a release report has these, so each may be NULL. */
     GPtrArray *damaged;

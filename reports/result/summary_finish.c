@@ -68,8 +68,6 @@ static void apply_accepted(struct summary *summary, const GPtrArray *accepted)
     g_autoptr(GPtrArray) stacks = names_new();
     g_autoptr(GPtrArray) gaps = names_new();
     g_autoptr(GPtrArray) scenarios = names_new();
-    POINTERS_EACH (struct finding, finding, summary->findings)
-        finding->accepted = accepted_finding(accepted, finding->signature, finding->kinds);
     POINTERS_EACH (struct gap, gap, summary->gaps) {
         gap->accepted = accepted_gap(accepted, gap->name);
         names_push(gaps, gap->name);

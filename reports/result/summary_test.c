@@ -20,8 +20,8 @@ static struct summary *new_summary(const char *name, const char *search)
 static void add_lost_write(struct result *result)
 {
     struct witness *witness = witness_new();
-    struct reported_anomaly anomaly = {LOST_WRITE, PROPERTY_EXACTLY_ONCE, "f", "<&\033\">", witness,
-                                       "."};
+    struct reported_anomaly anomaly = {LOST_WRITE,      PROPERTY_EXACTLY_ONCE, "f",     {"c"},
+                                       result->lineage, "<&\033\">",           witness, "."};
     g_ptr_array_add(result->witnesses, witness);
     g_array_append_val(result->conclusion.anomalies, anomaly);
 }

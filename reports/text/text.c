@@ -36,6 +36,11 @@ char *text_acceptance(const GPtrArray *kinds)
                  : g_strdup_printf("accepted: %s", why);
 }
 
+const char *text_proof(bool is_proved)
+{
+    return is_proved ? "proved" : "unproved";
+}
+
 /* Tells the first anomaly in full, and the first of each further kind in one line. */
 static void append_finding(GString *out, const struct conclusion *conclusion,
                            const struct reported_anomaly *first)
@@ -54,6 +59,10 @@ static void append_finding(GString *out, const struct conclusion *conclusion,
         count += conclusion_share_finding(first, other);
     g_string_append_printf(out, "  finding %s (%d anomal%s)\n", first->finding, count,
                            count == 1 ? "y" : "ies");
+    g_autoptr(GPtrArray) causes = conclusion_causes_of(conclusion, first);
+    POINTERS_EACH (struct reported_anomaly, other, causes)
+        g_string_append_printf(out, "  cause   %s (%s)\n", other->cause.name,
+                               text_proof(other->cause.is_proved));
     g_autofree char *acceptance = text_acceptance(kinds);
     if (acceptance)
         g_string_append_printf(out, "  %s\n", acceptance);

@@ -19,6 +19,8 @@ char *text_findings(const struct conclusion *conclusion, const char *case_folder
 /* Which of the anomalies from conclusion_kinds_of() are accepted, and why. NULL if none is. */
 char *text_acceptance(const GPtrArray *kinds);
 
+const char *text_proof(bool is_proved); /* of a cause; a constant */
+
 /* The command that replays the case in `path`, quoted for a shell. */
 char *text_replay_command(const char *path);
 

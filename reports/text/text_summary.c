@@ -33,42 +33,42 @@ static void append_stories(GString *out, const struct summary *summary, const ch
 {
     g_autoptr(GPtrArray) told = names_new();
     g_autoptr(GPtrArray) cases = names_new();
-    POINTERS_EACH (struct finding, finding, summary->findings) {
-        if (finding->accepted)
+    POINTERS_EACH (struct finding, cause, summary->causes) {
+        if (cause->accepted)
             continue;
         guint known = told->len;
-        POINTERS_EACH (char, kind, finding->kinds)
+        POINTERS_EACH (char, kind, cause->kinds)
             names_add(told, kind);
         if (told->len > known || !has_search(summary))
-            names_add(cases, finding->cases->pdata[0]);
+            names_add(cases, cause->cases->pdata[0]);
     }
     POINTERS_EACH (char, case_folder, cases)
         text_append_findings(out, &summary->conclusion, folder, case_folder);
 }
 
-static void append_index(GString *out, const GPtrArray *findings)
+static void append_index(GString *out, const GPtrArray *causes)
 {
-    if (findings->len > 0)
-        g_string_append(out, "\n  cases  first       finding\n");
-    POINTERS_EACH (struct finding, finding, findings) {
-        g_string_append_printf(out, "  %5u  %s  %s", finding->cases->len,
-                               (char *)finding->cases->pdata[0], finding->signature);
-        for (guint i = 1; i < finding->kinds->len; i++)
-            g_string_append_printf(out, " +%s", (char *)finding->kinds->pdata[i]);
-        g_string_append(out, finding->accepted ? " (accepted)\n" : "\n");
+    if (causes->len > 0)
+        g_string_append(out, "\n  cases  first       cause\n");
+    POINTERS_EACH (struct finding, cause, causes) {
+        g_autofree char *kinds = names_join(cause->kinds, ", ");
+        g_string_append_printf(out, "  %5u  %s  %s (%s; %s%s)\n", cause->cases->len,
+                               (char *)cause->cases->pdata[0], cause->name, kinds,
+                               text_proof(cause->is_proved), cause->accepted ? "; accepted" : "");
     }
 }
 
 static void append_comparison(GString *out, const struct comparison *comparison)
 {
+    const GArray *changes = comparison_changes(comparison);
     g_string_append_printf(out,
                            "\nsince the earlier run, of whose cases %" PRId64
                            " ran again and %" PRId64 " did not:\n%s",
                            comparison->cases_repeated, comparison->cases_dropped,
-                           comparison->findings->len > 0 ? "" : "  no finding, then or now\n");
-    ARRAY_EACH (struct finding_change, change, comparison->findings)
+                           changes->len > 0 ? "" : "  no finding, then or now\n");
+    ARRAY_EACH (struct finding_change, change, changes)
         g_string_append_printf(out, "  %-14s%s\n", finding_state_names[change->state],
-                               change->finding->signature);
+                               change->finding->name);
 }
 
 static void append_count(GString *out, const struct summary *summary)
@@ -85,7 +85,7 @@ char *text_summary(const struct summary *summary, const char *folder)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     append_stories(out, summary, folder);
-    append_index(out, summary->findings);
+    append_index(out, summary->causes);
     if (summary->comparison)
         append_comparison(out, summary->comparison);
     if (summary_search(summary))

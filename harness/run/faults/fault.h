@@ -81,6 +81,9 @@ struct injector {
 extern const struct injector request_injector, crash_injector, outage_injector, disk_injector,
     network_injector, load_injector, clock_injector, job_injector, upgrade_injector;
 
+/* What takes the place of any but the injector of request faults, which sees to that itself. */
+const struct injector *disarmed_injector(const struct injector *armed);
+
 /* Counts and records a hit on `node`, with the request that took it, if any. */
 void fault_hit(struct fault *fault, struct node *node, const struct parked *parked);
 

@@ -43,6 +43,8 @@ struct faults *faults_new(struct cluster *cluster, struct jobs *jobs, const stru
     g_array_set_clear_func(faults->all, clear_fault);
     ARRAY_EACH (struct plan_fault, planned, cluster->plan->faults) {
         struct fault fault = {planned, injectors[planned->family], cluster, jobs};
+        if (planned->is_disarmed && planned->family != FAMILY_REQUEST)
+            fault.injector = disarmed_injector(fault.injector);
         const char *obstacle = machine_obstacle(machine, planned);
         if (obstacle) {
             g_autofree char *text = describe(&fault);

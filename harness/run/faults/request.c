@@ -87,6 +87,8 @@ static struct fate decide(const struct fault *fault, enum moment moment, struct 
 {
     const struct own *own = fault->own;
     const struct request_fault *kind = fault->plan->request.kind;
+    if (fault->plan->is_disarmed && kind->memory_bytes > 0)
+        return (struct fate){FATE_PASS, .is_hit = true};
     return kind->decide(
         &(struct occasion){kind, &fault->plan->request.options, moment, message, own->memory});
 }
@@ -116,6 +118,8 @@ static void treat_sender(struct fault *fault, struct parked *parked, const struc
 static enum handling carry_out(struct fault *fault, struct parked *parked, struct fate fate)
 {
     struct proxy *proxy = fault->cluster->proxy;
+    if (fault->plan->is_disarmed) /* what is left of it is the wait */
+        fate = (struct fate){fate.kind == FATE_HANG ? FATE_HANG : FATE_PASS, fate.is_hit};
     if (fate.is_hit)
         fault_hit(fault, parked->sender, parked);
     treat_sender(fault, parked, &fate);
@@ -155,7 +159,7 @@ static enum handling carry_out(struct fault *fault, struct parked *parked, struc
 
 static bool has_memory(const struct fault *fault)
 {
-    return fault->plan->request.kind->memory_bytes > 0;
+    return fault->plan->request.kind->memory_bytes > 0 && !fault->plan->is_disarmed;
 }
 
 static enum handling intercept(struct fault *fault, struct parked *parked)

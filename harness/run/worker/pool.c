@@ -30,6 +30,8 @@ struct slot {
     struct worker worker;
     enum slot_state state;
     char *folder;
+    char *trial; /* the folder of the trial that runs for the case, or NULL */
+    int trials;
     int ticket;
     struct error ending;
 };
@@ -38,6 +40,7 @@ struct pool {
     struct machine machine;
     GArray *slots;
     struct slot *last_ended;
+    struct prover prover;
 };
 
 static int cap_by_memory(int jobs, int64_t memory_mb)
@@ -54,7 +57,8 @@ static int cap_by_memory(int jobs, int64_t memory_mb)
     return room;
 }
 
-struct pool *pool_open(int jobs, int64_t memory_mb, bool is_quiet, struct error *error)
+struct pool *pool_open(int jobs, int64_t memory_mb, bool is_quiet, enum proving proving,
+                       struct error *error)
 {
     g_autofree struct pool *pool = g_new0(struct pool, 1);
     interrupt_catch();
@@ -63,6 +67,7 @@ struct pool *pool_open(int jobs, int64_t memory_mb, bool is_quiet, struct error 
         return NULL;
     if (pool->machine.sandbox.kind != ERROR_NONE)
         progress_note("running on loopback, with no sandbox: %s", pool->machine.sandbox.message);
+    pool->prover = prover_new(proving);
     pool->slots = g_array_new(FALSE, TRUE, sizeof(struct slot));
     g_array_set_size(pool->slots, (guint)cap_by_memory(jobs, memory_mb));
     ARRAY_EACH (struct slot, slot, pool->slots)
@@ -77,6 +82,7 @@ void pool_close(struct pool *pool)
     ARRAY_EACH (struct slot, slot, pool->slots)
         worker_close(&slot->worker);
     g_array_unref(pool->slots);
+    prover_clear(&pool->prover);
     g_free(pool);
 }
 
@@ -160,20 +166,32 @@ static bool store(const struct plan *plan, const char *folder, struct error *err
            history_create(history_path, plan->json, error);
 }
 
-void pool_begin(struct pool *pool, struct plan *plan, const char *folder, int ticket)
+static void begin_in(struct slot *slot, struct plan *plan, const char *folder)
+{
+    g_autoptr(cJSON) stack = install(plan, &slot->ending);
+    if (!store(plan, folder, &slot->ending))
+        slot->state = SLOT_LOST;
+    else if (stack && begin(&slot->worker, plan, stack, folder, &slot->ending))
+        slot->state = SLOT_RUNNING;
+    else
+        slot->state = SLOT_ENDED;
+}
+
+static struct slot *take_slot(struct pool *pool, const char *folder, int ticket)
 {
     struct slot *slot = (struct slot *)pool->slots->data;
     while (slot->state != SLOT_FREE)
         slot++;
     slot->folder = g_canonicalize_filename(folder, NULL);
+    slot->trials = 0;
     slot->ticket = ticket;
-    g_autoptr(cJSON) stack = install(plan, &slot->ending);
-    if (!store(plan, slot->folder, &slot->ending))
-        slot->state = SLOT_LOST;
-    else if (stack && begin(&slot->worker, plan, stack, slot->folder, &slot->ending))
-        slot->state = SLOT_RUNNING;
-    else
-        slot->state = SLOT_ENDED;
+    return slot;
+}
+
+void pool_begin(struct pool *pool, struct plan *plan, const char *folder, int ticket)
+{
+    struct slot *slot = take_slot(pool, folder, ticket);
+    begin_in(slot, plan, slot->folder);
 }
 
 bool pool_conduct(struct plan *plan, const char *folder, worker_conduct *conduct,
@@ -215,32 +233,67 @@ static struct slot *find_ended(struct pool *pool)
     return NULL;
 }
 
-static struct result *judge_case(const char *folder, const struct error *ending,
-                                 struct error *error)
+static bool seal(const struct slot *slot, const char *folder, struct error *error)
 {
-    g_autofree char *history_path = g_build_filename(folder, "history.sqlite", NULL);
-    g_autoptr(result_t) result =
-        history_seal(history_path, ending, error) ? result_of_case(folder, error) : NULL;
-    if (result && folder_write_result(folder, result, folder, error))
+    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
+    *error = slot->ending;
+    return slot->state != SLOT_LOST && history_seal(path, &slot->ending, error);
+}
+
+/* A trial that could not be stored leaves the cause unproved, and the verdict as it is. */
+static struct result *judge_case(struct slot *slot, struct error *error)
+{
+    g_autofree char *trial = g_steal_pointer(&slot->trial);
+    bool is_whole = seal(slot, trial ? trial : slot->folder, error) || trial;
+    g_autoptr(result_t) result = is_whole ? result_of_case(slot->folder, error) : NULL;
+    if (result && folder_write_result(slot->folder, result, slot->folder, error))
         return g_steal_pointer(&result);
-    error->kind = ERROR_HARNESS;
+    if (slot->state != SLOT_LOST)
+        error->kind = ERROR_HARNESS;
     return NULL;
+}
+
+/* False if the case gets no more trials. It then gives up its slot. */
+static bool begin_trial(struct pool *pool, struct slot *slot, const struct result *result)
+{
+    g_autoptr(plan_t) plan = result ? prover_plan_trial(&pool->prover, slot->folder, result) : NULL;
+    if (!plan || slot->trials == PROOF_TRIAL_LIMIT || interrupt_signal()) {
+        g_clear_pointer(&slot->folder, g_free);
+        slot->state = SLOT_FREE;
+        return false;
+    }
+    slot->trial = proof_trial_folder(slot->folder, ++slot->trials);
+    if (!slot->worker.is_quiet)
+        progress_note("trial %d: the case again with faults disarmed, to prove the cause",
+                      slot->trials);
+    begin_in(slot, plan, slot->trial);
+    return true;
 }
 
 struct result *pool_await(struct pool *pool, int *ticket, struct error *error)
 {
-    struct slot *slot = NULL;
     g_assert(pool_count_busy(pool) > 0);
-    while (!slot)
-        slot = find_ended(pool);
-    progress_clear();
-    pool->last_ended = slot;
-    g_autofree char *folder = g_steal_pointer(&slot->folder);
-    bool is_lost = slot->state == SLOT_LOST;
-    slot->state = SLOT_FREE;
-    *ticket = slot->ticket;
-    *error = slot->ending;
-    return is_lost ? NULL : judge_case(folder, &slot->ending, error);
+    while (true) {
+        struct slot *slot = find_ended(pool);
+        if (!slot)
+            continue;
+        progress_clear();
+        pool->last_ended = slot;
+        *ticket = slot->ticket;
+        g_autoptr(result_t) result = judge_case(slot, error);
+        if (!begin_trial(pool, slot, result))
+            return g_steal_pointer(&result);
+    }
+}
+
+struct result *pool_prove(struct pool *pool, const char *folder, const struct result *result,
+                          struct error *error)
+{
+    int ticket = 0;
+    pool->prover.proving = PROVING_ALL;
+    return begin_trial(pool, take_slot(pool, folder, ticket), result)
+               ? pool_await(pool, &ticket, error)
+               : result_ref(result);
 }
 
 void pool_retire_last(struct pool *pool)

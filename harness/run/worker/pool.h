@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "reports/result/result.h"
+#include "run/worker/prover.h"
 #include "run/worker/worker.h"
 
 enum { POOL_JOB_LIMIT = 64 };
@@ -12,7 +12,8 @@ struct pool;
 /* Tries what this machine allows, and from then on catches interrupts. There are `jobs` workers, or
  * as many as fit into the free memory at `memory_mb` each, if that is not 0. A lone one prints its
  * progress unless it `is_quiet`. */
-struct pool *pool_open(int jobs, int64_t memory_mb, bool is_quiet, struct error *error);
+struct pool *pool_open(int jobs, int64_t memory_mb, bool is_quiet, enum proving proving,
+                       struct error *error);
 void pool_close(struct pool *pool); /* accepts NULL; no case may be under way */
 
 int pool_size(const struct pool *pool);
@@ -21,9 +22,14 @@ int pool_count_busy(const struct pool *pool);
 /* Needs a free worker. Adds the `loaded` versions to the plan. */
 void pool_begin(struct pool *pool, struct plan *plan, const char *folder, int ticket);
 
-/* Waits for one of the cases to end, and sets its `ticket`. Its result, which is in its folder too,
- * or NULL if it could not be stored or judged. */
+/* Waits for one of the cases to end, with the trials that prove its causes, and sets its `ticket`.
+ * Its result, which is in its folder too, or NULL if it could not be stored or judged. */
 struct result *pool_await(struct pool *pool, int *ticket, struct error *error);
+
+/* Gives a case that ended with `result` its trials after all, and returns its new result. No other
+ * case may be under way, and every later one is proved too. */
+struct result *pool_prove(struct pool *pool, const char *folder, const struct result *result,
+                          struct error *error);
 
 /* Stops the stack of the case that pool_await just returned, which leaves its folder free to move.
  */

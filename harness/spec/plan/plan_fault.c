@@ -78,6 +78,7 @@ struct plan_fault plan_fault_parse(const cJSON *json, const cJSON *stack)
         .reply = server_reply_of_fault(stack, json),
         .from = json_int(json, "from"),
         .to = json_int(json, "to"),
+        .is_disarmed = json_bool(json, "disarmed"),
         .delay_ms = json_int(json, "delay_ms"),
         .is_timed = json_get(json, "for_ms") != NULL,
         .for_ms = json_int(json, "for_ms"),

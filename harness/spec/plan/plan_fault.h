@@ -13,6 +13,7 @@ struct plan_fault {
     const char *name;
     struct server_reply reply; /* that it answers with; it has no name if the fault names none */
     int64_t from, to;
+    bool is_disarmed; /* it waits as it otherwise would, and harms nothing */
     bool waits;       /* as its first operation does, until all earlier ones have ended */
     int64_t delay_ms; /* between its becoming due and its start */
     bool is_timed;    /* it may heal before its window ends, once it has lasted `for_ms` */

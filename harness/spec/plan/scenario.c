@@ -20,6 +20,7 @@
     {"from", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT}, \
     {"to", SHAPE_INT, .min = 1, .max = SCENARIO_OPERATION_LIMIT}, \
     {"optional", SHAPE_BOOL}, \
+    {"disarmed", SHAPE_BOOL}, \
     {"effect", SHAPE_TEXT, .choices = NAMES("failover", "aborted-checkpoint")}
 
 #define FAULT_MEMBERS(names) \

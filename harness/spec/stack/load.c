@@ -1,8 +1,20 @@
 /* From a stack's name or file to the checked stack. */
+#include "base/each.h"
 #include "spec/parts/assembly.h"
 #include "spec/stack/own_files.h"
 #include "spec/stack/own_operations.h"
 #include "spec/stack/stack.h"
+
+#include <string.h>
+
+/* `additions` is what --with and --rival add to a stack's name. */
+static void record_ancestors(cJSON *stack, const char *path, const char *additions)
+{
+    g_autoptr(GPtrArray) ancestors = document_ancestors(&stack_kind, path);
+    cJSON_DeleteItemFromObjectCaseSensitive(stack, "ancestors");
+    POINTERS_EACH (char, ancestor, ancestors)
+        json_push_format(json_array_at(stack, "ancestors"), "%s%s", ancestor, additions);
+}
 
 cJSON *stack_load_against(const char *reference, const GPtrArray *with, const char *rival,
                           char **name, struct error *error)
@@ -21,6 +33,7 @@ cJSON *stack_load_against(const char *reference, const GPtrArray *with, const ch
                      g_str_equal(whole_name->str, plain_name) ? path : whole_name->str);
         return NULL;
     }
+    record_ancestors(stack, path, whole_name->str + strlen(plain_name));
     *name = g_strdup(whole_name->str);
     return g_steal_pointer(&stack);
 }

@@ -177,6 +177,7 @@ const char *const stack_file_format_names[] = {"parquet", "orc", "avro", NULL};
     {"roles", SHAPE_MAP, .fallback = "{}", .members = SHAPE_OF(.type = SHAPE_TEXTS, .min = 1)}, \
     {"operations", SHAPE_TEXTS, .min = 1, .list_choices = stack_operation_names}, \
     {"claims", CLAIMS, .required = true}, \
+    {"library_calls", SHAPE_MAP, .members = TEXT}, \
     {"answers", SHAPE_OBJECT, .members = answers_members}, \
     {"definite_errors", SHAPE_LIST, .fallback = "[]", \
      .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = definite_error_members)}
@@ -187,6 +188,7 @@ const struct shape stack_rival_members[] = {WRITER_MEMBERS, {0}};
 const struct shape stack_file_members[] = {
     DOCUMENT_MEMBERS,
     {"parts", SHAPE_LIST, .min = 1, .members = TEXT},
+    {"ancestors", SHAPE_TEXTS},
     {"unavailable", SHAPE_TEXT},
     {"memory_mb", SHAPE_INT, .min = 1, .max = 1 << 20},
     {"settings", SHAPE_MAP, .fallback = "{}", .members = TEXT},

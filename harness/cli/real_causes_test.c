@@ -1,0 +1,62 @@
+/* From deltalake's resent commit to its cause, a gate that accepts it, and a bug report. */
+#include "dev/testing/program.h"
+#include "dev/testing/testing.h"
+
+#define CAUSE "delta-rs/commit/applied-but-failed/committed-again"
+#define APPEND "{'id': 1, 'actor': 'writer-1', 'kind': 'append', 'values': [{}]}"
+
+static void write_case(const char *path, const char *fault, const char *operations)
+{
+    g_autofree char *text = g_strdup_printf(
+        "{'schedule': 'lockstep', 'table': {}, 'actors': {'writers': 1, 'readers': 1},"
+        " 'operations': [%s], 'faults': ["
+        " {'family': 'request', 'name': 'refuse-503', 'step': 'load', 'target': 'writer-1',"
+        "  'from': 1, 'to': 1},"
+        " {'family': 'request', 'name': '%s', 'step': 'commit', 'target': 'writer-1',"
+        "  'from': 1, 'to': 1},"
+        " {'family': 'crash', 'name': 'kill', 'target': 'reader-1', 'from': 1, 'to': 1}]}",
+        operations, fault);
+    testing_write(path, text);
+}
+
+static void test_trials_prove_which_of_three_faults_is_needed(void)
+{
+    write_case("three.json", "apply-then-503", APPEND);
+    ASSERT_RUN("run three.json --stack delta-rs --seed 1 --out three", 1, CAUSE " (proved)");
+    ASSERT_RUN("check three", 1, "finding delta-rs/duplicate-commit/append/load/refuse-503");
+    ASSERT_RUN("check three", 1, CAUSE " (proved)");
+    ASSERT_RUN("check three/proof/1", 0, "disarmed:apply-then-503");
+    ASSERT_SHELL("test \"$(ls three/proof | xargs)\" = '1 2' && cp -r three bare &&"
+                 " rm -r bare/proof",
+                 0);
+    ASSERT_RUN("check bare", 1, CAUSE " (unproved)");
+}
+
+static void test_the_accepted_cause_covers_another_fault_and_no_other_bug(void)
+{
+    testing_write("tidy.py", "def tidy(table):\n    table.delete()\n");
+    testing_write("mine.json", "{'extends': 'delta-rs', 'own_operations':"
+                               " {'tidy': {'python': '${here}/tidy.py', 'effect': 'none'}}}");
+    write_case("cut.json", "cut-reply", APPEND);
+    write_case("both.json", "cut-reply",
+               APPEND ", {'id': 2, 'actor': 'writer-1', 'kind': 'call', 'call': 'tidy'}");
+    ASSERT_RUN("accept three --reason known --accept known.json", 0, CAUSE);
+    ASSERT_RUN("run cut.json --stack mine.json --seed 2 --accept known.json", 0, "accepted: known");
+    ASSERT_RUN("run both.json --stack mine.json --seed 2 --accept known.json", 1,
+               "mine/tidy/no-fault/maintenance-changed-data (proved)");
+}
+
+static void test_a_bug_report_has_the_versions_the_call_and_both_log_entries(void)
+{
+    ASSERT_SHELL("\"$LAKEQUAKE\" export three --format issue > bug.md", 0);
+    ASSERT_SHELL("grep -q '^| deltalake | [0-9]' bug.md &&"
+                 " grep -q \"^    write_deltalake(table, rows, mode='append')\" bug.md &&"
+                 " grep -q 'commit | PUT .* | 412 |' bug.md &&"
+                 " test $(grep -o '^{\"add\":{\"path\":\"[^\"]*' bug.md | uniq -d | wc -l) = 1",
+                 0);
+    ASSERT_RUN("export three/proof/1 --format issue", 2, "has no bug to report");
+}
+
+TESTING_MAIN(TEST(test_trials_prove_which_of_three_faults_is_needed),
+             TEST(test_the_accepted_cause_covers_another_fault_and_no_other_bug),
+             TEST(test_a_bug_report_has_the_versions_the_call_and_both_log_entries))

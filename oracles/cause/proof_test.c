@@ -1,0 +1,136 @@
+/* Which cause an anomaly gets, with and without trials. */
+#include "base/files.h"
+#include "dev/testing/notation.h"
+#include "dev/testing/testing.h"
+#include "history/history.h"
+#include "reports/result/result_of_case.h"
+
+#include <stdio.h>
+
+/* The fault 0 refuses a load, 1 loses the reply to a commit, and 2 kills an idle writer. */
+enum { LOAD = 1, COMMIT = 2, KILL = 4, ALL = 7 };
+
+#define APPEND                                                                                    \
+    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"           \
+    " (1, 'a', 'append', 'load', 10, 90, 'ok');"                                                  \
+    "INSERT INTO operation_rows VALUES (100, 1, 1, NULL, 'x');"                                   \
+    "INSERT INTO commits VALUES (0, '0', NULL, NULL, 1, 0), (1, '1', '0', 1, 1, 0);"              \
+    "INSERT INTO faults VALUES (0, 0, 100, 1, NULL), (1, 0, 100, 1, NULL), (2, 95, 99, 1, NULL);" \
+    "INSERT INTO fault_hits VALUES (0, 20, 'a', 'load', 1), (1, 30, 'a', 'commit', 2);"
+#define TWICE "INSERT INTO commits VALUES (2, '2', '1', 1, 1, 0);"
+#define DANGLING "INSERT INTO damaged_files VALUES (1, 'list', 5, NULL);"
+#define DELETE \
+    "INSERT INTO requests VALUES (3, 'a', 'store', 'delete', 'DELETE', '/list', 40, 41, 204, '');"
+#define INEXACT "INSERT INTO facts VALUES ('inexact', 'it raced');"
+
+static const char again[] = "lake/commit/applied-but-failed/committed-again";
+static const char unprovoked[] = "lake/append/no-fault/duplicate-commit";
+
+static void store_of_seed(const char *folder, unsigned armed, const char *script, int seed)
+{
+    struct error error;
+    g_autoptr(cJSON) plan = json_literal(
+        "{'format': 1, 'name': 'test', 'seed': '%d', 'stack_name': 'lake', 'scenario':"
+        " {'schedule': 'lockstep'}, 'stack': {'claims': {'exactly-once': ''}}, 'faults': ["
+        " {'family': 'request', 'name': 'refuse-503', 'step': 'load'},"
+        " {'family': 'request', 'name': 'cut-reply', 'step': 'commit'},"
+        " {'family': 'crash', 'name': 'kill'}]}",
+        seed);
+    JSON_EACH (fault, json_get(plan, "faults")) {
+        if (!(armed & 1))
+            json_set_bool(fault, "disarmed", true);
+        armed >>= 1;
+    }
+    g_autofree char *whole = g_strconcat(APPEND, script, NULL);
+    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
+    cJSON_Delete(notation_end(notation_begin(plan), plan, whole, true));
+    REQUIRE(files_make_folder(folder, &error), &error);
+    CU_ASSERT_EQUAL(rename("notation/history.sqlite", path), 0);
+}
+
+static void store(const char *folder, unsigned armed, const char *script)
+{
+    store_of_seed(folder, armed, script, 1);
+}
+
+enum { NO_TRIAL = -1 };
+
+static void assert_cause(const char *folder, const char *name, bool is_proved, int next)
+{
+    struct error error;
+    g_autoptr(result_t) result = result_of_case(folder, &error);
+    REQUIRE(result, &error);
+    CU_ASSERT_TRUE_FATAL(result->conclusion.anomalies->len > 0);
+    struct cause cause =
+        g_array_index(result->conclusion.anomalies, struct reported_anomaly, 0).cause;
+    ASSERT_TEXT(cause.name, name);
+    CU_ASSERT_EQUAL(cause.is_proved, is_proved);
+    CU_ASSERT_EQUAL(result->wants_trial ? (int)result->armed_in_trial : NO_TRIAL, next);
+}
+
+static void test_the_fault_that_is_needed_is_found_among_others(void)
+{
+    store("needed", ALL, TWICE);
+    assert_cause("needed", again, false, 0);
+    store("needed/proof/1", 0, "");
+    assert_cause("needed", again, false, COMMIT);
+    store("needed/proof/2", COMMIT, TWICE);
+    assert_cause("needed", again, true, NO_TRIAL);
+}
+
+static void test_a_fault_that_only_looks_guilty_is_not_named(void)
+{
+    store("none", ALL, TWICE);
+    store("none/proof/1", 0, TWICE);
+    assert_cause("none", unprovoked, true, NO_TRIAL);
+
+    store("load", ALL, TWICE);
+    store("load/proof/1", 0, "");
+    store("load/proof/2", COMMIT, "");
+    assert_cause("load", again, false, COMMIT | KILL);
+    store("load/proof/3", COMMIT | KILL, "");
+    store("load/proof/4", LOAD | KILL, TWICE);
+    store("load/proof/5", LOAD, TWICE);
+    assert_cause("load", "lake/load/refused/committed-again", true, NO_TRIAL);
+}
+
+static void test_a_fault_far_from_the_anomaly_is_not_named(void)
+{
+    store("far", KILL, TWICE);
+    store("far/proof/1", 0, "");
+    assert_cause("far", unprovoked, false, NO_TRIAL);
+}
+
+static void test_what_depends_on_timing_proves_nothing(void)
+{
+    store("raced", COMMIT, TWICE INEXACT);
+    store("raced/proof/1", 0, "");
+    assert_cause("raced", again, false, NO_TRIAL);
+    store("exact", COMMIT, TWICE);
+    store("exact/proof/1", 0, INEXACT);
+    assert_cause("exact", again, false, NO_TRIAL);
+}
+
+static void test_a_damaged_trial_or_one_of_another_case_is_passed_over(void)
+{
+    store("mixed", COMMIT, TWICE);
+    store_of_seed("mixed/proof/1", 0, TWICE, 2);
+    store("mixed/proof/2", 0, TWICE);
+    testing_write("mixed/proof/2/history.sqlite", "torn");
+    assert_cause("mixed", again, false, 0);
+}
+
+static void test_one_fault_with_two_reactions_is_two_causes(void)
+{
+    store("deleted", COMMIT, DANGLING DELETE);
+    assert_cause("deleted", "lake/commit/applied-but-failed/deleted-live-file", false, 0);
+    store("unexplained", COMMIT, DANGLING);
+    assert_cause("unexplained", "lake/commit/applied-but-failed/append/dangling-file", false, 0);
+}
+
+TESTING_MAIN(TEST(test_the_fault_that_is_needed_is_found_among_others),
+             TEST(test_a_fault_that_only_looks_guilty_is_not_named),
+             TEST(test_a_fault_far_from_the_anomaly_is_not_named),
+             TEST(test_what_depends_on_timing_proves_nothing),
+             TEST(test_a_damaged_trial_or_one_of_another_case_is_passed_over),
+             TEST(test_one_fault_with_two_reactions_is_two_causes))

@@ -1,0 +1,182 @@
+#include "oracles/cause/suspects.h"
+
+#include "base/each.h"
+#include "model/planned_fault.h"
+#include "model/request_faults.h"
+#include "oracles/anomaly/impact.h"
+#include "oracles/anomaly/signature.h"
+#include "oracles/cause/reaction.h"
+
+struct lineup {
+    const struct record *record;
+    const GPtrArray *listed;
+    const struct anomaly *anomaly;
+    const char *symptom; /* "subject/kind" */
+    GArray *suspects;
+};
+
+bool suspects_include(const struct record *record, const struct recorded_fault *fault)
+{
+    return fault->hits > 0 && !json_bool(fault->planned, "disarmed") &&
+           !(record_is_lockstep(record) &&
+             request_fault_has(json_text(fault->planned, "name"), TRAIT_NEEDS_RIVAL));
+}
+
+static const char *name_cause(const struct record *record, const char *first, const char *second,
+                              const char *rest)
+{
+    g_autofree char *name =
+        g_strdup_printf("%s/%s/%s/%s", json_text(record->plan, "stack_name"), first, second, rest);
+    return g_intern_string(name);
+}
+
+const char *suspects_name_none(const struct record *record, const struct anomaly *anomaly)
+{
+    g_autofree char *subject = signature_subject(record, anomaly);
+    return name_cause(record, subject, "no-fault", anomaly_name(anomaly->kind));
+}
+
+static void add_as(struct lineup *lineup, const struct recorded_fault *fault,
+                   enum suspicion suspicion, const char *cause)
+{
+    struct suspect suspect = {(int)(fault - (struct recorded_fault *)lineup->record->faults->data),
+                              suspicion, cause};
+    if (suspects_include(lineup->record, fault))
+        g_array_append_val(lineup->suspects, suspect);
+}
+
+static void add(struct lineup *lineup, const struct recorded_fault *fault, enum suspicion suspicion,
+                const char *harm)
+{
+    const char *step = json_text(fault->planned, "step");
+    g_autofree char *effect = planned_fault_effect(lineup->record->plan, fault->planned);
+    add_as(lineup, fault, suspicion, name_cause(lineup->record, step ? step : "any", effect, harm));
+}
+
+/* The faults that hit the operation, and then those at work during it. The caller frees the list.
+ */
+static GPtrArray *list_faults_at(const struct record *record, const struct operation *op)
+{
+    GPtrArray *faults = signature_hits(record, op);
+    ARRAY_EACH (struct recorded_fault, fault, record->faults) {
+        if (signature_fault_surrounds(fault, op) && !g_ptr_array_find(faults, fault, NULL))
+            g_ptr_array_add(faults, fault);
+    }
+    return faults;
+}
+
+static bool has_unanswered_commit(const struct record *record, const struct operation *op)
+{
+    g_autofree char *senders = signature_senders(record, op);
+    return sql_next(record->sql, sql_query(record->sql,
+                                           "SELECT 1 FROM requests WHERE step = 'commit'"
+                                           " AND (ending <> 'delivered' OR status >= 500)"
+                                           " AND client IN (SELECT value FROM json_each(?))"
+                                           " AND begin_us BETWEEN ? AND ?",
+                                           "tii", senders, op->begin_us, op->end_us));
+}
+
+/* An outage or a crash of the server loses the reply to a commit just as a request fault does. */
+static bool hid_commit(const struct record *record, const struct recorded_fault *fault,
+                       const struct operation *op)
+{
+    if (!json_is(fault->planned, "family", "request"))
+        return has_unanswered_commit(record, op);
+    g_autofree char *effect = planned_fault_effect(record->plan, fault->planned);
+    return json_is(fault->planned, "step", "commit") && g_str_equal(effect, EFFECT_APPLIED);
+}
+
+/* The faults that `op` may have reacted to; first those that hid its commit from it. */
+static void add_provokers(struct lineup *lineup, const struct operation *op,
+                          enum suspicion suspicion)
+{
+    const struct record *record = lineup->record;
+    const char *reaction = reaction_of(record, lineup->listed, op);
+    g_autoptr(GPtrArray) faults = reaction ? list_faults_at(record, op) : NULL;
+    POINTERS_EACH (struct recorded_fault, fault, faults) {
+        if (hid_commit(record, fault, op))
+            add_as(lineup, fault, suspicion,
+                   name_cause(record, "commit", EFFECT_APPLIED, reaction));
+    }
+    POINTERS_EACH (struct recorded_fault, fault, faults)
+        add(lineup, fault, MIN(suspicion, SUSPICION_LIKELY), reaction);
+}
+
+/* Whether the wrong row is that operation's, or took the place of one that is. */
+static bool is_about_rows_of(const struct lineup *lineup, const struct operation *op)
+{
+    const struct trace *row = lineup->anomaly->row;
+    return row && (record_writer(lineup->record, row->write_id, NULL) == op ||
+                   record_writer(lineup->record, row->prev, NULL) == op);
+}
+
+/* A harmful reaction leaves a table on which other operations go wrong too. */
+static void add_others_provokers(struct lineup *lineup, bool wrote_row)
+{
+    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+    POINTERS_EACH (struct anomaly, other, lineup->listed) {
+        if (other->op && other->op != lineup->anomaly->op &&
+            g_hash_table_add(met, (void *)other->op) &&
+            is_about_rows_of(lineup, other->op) == wrote_row)
+            add_provokers(lineup, other->op, wrote_row ? SUSPICION_LIKELY : SUSPICION_REMOTE);
+    }
+}
+
+static void add_faults_at(struct lineup *lineup, const struct operation *op,
+                          enum suspicion suspicion)
+{
+    g_autoptr(GPtrArray) faults = op ? list_faults_at(lineup->record, op) : NULL;
+    POINTERS_EACH (struct recorded_fault, fault, faults)
+        add(lineup, fault, suspicion, lineup->symptom);
+}
+
+/* A fault seldom explains why the rows with a peculiar value went wrong, and no others. */
+static void add_table_suspects(struct lineup *lineup)
+{
+    const struct anomaly *anomaly = lineup->anomaly;
+    add_provokers(lineup, anomaly->op, anomaly->trait ? SUSPICION_REMOTE : SUSPICION_EVIDENT);
+    if (anomaly->trait)
+        return;
+    add_others_provokers(lineup, true);
+    add_others_provokers(lineup, false);
+    add_faults_at(lineup, anomaly->op, SUSPICION_LIKELY);
+    add_faults_at(lineup, anomaly->other, SUSPICION_REMOTE);
+}
+
+/* What shows only after the load may be the work of any fault. */
+static void add_all_faults(struct lineup *lineup)
+{
+    const struct anomaly *anomaly = lineup->anomaly;
+    if (anomaly->trait || (anomaly->op && anomaly->op->phase == PHASE_LOAD))
+        return;
+    ARRAY_EACH (struct recorded_fault, fault, lineup->record->faults)
+        add(lineup, fault, anomaly->kind == NOT_RECOVERED ? SUSPICION_LIKELY : SUSPICION_REMOTE,
+            lineup->symptom);
+}
+
+/* Each sink is code of its own, so its name stays in the cause. */
+static void add_stream_suspect(struct lineup *lineup, const char *subject)
+{
+    const struct operation *op = lineup->anomaly->op;
+    const struct recorded_fault *fault =
+        op && op->kind == OP_PRODUCE ? impact_suspect(lineup->record, op) : NULL;
+    const char *reaction = reaction_of(lineup->record, lineup->listed, op);
+    g_autofree char *harm = reaction ? g_strjoin("/", subject, reaction, NULL) : NULL;
+    if (fault)
+        add(lineup, fault, SUSPICION_LIKELY, harm ? harm : lineup->symptom);
+}
+
+GArray *suspects_list(const struct record *record, const GPtrArray *listed,
+                      const struct anomaly *anomaly)
+{
+    g_autofree char *subject = signature_subject(record, anomaly);
+    g_autofree char *symptom = g_strjoin("/", subject, anomaly_name(anomaly->kind), NULL);
+    struct lineup lineup = {record, listed, anomaly, symptom,
+                            g_array_new(FALSE, FALSE, sizeof(struct suspect))};
+    if (stream_record_stream(record) && !(anomaly->op && op_maintains(anomaly->op->kind)))
+        add_stream_suspect(&lineup, subject);
+    else
+        add_table_suspects(&lineup);
+    add_all_faults(&lineup);
+    return lineup.suspects;
+}

@@ -1,0 +1,82 @@
+#include "oracles/cause/trial.h"
+
+#include "base/each.h"
+#include "base/names.h"
+#include "history/identity.h"
+#include "oracles/anomaly/signature.h"
+#include "oracles/cause/suspects.h"
+
+#include <inttypes.h>
+
+/* Only the plan's own operations keep their ids from run to run. */
+char *trial_name_symptom(const struct record *record, const struct anomaly *anomaly)
+{
+    const struct operation *op = anomaly->subject ? NULL : anomaly->op;
+    const char *kind = anomaly_name(anomaly->kind);
+    if (op && op->phase == PHASE_LOAD)
+        return g_strdup_printf("%s %" PRId64, kind, op->id);
+    g_autofree char *subject = signature_subject(record, anomaly);
+    return g_strjoin(" of ", kind, subject, NULL);
+}
+
+static struct trial describe(const struct record *record, const struct judgement *judgement)
+{
+    struct trial trial = {
+        .is_decisive = record_is_exact(record) && json_is(record->facts, "ending", "complete"),
+        .symptoms = names_new(),
+    };
+    const GPtrArray *listed =
+        judgement->verdict == VERDICT_VIOLATION ? judgement->anomalies->listed : NULL;
+    POINTERS_EACH (struct anomaly, anomaly, listed)
+        g_ptr_array_add(trial.symptoms, trial_name_symptom(record, anomaly));
+    return trial;
+}
+
+struct trial trial_of_case(const struct record *record, const struct judgement *judgement)
+{
+    struct trial trial = describe(record, judgement);
+    ARRAY_EACH (struct recorded_fault, fault, record->faults) {
+        if (fault_at < PROOF_FAULT_LIMIT && suspects_include(record, fault))
+            trial.armed |= (fault_set)1 << fault_at;
+    }
+    return trial;
+}
+
+static char *identify_armed(const cJSON *plan)
+{
+    g_autoptr(cJSON) armed = cJSON_Duplicate(plan, true);
+    JSON_EACH (fault, json_get(armed, "faults"))
+        cJSON_DeleteItemFromObjectCaseSensitive(fault, "disarmed");
+    return identity_of_case(armed);
+}
+
+static bool are_of_one_case(const struct record *a, const struct record *b)
+{
+    g_autofree char *first = identify_armed(a->plan);
+    g_autofree char *second = identify_armed(b->plan);
+    g_autofree char *build = identity_of_build(a->plan);
+    g_autofree char *other_build = identity_of_build(b->plan);
+    return g_str_equal(first, second) && identity_builds_agree(build, other_build);
+}
+
+bool trial_read(struct trial *trial, const char *folder, const struct record *record)
+{
+    struct error ignored;
+    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
+    g_autoptr(record_t) replayed = record_open(path, &ignored);
+    g_autoptr(judgement_t) judgement =
+        replayed && are_of_one_case(record, replayed) ? judge(replayed, &ignored) : NULL;
+    if (!judgement)
+        return false;
+    *trial = describe(replayed, judgement);
+    ARRAY_EACH (struct recorded_fault, fault, replayed->faults) {
+        if (fault_at < PROOF_FAULT_LIMIT && !json_bool(fault->planned, "disarmed"))
+            trial->armed |= (fault_set)1 << fault_at;
+    }
+    return true;
+}
+
+void trial_clear(void *trial)
+{
+    g_ptr_array_unref(((struct trial *)trial)->symptoms);
+}
