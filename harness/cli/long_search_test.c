@@ -56,6 +56,20 @@ static void test_a_sweep_soon_finds_a_commit_that_a_reply_had_sent_again(void)
                "iceberg-java/lost-write/append/commit/apply-then:catalog-unavailable-retry");
 }
 
+static void test_a_statement_that_moves_the_head_back_is_the_culprit(void)
+{
+    testing_write(
+        "back.json",
+        "{'schedule': 'lockstep', 'table': {}, 'actors': {'writers': 2, 'readers': 0},"
+        " 'operations': [{'id': 1, 'actor': 'writer-1', 'kind': 'append', 'values': [{}]},"
+        " {'id': 2, 'actor': 'writer-2', 'kind': 'append', 'values': [{}]}],"
+        " 'faults': [{'family': 'request', 'name': 'apply-then', 'step': 'commit',"
+        " 'reply': 'catalog-unavailable-retry', 'target': 'writer-1',"
+        " 'rival': 'writer-2', 'from': 1, 'to': 2}]}");
+    ASSERT_RUN("run back.json --stack iceberg-java --seed 1", 1,
+               "iceberg-java/commit/applied-but-failed/moved-head-back (proved)");
+}
+
 /* A keyed workload, a partitioned table and expiry, on the Java library. */
 static void test_a_hunt_raises_no_false_alarm(void)
 {
@@ -112,6 +126,7 @@ TESTING_MAIN(TEST(test_one_seed_gives_one_history_and_another_schedule_another),
              TEST(test_a_parked_request_does_not_time_out),
              TEST(test_a_sweep_resumes_and_its_finding_shrinks),
              TEST(test_a_sweep_soon_finds_a_commit_that_a_reply_had_sent_again),
+             TEST(test_a_statement_that_moves_the_head_back_is_the_culprit),
              TEST(test_a_hunt_raises_no_false_alarm),
              TEST(test_a_merge_joins_on_a_partition_of_nanoseconds),
              TEST(test_a_read_of_a_missing_column_fails),

@@ -43,7 +43,7 @@ static void test_the_accepted_cause_covers_another_fault_and_no_other_bug(void)
     ASSERT_RUN("accept three --reason known --accept known.json", 0, CAUSE);
     ASSERT_RUN("run cut.json --stack mine.json --seed 2 --accept known.json", 0, "accepted: known");
     ASSERT_RUN("run both.json --stack mine.json --seed 2 --accept known.json", 1,
-               "mine/tidy/no-fault/maintenance-changed-data (proved)");
+               "mine/call/no-fault/maintenance-changed-data (proved)");
 }
 
 static void test_a_bug_report_has_the_versions_the_call_and_both_log_entries(void)
@@ -57,6 +57,37 @@ static void test_a_bug_report_has_the_versions_the_call_and_both_log_entries(voi
     ASSERT_RUN("export three/proof/1 --format issue", 2, "has no bug to report");
 }
 
+static void test_a_vacuum_is_blamed_for_a_file_whose_writer_met_a_harmless_fault(void)
+{
+    testing_write("tidy.py",
+                  "def tidy(table):\n"
+                  "    table.vacuum(0, dry_run=False, enforce_retention_duration=False)\n");
+    write_case("eager.json", "refuse-503",
+               APPEND ", {'id': 2, 'actor': 'writer-1', 'kind': 'replace', 'values': [{}]},"
+                      " {'id': 3, 'actor': 'writer-1', 'kind': 'call', 'call': 'tidy'}");
+    ASSERT_RUN("run eager.json --stack mine.json --seed 1", 1,
+               "mine/call/no-fault/dangling-file (proved)");
+}
+
+static void test_the_benchmark_of_recall_counts_only_the_bug_that_it_looks_for(void)
+{
+    testing_write(
+        "bugs.json",
+        "{'format': 1, 'bugs': [{'report': 'resent', 'stack': 'delta-rs', 'package': 'deltalake',"
+        " 'affected': '1.5.0', 'kinds': ['duplicate-commit']}, {'report': 'never-fixed',"
+        " 'fresh': true, 'stack': 'delta-rs', 'package': 'deltalake', 'affected': '1.5.0',"
+        " 'fixed': '1.7.0', 'kinds': ['duplicate-commit']}]}");
+    ASSERT_RUN("bench recall --bugs bugs.json --searches sweep --seeds 1 --seed 1 --budget 10s"
+               " --out recalled",
+               0, "fresh bug");
+    ASSERT_SHELL("jq -e '.recall | map(.found) == [true, false]' recalled/bench.json &&"
+                 " ls recalled/recall/1/cases/*/on-1.7.0/result.json",
+                 0);
+    ASSERT_RUN("bench recall --searches swep", 2, "did you mean");
+}
+
 TESTING_MAIN(TEST(test_trials_prove_which_of_three_faults_is_needed),
              TEST(test_the_accepted_cause_covers_another_fault_and_no_other_bug),
-             TEST(test_a_bug_report_has_the_versions_the_call_and_both_log_entries))
+             TEST(test_a_bug_report_has_the_versions_the_call_and_both_log_entries),
+             TEST(test_a_vacuum_is_blamed_for_a_file_whose_writer_met_a_harmless_fault),
+             TEST(test_the_benchmark_of_recall_counts_only_the_bug_that_it_looks_for))

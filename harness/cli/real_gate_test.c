@@ -52,6 +52,19 @@ static void test_the_shards_of_a_sweep_make_the_whole(void)
     assert_same_cases("swept", "swept-merged");
 }
 
+#define BY_CLASS "sweep --stack delta-rs --operations compact --seed 1 --cases 8 "
+
+/* Each shard also runs the other's cells from which it learns how the client behaves. */
+static void test_shards_choose_the_same_cells_of_each_class(void)
+{
+    ASSERT_SHELL("for part in '--out classed' '--shard 1/2 --out classed-1'"
+                 " '--shard 2/2 --out classed-2'; do \"$LAKEQUAKE\" " BY_CLASS "$part;"
+                 " test $? -lt 2 || exit; done; \"$LAKEQUAKE\" report classed-? --out joined;"
+                 " jq -es 'map(.search.classes_covered) | .[0] > 0' classed/result.json",
+                 0);
+    assert_same_cases("classed", "joined");
+}
+
 static void test_a_case_whose_fault_missed_is_tried_again(void)
 {
     testing_write("miss.json",
@@ -100,7 +113,8 @@ static void test_the_package_runs_where_it_is_unpacked(void)
                  0);
 }
 
-TESTING_MAIN(TEST(test_the_shards_of_a_suite_make_the_whole),
+TESTING_MAIN(TEST(test_shards_choose_the_same_cells_of_each_class),
+             TEST(test_the_shards_of_a_suite_make_the_whole),
              TEST(test_the_shards_of_a_sweep_make_the_whole),
              TEST(test_a_case_whose_fault_missed_is_tried_again),
              TEST(test_no_setting_reaches_a_shell),

@@ -35,6 +35,8 @@ static void on_end(void *context, const struct case_entry *entry)
         g_autofree char *line = text_entry(entry);
         fputs(line, stdout);
     }
+    if (search->watcher.has_enough && !search->has_enough)
+        search->has_enough = search->watcher.has_enough(search->watcher.context, entry);
 }
 
 static void show_status(const struct search *search)
@@ -49,7 +51,8 @@ static void show_status(const struct search *search)
 
 bool search_is_over(const struct search *search)
 {
-    return interrupt_signal() || (search->budget_ms && elapsed_ms(search) >= search->budget_ms) ||
+    return interrupt_signal() || search->has_enough ||
+           (search->budget_ms && elapsed_ms(search) >= search->budget_ms) ||
            (search->stops_on_first && search->campaign.violations > 0);
 }
 

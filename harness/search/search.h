@@ -7,6 +7,12 @@
 /* The operations of a cell on a table (cell_scenario.h). A search learns from the subject. */
 enum { SEARCH_SUBJECT = 2, SEARCH_RIVAL, SEARCH_SUCCESSOR, SEARCH_LAST_READ };
 
+/* Hears of each case as it ends, and ends the search by returning true. */
+struct search_watcher {
+    bool (*has_enough)(void *context, const struct case_entry *entry); /* may be NULL */
+    void *context;
+};
+
 struct search {
     /* Given by the caller, and borrowed. */
     const char *folder; /* claimed */
@@ -22,6 +28,7 @@ struct search {
     const GPtrArray *accepted; /* findings, or NULL */
     struct shard shard;
     const GPtrArray *operations; /* the names of its only subjects, or NULL */
+    struct search_watcher watcher;
 
     struct campaign campaign;
     struct search_figures *figures; /* in the campaign's listing */
@@ -30,6 +37,7 @@ struct search {
     int64_t begun_cases;
     int64_t counted_cases; /* against the limit: those, and the other shards' */
     bool is_resuming;      /* the last case was an earlier run's */
+    bool has_enough;       /* for its watcher */
     int64_t conclusive;    /* cases so far */
 };
 
@@ -59,7 +67,7 @@ bool search_skips(struct search *search, int64_t number);
 /* All that decides which case has which number, for the caller to free. */
 cJSON *search_identity(const struct search *search);
 
-/* Whether a signal, the budget or a first violation has ended it. */
+/* Whether a signal, the budget, its watcher or a first violation has ended it. */
 bool search_is_over(const struct search *search);
 
 /* Waits for a free worker. False once the budget or the limit is reached. */

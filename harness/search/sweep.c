@@ -4,11 +4,11 @@
 #include "base/interrupt.h"
 #include "base/progress.h"
 #include "model/statement/needs.h"
-#include "search/cell_scenario.h"
 #include "search/races.h"
 #include "search/statements/hunted.h"
 #include "search/statements/stages.h"
 #include "search/subjects.h"
+#include "search/tour.h"
 
 enum { KEYED_CELLS_PER_STATEMENT = 2 };
 
@@ -18,7 +18,8 @@ struct sweep {
     GArray *keyed;      /* on the fixed table, or in a stream */
     GArray *statements; /* NULL if the driver has none */
     int64_t number;     /* of the last case */
-    bool is_cut_short;  /* some clean runs are missing */
+    struct tour tour;
+    bool is_cut_short; /* some clean runs are missing */
 };
 
 static int table_subjects(const struct op_type *type)
@@ -29,24 +30,6 @@ static int table_subjects(const struct op_type *type)
 static int stream_subjects(const struct op_type *type)
 {
     return type->sweep.stream_rank;
-}
-
-static bool is_race(const struct cell *cell)
-{
-    return !cell->position && (cell->rival || cell->kill_ms);
-}
-
-static char *name_cell(const struct search *search, const struct cell *cell)
-{
-    return (is_race(cell) ? races_name : cell_scenario_name)(search, cell);
-}
-
-static int begin_cell(struct search *search, int64_t number, const struct cell *cell,
-                      struct error *error)
-{
-    g_autofree char *name = name_cell(search, cell);
-    cJSON *scenario = (is_race(cell) ? races_scenario : cell_scenario_make)(search, cell);
-    return search_begin(search, number, name, scenario, search->seed, error);
 }
 
 /* With `--set table=`, only statements are subjects. */
@@ -103,7 +86,7 @@ static bool learn(struct sweep *sweep, GArray *profiles, guint first, guint end,
             each->is_never_subject = true;
             continue;
         }
-        if (begin_cell(search, ++sweep->number, &(struct cell){each}, error) < 0)
+        if (tour_begin_cell(search, ++sweep->number, &(struct cell){each}, error) < 0)
             return false;
         g_ptr_array_add(begun, each);
     }
@@ -155,27 +138,6 @@ static bool learn_statements(struct sweep *sweep, struct error *error)
            learn(sweep, sweep->statements, 0, sweep->statements->len, error);
 }
 
-/* Begins with the cell at `first`. The cells that an earlier run got to stay in the result, however
- * soon this one stops. */
-static bool cover(struct sweep *sweep, const GArray *cells, guint first, struct error *error)
-{
-    struct search *search = sweep->search;
-    struct campaign *campaign = &search->campaign;
-    bool goes_on = true;
-    for (guint i = first; i < cells->len; i++) {
-        const struct cell *cell = &g_array_index(cells, struct cell, i);
-        int64_t number = ++sweep->number;
-        goes_on = goes_on && search_may_go_on(search);
-        if (goes_on && !search_skips(search, number) && begin_cell(search, number, cell, error) < 0)
-            return false;
-        if (goes_on || !shard_owns(search->shard, number) || !campaign_has(campaign, number))
-            continue;
-        g_autofree char *name = name_cell(search, cell);
-        campaign_recall(campaign, campaign_list(campaign, number, name, search->stack_name));
-    }
-    return true;
-}
-
 /* The first faults do not wait for the other clean runs. Returns the number of its cells, or -1. */
 static int open_with_append(struct sweep *sweep, struct error *error)
 {
@@ -186,7 +148,8 @@ static int open_with_append(struct sweep *sweep, struct error *error)
     if (search_is_stream(search) || !search_sees_requests(search))
         return 0;
     g_autoptr(GArray) cells = cells_list_opening(search, sweep->keyed);
-    return cover(sweep, cells, 0, error) ? (int)cells->len : -1;
+    tour_add(&sweep->tour, cells, 0, &sweep->number);
+    return tour_run_in_order(&sweep->tour, error) ? (int)cells->len : -1;
 }
 
 static GArray *list_cells_of(const struct search *search, const GArray *profiles)
@@ -221,6 +184,22 @@ static guint count_subjects(const GArray *profiles)
     return count;
 }
 
+/* A stream has no rivals and no exact behaviour, and a race no requests, so they have no classes.
+ */
+static bool cover(struct sweep *sweep, const GArray *cells, guint opened, struct error *error)
+{
+    struct search *search = sweep->search;
+    if (!sweep->is_cut_short) {
+        tour_add(&sweep->tour, cells, opened, &sweep->number);
+        bool has_classes = !search_is_stream(search) && search_sees_requests(search);
+        if (!(has_classes ? tour_run_by_class : tour_run_in_order)(&sweep->tour, error))
+            return false;
+    }
+    campaign_drain(&search->campaign);
+    tour_recall(&sweep->tour);
+    return true;
+}
+
 static bool follow_course(struct sweep *sweep, struct error *error)
 {
     struct search *search = sweep->search;
@@ -239,9 +218,8 @@ static bool follow_course(struct sweep *sweep, struct error *error)
     progress_note("learnt the requests of %u operations%s; they make %u cells", subjects,
                   sweep->is_cut_short ? ", and stopped before the others" : "", cells->len);
     search->figures->cells = cells->len;
-    if (!sweep->is_cut_short && !cover(sweep, cells, (guint)opened, error))
+    if (!cover(sweep, cells, (guint)opened, error))
         return false;
-    campaign_drain(&search->campaign);
     search->figures->covered = search->conclusive;
     return true;
 }
@@ -249,8 +227,9 @@ static bool follow_course(struct sweep *sweep, struct error *error)
 bool sweep_course(struct search *search, struct error *error)
 {
     g_autoptr(GArray) keyed = list_keyed(search);
-    struct sweep sweep = {search, keyed};
+    struct sweep sweep = {search, keyed, .tour = tour_new(search)};
     bool ok = follow_course(&sweep, error);
+    tour_clear(&sweep.tour);
     g_clear_pointer(&sweep.statements, g_array_unref);
     return ok;
 }

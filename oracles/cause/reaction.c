@@ -1,20 +1,14 @@
 #include "oracles/cause/reaction.h"
 
 #include "base/each.h"
-#include "oracles/anomaly/signature.h"
+#include "oracles/anomaly/sent.h"
 
 /* A clean-up that takes too much does so unprovoked. */
 static bool deleted_live_file(const struct record *record, const struct anomaly *anomaly)
 {
     const struct operation *op = anomaly->op;
-    if (anomaly->kind != DANGLING_FILE || op_types[op->kind].removes_files)
-        return false;
-    g_autofree char *senders = signature_senders(record, op);
-    return sql_next(record->sql, sql_query(record->sql,
-                                           "SELECT 1 FROM requests WHERE step = 'delete'"
-                                           " AND client IN (SELECT value FROM json_each(?))"
-                                           " AND begin_us BETWEEN ? AND ?",
-                                           "tii", senders, op->begin_us, op->end_us));
+    return anomaly->kind == DANGLING_FILE && !op_types[op->kind].removes_files &&
+           sent_count_accepted(record, op, "delete") > 0;
 }
 
 static bool moved_head_back(const struct record *record, const struct anomaly *anomaly)

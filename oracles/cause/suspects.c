@@ -111,14 +111,14 @@ static bool is_about_rows_of(const struct lineup *lineup, const struct operation
 }
 
 /* A harmful reaction leaves a table on which other operations go wrong too. */
-static void add_others_provokers(struct lineup *lineup, bool wrote_row)
+static void add_others_provokers(struct lineup *lineup, bool wrote_row, enum suspicion suspicion)
 {
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
     POINTERS_EACH (struct anomaly, other, lineup->listed) {
         if (other->op && other->op != lineup->anomaly->op &&
             g_hash_table_add(met, (void *)other->op) &&
             is_about_rows_of(lineup, other->op) == wrote_row)
-            add_provokers(lineup, other->op, wrote_row ? SUSPICION_LIKELY : SUSPICION_REMOTE);
+            add_provokers(lineup, other->op, suspicion);
     }
 }
 
@@ -130,15 +130,17 @@ static void add_faults_at(struct lineup *lineup, const struct operation *op,
         add(lineup, fault, suspicion, lineup->symptom);
 }
 
-/* A fault seldom explains why the rows with a peculiar value went wrong, and no others. */
+/* A fault seldom explains why the rows with a peculiar value went wrong, and no others. That takes
+ * a harmful reaction and a proof. */
 static void add_table_suspects(struct lineup *lineup)
 {
     const struct anomaly *anomaly = lineup->anomaly;
-    add_provokers(lineup, anomaly->op, anomaly->trait ? SUSPICION_REMOTE : SUSPICION_EVIDENT);
+    enum suspicion most = anomaly->trait ? SUSPICION_REMOTE : SUSPICION_EVIDENT;
+    add_provokers(lineup, anomaly->op, most);
+    add_others_provokers(lineup, true, MIN(most, SUSPICION_LIKELY));
+    add_others_provokers(lineup, false, SUSPICION_REMOTE);
     if (anomaly->trait)
         return;
-    add_others_provokers(lineup, true);
-    add_others_provokers(lineup, false);
     add_faults_at(lineup, anomaly->op, SUSPICION_LIKELY);
     add_faults_at(lineup, anomaly->other, SUSPICION_REMOTE);
 }

@@ -117,12 +117,16 @@ static void check_alterations(const struct record *record, struct inconclusive *
 {
     bool tried = false;
     bool altered = false;
+    bool has_failed_alone = stream_record_stream(record) != NULL;
     ARRAY_EACH (struct operation, op, record->operations) {
         tried |= op_alters(op->kind);
         altered |= op_alters(op->kind) && op->outcome != OUTCOME_FAIL;
+        has_failed_alone |= op_alters(op->kind) && !met_a_fault(record, op);
     }
-    if (tried && !altered)
+    if (tried && !altered && has_failed_alone)
         inconclusive_add(inconclusive, "every schema change failed");
+    else if (tried && !altered)
+        inconclusive_add_miss(inconclusive, "every schema change failed, since faults met them all");
     if (tried && !json_text(record->facts, "extras"))
         inconclusive_add(inconclusive, "the audit could not read the table's schema");
 }

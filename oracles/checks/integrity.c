@@ -2,6 +2,7 @@
  * be retained can be read. */
 #include "base/each.h"
 #include "history/retention.h"
+#include "oracles/anomaly/sent.h"
 #include "oracles/anomaly/signature.h"
 #include "oracles/checks/checks.h"
 
@@ -31,14 +32,15 @@ static const struct operation *suspect(const struct record *record, const struct
 }
 
 /* In a statement case, the last clean-up that can have taken a missing file of `writer`, which may
- * be NULL. A writer that a fault has hit may have deleted its own. A clean-up of the log takes no
- * data file, so it is the last suspect. */
+ * be NULL. A writer that a fault has hit, and that deleted files, may have deleted its own. A
+ * clean-up of the log takes no data file, so it is the last suspect. */
 static const struct operation *find_cleaner(const struct record *record,
                                             const struct operation *writer)
 {
     const struct operation *last = NULL;
     const char *step = NULL;
-    if (!record->statements || (writer && signature_first_hit(record, writer, &step)))
+    if (!record->statements || (writer && signature_first_hit(record, writer, &step) &&
+                                sent_count_accepted(record, writer, "delete") > 0))
         return NULL;
     ARRAY_EACH (struct operation, op, record->operations) {
         if (op_maintains(op->kind) && op_types[op->kind].removes_files &&

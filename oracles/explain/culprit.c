@@ -24,14 +24,30 @@ static struct accepted accepted_commits(const struct record *record, const struc
     return (struct accepted){sql_int(query, 0), sql_int(query, 1)};
 }
 
+/* A log that was recorded as the case ran still has the victim's commit, at `position`. A later one
+ * then shows the files of the commit that `op` had made before. */
+static bool has_come_back(const struct record *record, const struct operation *op, int position)
+{
+    ARRAY_EACH (struct commit, commit, record->commits) {
+        int shown = record_position(record, commit->shows);
+        if ((int)commit_at > position && shown >= 0 && shown < position &&
+            g_array_index(record->commits, struct commit, shown).op == op->id)
+            return true;
+    }
+    return false;
+}
+
 /* The next commit alone proves nothing: the server may have lost the victim's by then. */
-static const struct operation *find_culprit(const struct record *record,
+static const struct operation *find_culprit(const struct inquiry *inquiry,
                                             const struct operation *victim)
 {
+    const struct record *record = inquiry->record;
+    int position = inquiry_commit_of(inquiry, victim);
     int64_t at_us = accepted_commits(record, victim).last_us;
     ARRAY_EACH (struct operation, op, record->operations) {
         const char *step = NULL;
         if (at_us == ROW_NULL || op == victim || op->begin_us > at_us || op->end_us < at_us ||
+            (position >= 0 && !has_come_back(record, op, position)) ||
             !signature_first_hit(record, op, &step))
             continue;
         struct accepted own = accepted_commits(record, op);
@@ -59,9 +75,7 @@ static const struct operation *find_victim(const struct inquiry *inquiry,
 void culprit_blame(const struct inquiry *inquiry, struct anomaly *anomaly)
 {
     const struct operation *victim = inquiry->stream_history ? NULL : find_victim(inquiry, anomaly);
-    const struct operation *culprit = victim && inquiry_commit_of(inquiry, victim) < 0
-                                          ? find_culprit(inquiry->record, victim)
-                                          : NULL;
+    const struct operation *culprit = victim ? find_culprit(inquiry, victim) : NULL;
     if (!culprit)
         return;
     g_autofree char *before = anomaly->explanation;

@@ -182,7 +182,12 @@ static void add_run(struct page *page, const struct summary *summary, const stru
     for (const char *const *text = NAMES(listing->name, labels, listing->seed, shards, counts);
          *text; text++)
         page_text_cell(page, NULL, *text);
-    if (search && figure_is_known(search->cells))
+    if (search && figure_is_known(search->classes))
+        page_cell(page, NULL,
+                  "%" PRId64 " of %" PRId64 " classes; %" PRId64 " of %" PRId64 " cells",
+                  figure_or_zero(search->classes_covered), search->classes,
+                  figure_or_zero(search->covered), figure_or_zero(search->cells));
+    else if (search && figure_is_known(search->cells))
         page_cell(page, NULL, "%" PRId64 " of %" PRId64 " cells", figure_or_zero(search->covered),
                   search->cells);
     else

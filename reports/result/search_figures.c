@@ -17,6 +17,8 @@ struct search_figures *search_figures_new(const char *command)
         .cells = FIGURE_UNKNOWN,
         .first_finding_ms = FIGURE_UNKNOWN,
         .covered = FIGURE_UNKNOWN,
+        .classes = FIGURE_UNKNOWN,
+        .classes_covered = FIGURE_UNKNOWN,
         .elapsed_ms = FIGURE_UNKNOWN,
         .cases_per_minute = FIGURE_UNKNOWN,
     };
@@ -43,6 +45,8 @@ struct search_figures *search_figures_from_json(const cJSON *json)
     search->cells = json_int_or(json, "cells", FIGURE_UNKNOWN);
     search->first_finding_ms = json_int_or(json, "first_finding_ms", FIGURE_UNKNOWN);
     search->covered = json_int_or(json, "covered", FIGURE_UNKNOWN);
+    search->classes = json_int_or(json, "classes", FIGURE_UNKNOWN);
+    search->classes_covered = json_int_or(json, "classes_covered", FIGURE_UNKNOWN);
     search->elapsed_ms = json_int_or(json, "elapsed_ms", FIGURE_UNKNOWN);
     search->cases_per_minute = json_int_or(json, "cases_per_minute", FIGURE_UNKNOWN);
     search->package = g_strdup(json_text(json, "package"));
@@ -64,6 +68,8 @@ cJSON *search_figures_to_json(const struct search_figures *search)
     figure_set(json, "cells", search->cells);
     figure_set(json, "first_finding_ms", search->first_finding_ms);
     figure_set(json, "covered", search->covered);
+    figure_set(json, "classes", search->classes);
+    figure_set(json, "classes_covered", search->classes_covered);
     figure_set(json, "elapsed_ms", search->elapsed_ms);
     figure_set(json, "cases_per_minute", search->cases_per_minute);
     json_set_any_text(json, "package", search->package);
@@ -84,6 +90,10 @@ static void add(int64_t *sum, int64_t figure)
 void search_figures_merge(struct search_figures *search, const struct search_figures *other)
 {
     add(&search->covered, other->covered);
+    add(&search->classes_covered, other->classes_covered);
+    if (figure_is_known(search->classes) && figure_is_known(other->classes))
+        search->classes =
+            MIN(search->classes, other->classes); /* of the one that has learnt most */
     add(&search->jobs, other->jobs);
     add(&search->cases_per_minute, other->cases_per_minute);
     search->elapsed_ms = MAX(search->elapsed_ms, other->elapsed_ms);

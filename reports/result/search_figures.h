@@ -11,6 +11,7 @@ struct search_figures {
     enum search_kind kind;
     bool may_miss; /* it aims its faults blind */
     int64_t jobs, cells, covered, first_finding_ms, elapsed_ms, cases_per_minute;
+    int64_t classes, classes_covered; /* of cells */
 
     char *package; /* of a bisection */
     char *absent_in, *first_in, *last_in, *fixed_in;

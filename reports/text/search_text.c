@@ -49,6 +49,9 @@ static void append_search(GString *out, const struct summary *summary,
     if (figure_is_known(search->covered))
         g_string_append_printf(out, "covered %" PRId64 " of %" PRId64 " cells\n", search->covered,
                                figure_or_zero(search->cells));
+    if (figure_is_known(search->classes))
+        g_string_append_printf(out, "covered %" PRId64 " of %" PRId64 " classes of cells\n",
+                               figure_or_zero(search->classes_covered), search->classes);
 }
 
 void search_text_append(GString *out, const struct summary *summary)

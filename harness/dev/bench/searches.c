@@ -8,10 +8,14 @@
 
 #include <inttypes.h>
 
-static const struct {
-    const char *name;
-    search_course *course;
-} methods[] = {{"timer", hunt_course_blind}, {"hunt", hunt_course}, {"sweep", sweep_course}};
+const struct bench_method bench_methods[] = {
+    {"timer", hunt_course_blind}, {"hunt", hunt_course}, {"sweep", sweep_course}, {0}};
+
+bool bench_write(const struct bench *bench, const cJSON *figures, struct error *error)
+{
+    g_autofree char *path = g_build_filename(bench->folder, "bench.json", NULL);
+    return json_write(path, figures, error);
+}
 
 /* Where the baseline found nothing, its whole time is a lower bound. */
 static void print_row(const cJSON *figures, const cJSON *baseline)
@@ -20,7 +24,7 @@ static void print_row(const cJSON *figures, const cJSON *baseline)
     double baseline_ms =
         (double)json_int_or(baseline, "first_finding_ms", json_int(baseline, "elapsed_ms"));
     printf("%-7s %14" PRId64 " %9" PRId64, json_text(figures, "command"),
-           json_int(figures, "cases_per_minute"), json_int(figures, "findings"));
+           json_int(figures, "cases_per_minute"), json_int(figures, "causes"));
     if (found_ms > 0)
         printf(" %11.1f s   %s%.1f\n", found_ms / 1000,
                json_get(baseline, "first_finding_ms") ? "" : "over ", baseline_ms / found_ms);
@@ -28,15 +32,14 @@ static void print_row(const cJSON *figures, const cJSON *baseline)
         printf(" %13s\n", "none");
 }
 
-static bool measure(struct search search, const char *folder, size_t method, cJSON *rows,
-                    struct error *error)
+static bool measure(struct search search, const char *folder, const struct bench_method *method,
+                    cJSON *rows, struct error *error)
 {
-    g_autofree char *own = g_build_filename(folder, methods[method].name, NULL);
+    g_autofree char *own = g_build_filename(folder, method->name, NULL);
     search.folder = own;
-    g_autoptr(summary_t) summary =
-        files_make_folder(own, error)
-            ? search_run(&search, methods[method].name, methods[method].course, error)
-            : NULL;
+    g_autoptr(summary_t) summary = files_make_folder(own, error)
+                                       ? search_run(&search, method->name, method->course, error)
+                                       : NULL;
     if (!summary || !interrupt_check(error))
         return false;
     if (summary->conclusion.verdict == VERDICT_ERROR)
@@ -44,17 +47,18 @@ static bool measure(struct search search, const char *folder, size_t method, cJS
     cJSON *row = search_figures_to_json(summary_search(summary));
     cJSON_AddItemToArray(rows, row);
     json_set_int(row, "findings", summary->findings->len);
+    json_set_int(row, "causes", summary->causes->len);
     return true;
 }
 
 bool bench_searches(const struct bench *bench, cJSON *figures, struct error *error)
 {
     cJSON *rows = json_array_at(figures, "searches");
-    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
-        if (!measure(*bench->search, bench->folder, i, rows, error))
+    for (const struct bench_method *method = bench_methods; method->name; method++) {
+        if (!measure(*bench->search, bench->folder, method, rows, error))
             return false;
     }
-    printf("\nsearch  cases a minute  findings first finding   times sooner than the timer\n");
+    printf("\nsearch  cases a minute    causes first finding   times sooner than the timer\n");
     JSON_EACH (row, rows)
         print_row(row, json_first(rows));
     return true;

@@ -183,6 +183,12 @@ void campaign_make_room(struct campaign *campaign)
         await_one(campaign);
 }
 
+void campaign_await(struct campaign *campaign, int index)
+{
+    while (state_of(campaign, index)->plan)
+        await_one(campaign);
+}
+
 void campaign_drain(struct campaign *campaign)
 {
     while (pool_count_busy(campaign->pool) > 0)

@@ -52,6 +52,9 @@ void campaign_make_room(struct campaign *campaign);
 /* Begins a listed case, once a worker is free. */
 bool campaign_begin(struct campaign *campaign, int index, struct plan *plan, struct error *error);
 
+/* Waits until that case has ended, if it has begun. */
+void campaign_await(struct campaign *campaign, int index);
+
 /* Waits until every case that has begun has ended. */
 void campaign_drain(struct campaign *campaign);
 

@@ -372,7 +372,18 @@ static void test_silent_maintenance_is_blamed_for_its_commit(void)
         "lake/maintenance-changed-data/compact/any/no-fault");
 }
 
+static void test_an_unread_commit_is_named_as_another_suspect(void)
+{
+    g_autoptr(cJSON) result = statement_notation_judge(
+        V, "[" APPEND(ROW(1, 9)) "{'kind': 'delete', 'where': ['=', 'v', 1]},"
+                                 "{'kind': 'delete', 'where': ['=', 'v', 2]}," SCAN("") "]");
+    const char *text = json_text(json_first(json_get(result, "anomalies")), "explanation");
+    ASSERT_CONTAINS(text, "after delete 3");
+    ASSERT_CONTAINS(text, "; delete 2 by");
+}
+
 TESTING_MAIN(
+    TEST(test_an_unread_commit_is_named_as_another_suspect),
     TEST(test_a_row_outside_a_merges_condition_matches_nothing),
     TEST(test_silent_maintenance_is_blamed_for_its_commit),
     TEST(test_a_predicate_leaves_what_does_not_match),

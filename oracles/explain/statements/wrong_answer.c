@@ -88,6 +88,11 @@ static const struct operation *author_of(const struct worlds *worlds, const stru
                : wrong_answer_committer(worlds->inquiry, world->position);
 }
 
+static bool may_remove_rows(const struct operation *op)
+{
+    return op && op_changes_rows(op->kind) && !op_appends(op->kind);
+}
+
 /* Of the commits since the table was last seen to be right: the one that touched the row, or else
  * the newest that has an author. A row that is missing is the fault of one that can remove rows. */
 static const struct operation *find_culprit(const struct worlds *worlds, const struct world *world,
@@ -96,13 +101,26 @@ static const struct operation *find_culprit(const struct worlds *worlds, const s
     const struct operation *newest = NULL;
     for (const struct world *each = world; each && (each == world || !each->was_read);
          each = each->parent) {
-        bool removes =
-            each->author && op_changes_rows(each->author->kind) && !op_appends(each->author->kind);
-        if (each == toucher || (is_missing && removes))
+        if (each == toucher || (is_missing && may_remove_rows(each->author)))
             return each->author;
         newest = newest ? newest : author_of(worlds, each);
     }
     return newest;
+}
+
+/* A clause about the other writes since then that may have done it. The caller frees it. */
+static char *name_other_suspects(const struct world *world, const struct operation *culprit)
+{
+    g_autoptr(GPtrArray) labels = names_new();
+    for (const struct world *each = world; each && (each == world || !each->was_read);
+         each = each->parent) {
+        if (each->author != culprit && may_remove_rows(each->author))
+            names_add(labels, LABEL(each->author));
+    }
+    g_autofree char *others = names_join(labels, " or ");
+    return *others
+               ? g_strdup_printf("; %s may be to blame instead, since no read lies between", others)
+               : g_strdup("");
 }
 
 static enum anomaly_kind kind_of_extra(const struct worlds *worlds, const struct world *world,
@@ -179,8 +197,9 @@ void wrong_answer_of_table(struct worlds *worlds, struct world *world, const str
     const char *name = world_name(worlds, world);
     if (!anomaly.op)
         anomaly.op = anomaly.other;
-    world_charge(worlds, world, cost_of(difference), anomaly, "%s%s %s", name,
-                 anomaly.op && anomaly.op != anomaly.other ? after : "", text);
+    g_autofree char *others = name_other_suspects(read ? world : NULL, anomaly.op);
+    world_charge(worlds, world, cost_of(difference), anomaly, "%s%s %s%s", name,
+                 anomaly.op && anomaly.op != anomaly.other ? after : "", text, others);
 }
 
 void wrong_answer_of_read(struct worlds *worlds, struct world *world, const struct world *shown,

@@ -1,0 +1,24 @@
+/* Classes of cells: those that should all end alike, so that a sweep tries one of each first.
+ *
+ * - Faults are alike at one type of request if the client behaves alike (behaviour.h).
+ * - A fault that the client gets over by sending the request again only delays it.
+ * - A kill matters only by the writes that came before it.
+ * - A rival matters only by its place among the subject's requests to shared state. One that
+ * removes files matters among the other steps too.
+ * - A rival cannot change what a subject does that sends no more. */
+#pragma once
+
+#include "search/behaviour.h"
+#include "search/cells.h"
+
+/* What a behaviour is learnt for: a type of request, with a fault. NULL for a fault that needs no
+ * learning, such as a kill. The text is interned. */
+const char *classes_name_question(const struct cell *cell);
+
+/* The same for its type of request alone. */
+const char *classes_name_request(const struct position *position);
+
+/* `behaviour` is the answer to its question, or NULL; a fault is then like no other. The caller
+ * frees the name. */
+char *classes_name(const struct stack *stack, const struct cell *cell,
+                   const struct behaviour *behaviour);

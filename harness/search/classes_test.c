@@ -1,0 +1,105 @@
+/* Which cells a sweep takes for alike. */
+#include "base/each.h"
+#include "dev/testing/testing.h"
+#include "search/classes.h"
+#include "spec/stack/stack.h"
+
+enum { LOAD, SECOND_LOAD, READ, WRITE, COMMIT, POSITIONS };
+
+static struct position positions[POSITIONS];
+static GArray sent = {(char *)positions, POSITIONS};
+static const struct request_profile subject = {OP_MERGE, .positions = &sent};
+static const struct request_profile append = {OP_APPEND, .positions = &sent};
+static const struct request_profile deletion = {OP_DELETE, .positions = &sent};
+static const struct request_profile vacuum = {OP_VACUUM, .positions = &sent};
+
+static const struct behaviour retries = {"ok again", true, true, true};
+static const struct behaviour gives_up = {"fail once"};
+static const struct behaviour cleans_up = {"fail once, deletes", .goes_on = true};
+
+struct probe {
+    int position;
+    const char *fault;
+    const struct behaviour *behaviour;
+    const struct request_profile *rival;
+};
+
+static char *classify(const struct stack *stack, struct probe probe)
+{
+    struct cell cell = {&subject, &positions[probe.position], probe.fault, probe.rival};
+    return classes_name(stack, &cell, probe.behaviour);
+}
+
+static bool are_alike(struct probe a, struct probe b)
+{
+    static const char *const requests[][2] = {{"load", "GET"},
+                                              {"load", "GET"},
+                                              {"data-read", "GET"},
+                                              {"data-write", "PUT"},
+                                              {"commit", "POST"}};
+    g_autoptr(cJSON) json = testing_json("{'steps': [{'step': 'load', 'mutable': true},"
+                                         " {'step': 'commit', 'mutable': true}]}");
+    g_autoptr(parsed_stack_t) stack = stack_parse(json);
+    g_autoptr(cJSON) owner = cJSON_CreateArray();
+    for (int i = 0; i < POSITIONS; i++) {
+        positions[i] = (struct position){(char *)requests[i][0], 1, 1};
+        positions[i].request = json_literal("{'service': 's', 'method': '%s'}", requests[i][1]);
+        cJSON_AddItemToArray(owner, positions[i].request);
+    }
+    g_autofree char *first = classify(stack, a);
+    g_autofree char *second = classify(stack, b);
+    return g_str_equal(first, second);
+}
+
+#define AT(...) ((struct probe){__VA_ARGS__})
+
+static void test_faults_are_alike_only_where_the_client_behaves_alike(void)
+{
+    CU_ASSERT_TRUE(
+        are_alike(AT(COMMIT, "apply-then-503", &retries), AT(COMMIT, "cut-reply", &retries)));
+    CU_ASSERT_FALSE(
+        are_alike(AT(COMMIT, "apply-then-503", &retries), AT(COMMIT, "cut-reply", &gives_up)));
+    CU_ASSERT_FALSE(
+        are_alike(AT(COMMIT, "apply-then-503", &gives_up), AT(COMMIT, "refuse-503", &gives_up)));
+    CU_ASSERT_TRUE(
+        are_alike(AT(READ, "apply-then-503", &gives_up), AT(READ, "refuse-503", &gives_up)));
+    CU_ASSERT_FALSE(are_alike(AT(COMMIT, "apply-then-503"), AT(COMMIT, "apply-then-502")));
+}
+
+static void test_a_fault_that_is_only_retried_is_a_hold(void)
+{
+    CU_ASSERT_TRUE(
+        are_alike(AT(COMMIT, "refuse-503", &retries, &append), AT(COMMIT, "hold", NULL, &append)));
+    CU_ASSERT_FALSE(are_alike(AT(COMMIT, "apply-then-503", &retries, &append),
+                              AT(COMMIT, "hold-reply", NULL, &append)));
+}
+
+static void test_a_rival_matters_by_its_place_among_requests_to_shared_state(void)
+{
+    CU_ASSERT_TRUE(are_alike(AT(READ, "hold", NULL, &append), AT(COMMIT, "hold", NULL, &append)));
+    CU_ASSERT_FALSE(are_alike(AT(LOAD, "hold", NULL, &append), AT(COMMIT, "hold", NULL, &append)));
+    CU_ASSERT_FALSE(
+        are_alike(AT(COMMIT, "hold", NULL, &append), AT(COMMIT, "hold", NULL, &deletion)));
+    CU_ASSERT_FALSE(are_alike(AT(READ, "hold", NULL, &vacuum), AT(COMMIT, "hold", NULL, &vacuum)));
+}
+
+static void test_a_rival_is_nothing_to_a_subject_that_sends_no_more(void)
+{
+    CU_ASSERT_TRUE(are_alike(AT(COMMIT, "apply-then-500", &gives_up, &append),
+                             AT(COMMIT, "apply-then-500", &gives_up)));
+    CU_ASSERT_FALSE(are_alike(AT(COMMIT, "apply-then-500", &cleans_up, &append),
+                              AT(COMMIT, "apply-then-500", &cleans_up)));
+}
+
+static void test_a_kill_matters_by_the_writes_before_it(void)
+{
+    CU_ASSERT_TRUE(are_alike(AT(SECOND_LOAD, "kill-after"), AT(WRITE, "kill-before")));
+    CU_ASSERT_TRUE(are_alike(AT(WRITE, "kill-after"), AT(COMMIT, "kill-before")));
+    CU_ASSERT_FALSE(are_alike(AT(COMMIT, "kill-after"), AT(COMMIT, "kill-before")));
+}
+
+TESTING_MAIN(TEST(test_faults_are_alike_only_where_the_client_behaves_alike),
+             TEST(test_a_fault_that_is_only_retried_is_a_hold),
+             TEST(test_a_rival_matters_by_its_place_among_requests_to_shared_state),
+             TEST(test_a_rival_is_nothing_to_a_subject_that_sends_no_more),
+             TEST(test_a_kill_matters_by_the_writes_before_it))
