@@ -57,6 +57,18 @@ static void test_a_load_that_faults_covered_is_a_miss(void)
     }
 }
 
+static void test_a_schema_change_that_a_fault_stopped_is_a_miss(void)
+{
+    const char *const texts[] = {"a: add-column -> fail;", "a: add-column on 0 -> fail;"};
+    for (int is_covered = 0; is_covered < 2; is_covered++) {
+        g_autofree char *text = g_strconcat("fault 1;" LOADED, texts[is_covered], RECOVERED, NULL);
+        g_autoptr(cJSON) result = notation_judge(text);
+        CU_ASSERT_EQUAL(json_lists(json_get(result, "doubts"),
+                                   "every schema change failed, since faults met them all"),
+                        is_covered);
+    }
+}
+
 #define AGED LOADED "a: delete 1 -> ok @2;"
 
 static void test_only_a_retained_version_needs_its_files(void)
@@ -223,7 +235,8 @@ static void test_a_fault_on_a_server_is_the_cause_for_its_client(void)
                 "lake/dangling-file/merge/commit/kill");
 }
 
-TESTING_MAIN(TEST(test_a_fault_on_a_server_is_the_cause_for_its_client),
+TESTING_MAIN(TEST(test_a_schema_change_that_a_fault_stopped_is_a_miss),
+             TEST(test_a_fault_on_a_server_is_the_cause_for_its_client),
              TEST(test_a_new_cause_is_listed_past_the_limit_of_its_kind),
              TEST(test_a_doubt_is_told_beside_a_violation_and_only_a_miss_is_harmless),
              TEST(test_the_plan_says_what_is_retained_and_not_the_log),

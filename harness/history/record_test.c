@@ -53,7 +53,9 @@ static void test_stored_runs_are_checked_and_reported(void)
     program_assert_only_findings("checked");
     ASSERT_RUN("check stored/1/changes-suite --accept stored/1/accepted.json", 0, "3 of 3 cases");
     ASSERT_RUN("report stored/1/*/ --out report", 1,
-               "delta-rs/duplicate-commit/append/commit/apply-then-502");
+               "delta-rs/commit/applied-but-failed/committed-again");
+    ASSERT_SHELL(
+        "grep -q delta-rs/duplicate-commit/append/commit/apply-then-502 report/result.json", 0);
     program_assert_only_findings("report");
     g_autoptr(cJSON) report = program_result("report");
     CU_ASSERT_EQUAL(json_int(report, "cases"), 37);

@@ -11,7 +11,8 @@ static const char query[] =
     " SELECT (SELECT count(*) FROM later), (SELECT count(*) FROM later WHERE is_again),"
     "  (SELECT group_concat(sent) FROM (SELECT printf('%s %s %d x%d', step, method, status,"
     "      count(*)) AS sent FROM later WHERE method NOT IN ('GET', 'HEAD')"
-    "    GROUP BY step, method, status ORDER BY 1))"
+    "    GROUP BY step, method, status ORDER BY 1)),"
+    "  (SELECT count(*) FROM later WHERE method NOT IN ('GET', 'HEAD') AND status >= 400)"
     " FROM hit";
 
 bool behaviour_learn(struct behaviour *behaviour, const char *folder, int64_t op)
@@ -29,6 +30,6 @@ bool behaviour_learn(struct behaviour *behaviour, const char *folder, int64_t op
     g_autofree char *pattern = g_strjoin(" ", outcome_names[subject->outcome],
                                          retries ? "again" : "once", sql_text(row, 2), NULL);
     *behaviour = (struct behaviour){g_intern_string(pattern), subject->outcome == OUTCOME_OK,
-                                    retries, sql_int(row, 0) > 0};
+                                    retries, sql_int(row, 0) > 0, sql_int(row, 3) > 0};
     return true;
 }

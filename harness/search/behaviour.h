@@ -8,8 +8,9 @@
 struct behaviour {
     const char *pattern; /* interned; equal for faults that are alike */
     bool succeeds;
-    bool retries; /* it sends the same request again */
-    bool goes_on; /* it sends any further request */
+    bool retries;     /* it sends the same request again */
+    bool goes_on;     /* it sends any further request */
+    bool is_rejected; /* a later write of it is */
 };
 
 /* Learns from the case in `folder`, where one fault met the operation `op`. False if none did. */

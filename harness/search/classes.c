@@ -83,18 +83,36 @@ static char *name_order(const struct stack *stack, const struct cell *cell)
                                                                                 : 0);
 }
 
+/* A read that arrives twice, and anything that is sent again until it arrives once. */
+static bool only_delays(const struct cell *cell, const struct behaviour *behaviour,
+                        bool changes_shared)
+{
+    bool is_repeat = request_fault_has(cell->fault, TRAIT_REPEATS);
+    return behaviour->succeeds && (behaviour->retries || (is_repeat && is_read(cell->position))) &&
+           !(changes_shared && request_fault_has(cell->fault, TRAIT_ON_REPLY));
+}
+
+/* The server gets a write twice, and the client notices nothing. */
+static bool only_repeats(const struct cell *cell, const struct behaviour *behaviour)
+{
+    return behaviour->succeeds && (request_fault_has(cell->fault, TRAIT_REPEATS) ||
+                                   (behaviour->retries && !behaviour->is_rejected));
+}
+
 static char *name_taught(const struct stack *stack, const struct cell *cell,
                          const struct behaviour *behaviour)
 {
     const struct position *position = cell->position;
-    bool is_applied = !is_read(position) && request_fault_has(cell->fault, TRAIT_ON_REPLY);
-    bool changes_shared = !is_read(position) && is_mutable(stack, position);
-    bool only_delays = behaviour->succeeds && behaviour->retries && !(changes_shared && is_applied);
-    if (cell->rival && (only_delays || (behaviour->succeeds && !changes_shared)))
-        return name_order(stack, cell);
+    const char *request = classes_name_request(position);
     const char *effect = is_read(position) ? "" : request_fault_effect(cell->fault);
-    if (only_delays && !changes_shared)
-        return g_strjoin(" ", classes_name_request(position), effect, behaviour->pattern, NULL);
+    bool changes_shared = !is_read(position) && is_mutable(stack, position);
+    bool is_delay = only_delays(cell, behaviour, changes_shared);
+    if (cell->rival && (is_delay || (behaviour->succeeds && !changes_shared)))
+        return name_order(stack, cell);
+    if (cell->rival && only_repeats(cell, behaviour))
+        return g_strdup_printf("%s %s around %p", request, effect, (const void *)cell->rival);
+    if (is_delay && !changes_shared)
+        return g_strjoin(" ", request, effect, behaviour->pattern, NULL);
     return g_strdup_printf("%p %s %s against %p", (const void *)position, effect,
                            behaviour->pattern,
                            changes_shared && behaviour->goes_on ? (const void *)cell->rival : NULL);

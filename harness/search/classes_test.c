@@ -14,6 +14,7 @@ static const struct request_profile deletion = {OP_DELETE, .positions = &sent};
 static const struct request_profile vacuum = {OP_VACUUM, .positions = &sent};
 
 static const struct behaviour retries = {"ok again", true, true, true};
+static const struct behaviour is_rejected = {"ok again, 412", true, true, true, true};
 static const struct behaviour gives_up = {"fail once"};
 static const struct behaviour cleans_up = {"fail once, deletes", .goes_on = true};
 
@@ -91,6 +92,14 @@ static void test_a_rival_is_nothing_to_a_subject_that_sends_no_more(void)
                               AT(COMMIT, "apply-then-500", &cleans_up)));
 }
 
+static void test_a_resent_commit_that_is_rejected_is_no_mere_repeat(void)
+{
+    CU_ASSERT_FALSE(are_alike(AT(COMMIT, "cut-reply", &is_rejected, &append),
+                              AT(COMMIT, "cut-reply", &retries, &append)));
+    CU_ASSERT_FALSE(are_alike(AT(COMMIT, "cut-reply", &retries, &deletion),
+                              AT(COMMIT, "cut-reply", &retries, &append)));
+}
+
 static void test_a_kill_matters_by_the_writes_before_it(void)
 {
     CU_ASSERT_TRUE(are_alike(AT(SECOND_LOAD, "kill-after"), AT(WRITE, "kill-before")));
@@ -98,7 +107,8 @@ static void test_a_kill_matters_by_the_writes_before_it(void)
     CU_ASSERT_FALSE(are_alike(AT(COMMIT, "kill-after"), AT(COMMIT, "kill-before")));
 }
 
-TESTING_MAIN(TEST(test_faults_are_alike_only_where_the_client_behaves_alike),
+TESTING_MAIN(TEST(test_a_resent_commit_that_is_rejected_is_no_mere_repeat),
+             TEST(test_faults_are_alike_only_where_the_client_behaves_alike),
              TEST(test_a_fault_that_is_only_retried_is_a_hold),
              TEST(test_a_rival_matters_by_its_place_among_requests_to_shared_state),
              TEST(test_a_rival_is_nothing_to_a_subject_that_sends_no_more),
