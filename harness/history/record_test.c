@@ -27,6 +27,9 @@ static void assert_case_is_judged_as_it_was(const char *folder)
     const cJSON *anomaly = json_first(json_get(judged, "anomalies"));
     JSON_EACH (expected, json_get(stored, "anomalies")) {
         ASSERT_TEXT(json_text(anomaly, "finding"), json_text(expected, "finding"));
+        if (json_bool(expected, "proved"))
+            CU_ASSERT_TRUE(json_bool(anomaly, "proved") &&
+                           json_is(anomaly, "cause", json_text(expected, "cause")));
         anomaly = anomaly ? anomaly->next : NULL;
     }
     CU_ASSERT_PTR_NULL(anomaly);
@@ -38,7 +41,8 @@ static void test_every_stored_case_is_judged_as_it_was(void)
 {
     program_unpack_stored_runs();
     g_autofree char *listing =
-        program_expect("find stored -name history.sqlite -printf '%h\\n'", 0, __FILE__, __LINE__);
+        program_expect("find stored -name history.sqlite ! -path '*/proof/*' -printf '%h\\n'", 0,
+                       __FILE__, __LINE__);
     g_auto(GStrv) folders = g_strsplit(g_strchomp(listing), "\n", -1);
     CU_ASSERT_TRUE(g_strv_length(folders) >= 44);
     for (char **folder = folders; *folder; folder++)
@@ -64,8 +68,9 @@ static void test_stored_runs_are_checked_and_reported(void)
 static void test_runs_of_format_2_are_reported_with_their_gap(void)
 {
     program_unpack_stored_runs();
-    ASSERT_RUN("report stored/2/*/ --accept stored/2/accepted.json --out second", 0,
-               "delta-rs/upkeep/publish");
+    ASSERT_RUN("report stored/2/*/ --accept stored/2/accepted.json"
+               " --accept stored/2/accepted-causes.json --out second",
+               0, "delta-rs/upkeep/publish");
 }
 
 static void copy_and_change(const char *statements)

@@ -47,7 +47,8 @@ static void test_an_entry_excuses_no_doubt(void)
 {
     folders_make_case("unhit", "fault 0; " FOLDERS_DOUBLED, "{}");
     folders_make_case("unaudited", FOLDERS_DOUBLED "; parent 42 of 2", "{}");
-    ASSERT_RUN("accept unhit unaudited --reason known --accept all.json", 0, FINDING);
+    ASSERT_RUN("accept unhit unaudited --reason known --accept all.json", 0,
+               "lake/append/no-fault/duplicate-row");
     ASSERT_RUN("check unhit --accept all.json", 3,
                "are accepted, but the crash fault kill never hit");
     ASSERT_RUN("check unaudited --accept all.json", 3, "its findings are accepted, but");
@@ -74,7 +75,7 @@ static void test_an_entry_names_a_finding_or_a_gap(void)
     folders_make_case("any", FOLDERS_CLEAN, "{}");
     write_entry("'reason': 'known'");
     ASSERT_RUN("check any --accept known.json", 2,
-               "accepted[0]: the key \"finding\" or \"gap\" is missing");
+               "accepted[0]: it needs one of the keys \"cause\", \"finding\" and \"gap\"");
     write_entry("'reason': 'known', 'gap': 'lake/test', 'kinds': ['lost-write']");
     ASSERT_RUN("check any --accept known.json", 2, "accepted[0]: a gap has no");
 }

@@ -61,6 +61,23 @@ static void add_strays(struct teller *teller, const struct operation *op)
     }
 }
 
+/* Offsets are not recorded. They differ from this count only by the markers of transactions, and by
+ * the records that those rolled back. */
+static void tell_place(struct teller *teller, const struct sent_batch *batch, int64_t write_id)
+{
+    struct sql *sql = teller->inquiry->record->sql;
+    sqlite3_stmt *row =
+        sql_query(sql,
+                  "SELECT before + ?2 - first FROM (SELECT first, count,"
+                  "   sum(count) OVER (ORDER BY rowid) - count AS before FROM source_runs"
+                  "   WHERE lane = ?1 AND sink = 0) WHERE ?2 >= first AND ?2 < first + count",
+                  "ii", (int64_t)batch->partition, write_id);
+    if (sql_next(sql, row))
+        story_tell(teller, batch->op->end_us, "source",
+                   "has record %" PRId64 " in lane %d, after %" PRId64 " others", write_id,
+                   batch->partition, sql_int(row, 0));
+}
+
 void story_tell_stream(struct teller *teller, const struct anomaly *anomaly)
 {
     const struct operation *op = anomaly->op;
@@ -71,6 +88,8 @@ void story_tell_stream(struct teller *teller, const struct anomaly *anomaly)
             add_strays(teller, op);
         return;
     }
+    if (anomaly->row)
+        tell_place(teller, batch, anomaly->row->write_id);
     if (batch->sighted_in)
         story_tell(teller, batch->sighted_us, "auditor",
                    "sees lane %d reach %s %" PRId64 " in version %s", batch->partition,
