@@ -27,7 +27,7 @@ static void test_a_call_that_never_works_is_an_error(void)
     ASSERT_RUN("sweep --stack tidy.json --operations tidy --seed 1 --cases 1 --jobs 1", 2,
                "it sent no request to the table");
     write_stack("yield");
-    ASSERT_RUN("sweep --stack tidy.json --operations tidy --seed 1 --cases 1 --jobs 1", 3,
+    ASSERT_RUN("sweep --stack tidy.json --operations tidy --seed 1 --cases 1 --jobs 1", 4,
                "must not be async or yield");
 }
 

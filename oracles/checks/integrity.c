@@ -31,6 +31,13 @@ static const struct operation *suspect(const struct record *record, const struct
     return NULL;
 }
 
+/* Only its requests tell what a call of the user's own does. */
+static bool is_clean_up(const struct record *record, const struct operation *op)
+{
+    return op->kind == OP_CALL ? sent_count_accepted(record, op, "delete") > 0
+                               : op_maintains(op->kind) && op_types[op->kind].removes_files;
+}
+
 /* In a statement case, the last clean-up that can have taken a missing file of `writer`, which may
  * be NULL. A writer that a fault has hit, and that deleted files, may have deleted its own. A
  * clean-up of the log takes no data file, so it is the last suspect. */
@@ -43,9 +50,8 @@ static const struct operation *find_cleaner(const struct record *record,
                                 sent_count_accepted(record, writer, "delete") > 0))
         return NULL;
     ARRAY_EACH (struct operation, op, record->operations) {
-        if (op_maintains(op->kind) && op_types[op->kind].removes_files &&
-            op->outcome != OUTCOME_FAIL && (!writer || op->end_us > writer->begin_us) &&
-            (!last || op->kind != OP_CLEAN_LOG))
+        if (is_clean_up(record, op) && op->outcome != OUTCOME_FAIL &&
+            (!writer || op->end_us > writer->begin_us) && (!last || op->kind != OP_CLEAN_LOG))
             last = op;
     }
     return last;

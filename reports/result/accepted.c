@@ -95,6 +95,12 @@ static bool find_type(const cJSON *json, enum acceptance_type *type, struct erro
                        count);
 }
 
+/* Only inside the name of a stack, which is a user's file, can a * stand for itself. */
+static bool is_pattern(const char *name)
+{
+    return g_regex_match_simple("^\\*|\\*/|\\*[^/]*(/[^/]*){0,2}\\z", name, G_REGEX_RAW, 0);
+}
+
 static bool take_entry(GPtrArray *accepted, const cJSON *json, struct error *error)
 {
     enum acceptance_type type = 0;
@@ -109,7 +115,7 @@ static bool take_entry(GPtrArray *accepted, const cJSON *json, struct error *err
         return error_input(error, "a gap has no \"kinds\"");
     if (type == ACCEPTANCE_CAUSE && !entry->kinds)
         return error_input(error, "a cause needs the \"kinds\" of anomaly that it covers");
-    if (strchr(entry->name, '*'))
+    if (is_pattern(entry->name))
         return error_input(error,
                            "\"%.200s\" has a *, but an entry is no pattern. "
                            "\"lakequake accept\" lists each cause of a run",

@@ -159,6 +159,18 @@ void inventor_add_scan(struct inventor *inventor, const char *actor)
                                  (int)inventor_next_id(inventor), actor));
 }
 
+cJSON *inventor_add_removal(struct inventor *inventor, const char *actor)
+{
+    const GPtrArray *rows = inventor->state.rows;
+    const struct stored_row *row = rows && rows->len > 0 ? rows->pdata[0] : NULL;
+    if (!row)
+        return NULL;
+    return adopt(inventor, json_literal("{'id': %d, 'actor': '%s', 'kind': 'delete', 'waits': true,"
+                                        " 'where': ['=', 'key', '%s']}",
+                                        (int)inventor_next_id(inventor), actor,
+                                        json_text(row->values, "key")));
+}
+
 static void stamp(cJSON *row, int64_t write_id)
 {
     if (json_get(row, "write_id"))

@@ -33,6 +33,9 @@ cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *ac
 /* Adds a read of all rows, which waits for the statements so far. */
 void inventor_add_scan(struct inventor *inventor, const char *actor);
 
+/* Adds a delete of the first row that the table has. NULL if it has none, or cannot delete. */
+cJSON *inventor_add_removal(struct inventor *inventor, const char *actor);
+
 /* As inventor_add, for the last statement once more, so that two actors race for the same rows. */
 cJSON *inventor_repeat(struct inventor *inventor, const char *actor);
 

@@ -8,7 +8,8 @@
 
 #define MONTH_MS (INT64_C(32) * 24 * 3600 * 1000) /* above every usual retention */
 
-/* It leaves files and versions that went out of use long ago, and some that did only just now. */
+/* It leaves files and versions that went out of use long ago, and some that did only just now. Each
+ * delete takes one row, since a drawn one may take none, or leave none. */
 static const enum op_kind past[] = {OP_APPEND, OP_APPEND,    OP_DELETE, OP_CHECKPOINT,
                                     OP_BRANCH, OP_PASS_TIME, OP_DELETE, OP_APPEND};
 
@@ -29,8 +30,9 @@ static cJSON *add_kind(struct inventor *inventor, enum op_kind kind, const char 
 static void add_past(struct inventor *inventor, const struct request_profile *subject)
 {
     for (size_t i = 0; subject->kind != OP_CREATE && i < G_N_ELEMENTS(past); i++) {
-        cJSON *op =
-            add_kind(inventor, past[i], i == 1 ? SEARCH_SECOND_WRITER : SEARCH_FIRST_WRITER);
+        const char *actor = i == 1 ? SEARCH_SECOND_WRITER : SEARCH_FIRST_WRITER;
+        cJSON *op = past[i] == OP_DELETE ? inventor_add_removal(inventor, actor)
+                                         : add_kind(inventor, past[i], actor);
         if (op && past[i] == OP_PASS_TIME)
             json_set_int(op, "ms", MONTH_MS);
     }
