@@ -126,7 +126,8 @@ static void check_alterations(const struct record *record, struct inconclusive *
     if (tried && !altered && has_failed_alone)
         inconclusive_add(inconclusive, "every schema change failed");
     else if (tried && !altered)
-        inconclusive_add_miss(inconclusive, "every schema change failed, since faults met them all");
+        inconclusive_add_miss(inconclusive,
+                              "every schema change failed, since faults met them all");
     if (tried && !json_text(record->facts, "extras"))
         inconclusive_add(inconclusive, "the audit could not read the table's schema");
 }
