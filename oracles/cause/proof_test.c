@@ -29,13 +29,14 @@ static const char unprovoked[] = "lake/append/no-fault/duplicate-commit";
 static void store_of_seed(const char *folder, unsigned armed, const char *script, int seed)
 {
     struct error error;
-    g_autoptr(cJSON) plan = json_literal(
-        "{'format': 1, 'name': 'test', 'seed': '%d', 'stack_name': 'lake', 'scenario':"
-        " {'schedule': 'lockstep'}, 'stack': {'claims': {'exactly-once': ''}}, 'faults': ["
-        " {'family': 'request', 'name': 'refuse-503', 'step': 'load'},"
-        " {'family': 'request', 'name': 'cut-reply', 'step': 'commit'},"
-        " {'family': 'crash', 'name': 'kill'}]}",
-        seed);
+    g_autoptr(cJSON) plan =
+        json_literal("{'format': 1, 'name': 'test', 'seed': '%d', 'stack_name': 'lake', 'scenario':"
+                     " {'schedule': 'lockstep'}, 'stack': {'claims': {'exactly-once': '', "
+                     "'snapshot-isolation': ''}}, 'faults': ["
+                     " {'family': 'request', 'name': 'refuse-503', 'step': 'load'},"
+                     " {'family': 'request', 'name': 'cut-reply', 'step': 'commit'},"
+                     " {'family': 'crash', 'name': 'kill'}]}",
+                     seed);
     JSON_EACH (fault, json_get(plan, "faults")) {
         if (!(armed & 1))
             json_set_bool(fault, "disarmed", true);
@@ -128,7 +129,21 @@ static void test_one_fault_with_two_reactions_is_two_causes(void)
     assert_cause("unexplained", "lake/commit/applied-but-failed/append/dangling-file", false, 0);
 }
 
-TESTING_MAIN(TEST(test_the_fault_that_is_needed_is_found_among_others),
+#define WENT_BACK                                                                             \
+    "INSERT INTO commits VALUES (2, '0@2', '1', NULL, 1, 1);"                                 \
+    "INSERT INTO commit_notes (position, rewrites, restores) VALUES (2, 0, '0');"             \
+    "INSERT INTO requests SELECT value, 'a', 'catalog', 'commit', 'POST', '/', value, value," \
+    " 200, 'delivered' FROM json_each('[30, 50]');"
+
+static void test_a_return_with_no_author_is_laid_to_the_writer_that_committed_twice(void)
+{
+    store("back", COMMIT, WENT_BACK);
+    store("back/proof/1", 0, "");
+    assert_cause("back", "lake/commit/applied-but-failed/moved-head-back", true, NO_TRIAL);
+}
+
+TESTING_MAIN(TEST(test_a_return_with_no_author_is_laid_to_the_writer_that_committed_twice),
+             TEST(test_the_fault_that_is_needed_is_found_among_others),
              TEST(test_a_fault_that_only_looks_guilty_is_not_named),
              TEST(test_a_fault_far_from_the_anomaly_is_not_named),
              TEST(test_what_depends_on_timing_proves_nothing),

@@ -4,32 +4,40 @@
 #include "oracles/anomaly/sent.h"
 
 /* A clean-up that takes too much does so unprovoked. */
-static bool deleted_live_file(const struct record *record, const struct anomaly *anomaly)
+static bool deleted_live_file(const struct record *record, const struct operation *op,
+                              const struct anomaly *anomaly)
 {
-    const struct operation *op = anomaly->op;
-    return anomaly->kind == DANGLING_FILE && !op_types[op->kind].removes_files &&
+    return anomaly->op == op && anomaly->kind == DANGLING_FILE &&
+           !(op_maintains(op->kind) && op_types[op->kind].removes_files) &&
            sent_count_accepted(record, op, "delete") > 0;
 }
 
-static bool moved_head_back(const struct record *record, const struct anomaly *anomaly)
+/* Where the log shows a return that nobody asked for, it names no author. */
+static bool moved_head_back(const struct record *record, const struct operation *op,
+                            const struct anomaly *anomaly)
 {
-    return anomaly->is_undone;
+    if (reaction_is_anonymous(anomaly))
+        return sent_count_accepted(record, op, "commit") > 1;
+    return anomaly->op == op && anomaly->is_undone;
 }
 
-static bool committed_again(const struct record *record, const struct anomaly *anomaly)
+static bool committed_again(const struct record *record, const struct operation *op,
+                            const struct anomaly *anomaly)
 {
-    return anomaly->kind == DUPLICATE_COMMIT;
+    return anomaly->op == op && anomaly->kind == DUPLICATE_COMMIT;
 }
 
-static bool reported_failure(const struct record *record, const struct anomaly *anomaly)
+static bool reported_failure(const struct record *record, const struct operation *op,
+                             const struct anomaly *anomaly)
 {
-    return anomaly->kind == FAILED_WRITE_APPLIED;
+    return anomaly->op == op && anomaly->kind == FAILED_WRITE_APPLIED;
 }
 
 /* The worst comes first. */
 static const struct {
     const char *name;
-    bool (*is_shown_by)(const struct record *record, const struct anomaly *anomaly);
+    bool (*is_shown_by)(const struct record *record, const struct operation *op,
+                        const struct anomaly *anomaly);
 } reactions[] = {
     {"deleted-live-file", deleted_live_file},
     {"moved-head-back", moved_head_back},
@@ -37,12 +45,17 @@ static const struct {
     {"reported-failure", reported_failure},
 };
 
+bool reaction_is_anonymous(const struct anomaly *anomaly)
+{
+    return anomaly->kind == FORKED_HISTORY && !anomaly->op;
+}
+
 const char *reaction_of(const struct record *record, const GPtrArray *listed,
                         const struct operation *op)
 {
     for (size_t i = 0; op && i < G_N_ELEMENTS(reactions); i++) {
         POINTERS_EACH (struct anomaly, anomaly, listed) {
-            if (anomaly->op == op && reactions[i].is_shown_by(record, anomaly))
+            if (reactions[i].is_shown_by(record, op, anomaly))
                 return reactions[i].name;
         }
     }

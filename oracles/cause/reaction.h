@@ -6,3 +6,6 @@
 /* The name of the worst that `op` did by the anomalies `listed`, or NULL. `op` may be NULL. */
 const char *reaction_of(const struct record *record, const GPtrArray *listed,
                         const struct operation *op);
+
+/* Whether it may show the reaction of an operation that no anomaly blames. */
+bool reaction_is_anonymous(const struct anomaly *anomaly);

@@ -110,15 +110,35 @@ static bool is_about_rows_of(const struct lineup *lineup, const struct operation
                    record_writer(lineup->record, row->prev, NULL) == op);
 }
 
-/* A harmful reaction leaves a table on which other operations go wrong too. */
-static void add_others_provokers(struct lineup *lineup, bool wrote_row, enum suspicion suspicion)
+/* The operations that may have reacted. The caller frees the list. */
+static GPtrArray *list_reactors(const struct record *record, const GPtrArray *listed)
 {
-    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
-    POINTERS_EACH (struct anomaly, other, lineup->listed) {
-        if (other->op && other->op != lineup->anomaly->op &&
-            g_hash_table_add(met, (void *)other->op) &&
-            is_about_rows_of(lineup, other->op) == wrote_row)
-            add_provokers(lineup, other->op, suspicion);
+    GPtrArray *ops = g_ptr_array_new();
+    bool has_anonymous = false;
+    POINTERS_EACH (struct anomaly, anomaly, listed) {
+        has_anonymous |= reaction_is_anonymous(anomaly);
+        if (anomaly->op && !g_ptr_array_find(ops, anomaly->op, NULL))
+            g_ptr_array_add(ops, (void *)anomaly->op);
+    }
+    sqlite3_stmt *hit = has_anonymous
+                            ? sql_query(record->sql,
+                                        "SELECT DISTINCT o.id FROM fault_hits JOIN operations o"
+                                        " ON node = actor AND at_us BETWEEN begin_us AND end_us"
+                                        " WHERE step = 'commit' LIMIT 20",
+                                        "")
+                            : NULL;
+    while (hit && sql_next(record->sql, hit))
+        g_ptr_array_add(ops, (void *)record_operation(record, sql_int(hit, 0)));
+    return ops;
+}
+
+/* A harmful reaction leaves a table on which other operations go wrong too. */
+static void add_others_provokers(struct lineup *lineup, const GPtrArray *reactors, bool wrote_row,
+                                 enum suspicion suspicion)
+{
+    POINTERS_EACH (const struct operation, op, reactors) {
+        if (op != lineup->anomaly->op && is_about_rows_of(lineup, op) == wrote_row)
+            add_provokers(lineup, op, suspicion);
     }
 }
 
@@ -136,9 +156,10 @@ static void add_table_suspects(struct lineup *lineup)
 {
     const struct anomaly *anomaly = lineup->anomaly;
     enum suspicion most = anomaly->trait ? SUSPICION_REMOTE : SUSPICION_EVIDENT;
+    g_autoptr(GPtrArray) reactors = list_reactors(lineup->record, lineup->listed);
     add_provokers(lineup, anomaly->op, most);
-    add_others_provokers(lineup, true, MIN(most, SUSPICION_LIKELY));
-    add_others_provokers(lineup, false, SUSPICION_REMOTE);
+    add_others_provokers(lineup, reactors, true, MIN(most, SUSPICION_LIKELY));
+    add_others_provokers(lineup, reactors, false, SUSPICION_REMOTE);
     if (anomaly->trait)
         return;
     add_faults_at(lineup, anomaly->op, SUSPICION_LIKELY);
