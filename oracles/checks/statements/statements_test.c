@@ -382,7 +382,15 @@ static void test_an_unread_commit_is_named_as_another_suspect(void)
     ASSERT_CONTAINS(text, "; delete 2 by");
 }
 
+static void test_a_null_is_the_trait_only_if_every_wrong_row_has_one(void)
+{
+    assert_finding(V, DELETE_OTHERS SCAN(ROW(1, 9)) "]",
+                   "lake/lost-write/delete:null/any/no-fault");
+    assert_finding(V, DELETE_OTHERS SCAN("") "]", "lake/lost-write/delete/any/no-fault");
+}
+
 TESTING_MAIN(
+    TEST(test_a_null_is_the_trait_only_if_every_wrong_row_has_one),
     TEST(test_an_unread_commit_is_named_as_another_suspect),
     TEST(test_a_row_outside_a_merges_condition_matches_nothing),
     TEST(test_silent_maintenance_is_blamed_for_its_commit),

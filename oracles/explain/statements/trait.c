@@ -39,17 +39,35 @@ static const char *name_wrong_type(struct worlds *worlds, const struct world *wo
     return NULL;
 }
 
-static bool has_at(const cJSON *rows, const GPtrArray *paths, const char *text)
+/* `text` is NULL for a null. */
+static bool has_at(const cJSON *row, const GPtrArray *paths, const char *text)
 {
-    JSON_EACH (row, rows) {
-        POINTERS_EACH (char, path, paths) {
-            const cJSON *value = value_at(row, path);
-            if (text ? !g_strcmp0(cJSON_GetStringValue(value), text)
-                     : !value || cJSON_IsNull(value))
-                return true;
-        }
+    POINTERS_EACH (char, path, paths) {
+        const cJSON *value = value_at(row, path);
+        if (text ? !g_strcmp0(cJSON_GetStringValue(value), text) : !value || cJSON_IsNull(value))
+            return true;
     }
     return false;
+}
+
+static bool any_has_at(const cJSON *rows, const GPtrArray *paths, const char *text)
+{
+    JSON_EACH (row, rows) {
+        if (has_at(row, paths, text))
+            return true;
+    }
+    return false;
+}
+
+/* A bug that takes ordinary rows along with those that have a null is another one. */
+static bool all_have_null(const GPtrArray *lines, const GPtrArray *paths)
+{
+    POINTERS_EACH (char, line, lines) {
+        g_autoptr(cJSON) row = cJSON_Parse(line);
+        if (!has_at(row, paths, NULL))
+            return false;
+    }
+    return lines->len > 0;
 }
 
 /* Whole numbers and strings are in most predicates, and would split one bug into many findings. */
@@ -81,7 +99,10 @@ const char *trait_of(struct worlds *worlds, const struct world *world, const cJS
         POINTERS_EACH (char, line, lists[i])
             cJSON_AddItemToArray(rows, cJSON_Parse(line));
     }
-    return has_at(rows, paths, "NaN")  ? "nan"
-           : has_at(rows, paths, NULL) ? "null"
-                                       : name_rare_type(worlds, paths);
+    if (any_has_at(rows, paths, "NaN"))
+        return "nan";
+    bool is_null = is_partial ? any_has_at(rows, paths, NULL)
+                              : all_have_null(difference->missing, paths) ||
+                                    all_have_null(difference->extra, paths);
+    return is_null ? "null" : name_rare_type(worlds, paths);
 }
