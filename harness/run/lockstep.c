@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/each.h"
 #include "base/random.h"
+#include "run/turns.h"
 
 enum { STOPS_PER_OPERATION = 1 << 20 };
 
@@ -18,6 +19,7 @@ struct lockstep {
     struct faults *faults;
     struct schedule *schedule;
     GArray *seats;
+    struct turns *order;
     int64_t turns;
     int64_t turn_us; /* when the current one began */
     bool is_mid_turn;
@@ -35,7 +37,9 @@ struct lockstep *lockstep_new(struct faults *faults, struct schedule *schedule,
                               const GPtrArray *actors)
 {
     struct lockstep *lockstep = g_new(struct lockstep, 1);
-    *lockstep = (struct lockstep){faults, schedule, g_array_new(FALSE, FALSE, sizeof(struct seat))};
+    *lockstep = (struct lockstep){
+        faults, schedule, g_array_new(FALSE, FALSE, sizeof(struct seat)),
+        turns_new(json_get(json_get(faults->cluster->plan->json, "scenario"), "turns"))};
     POINTERS_EACH (struct actor, actor, actors)
         g_array_append_val(lockstep->seats, ((struct seat){actor}));
     ARRAY_EACH (struct fault, fault, lockstep->faults->all) {
@@ -53,6 +57,9 @@ void lockstep_free(struct lockstep *lockstep)
     traffic_set_gate(lockstep->faults->traffic, false);
     ARRAY_EACH (struct seat, seat, lockstep->seats)
         seat->actor->node->has_turn = false;
+    if (lockstep->faults->all->len > 0)
+        turns_store(lockstep->order, lockstep->faults->cluster->history);
+    turns_free(lockstep->order);
     g_array_unref(lockstep->seats);
     g_free(lockstep);
 }
@@ -126,7 +133,8 @@ struct bid {
 };
 
 /* The draw belongs to the operation and the stop, so leaving other operations out keeps it. A low
- * one holds an actor back for many turns, which is the kind of delay that finds bugs. */
+ * one holds an actor back for many turns, which is the kind of delay that finds bugs. Turns that
+ * the scenario gives go before all draws. */
 static struct bid bid_of(const struct lockstep *lockstep, guint index)
 {
     const struct seat *seat = &g_array_index(lockstep->seats, struct seat, index);
@@ -142,7 +150,10 @@ static struct bid bid_of(const struct lockstep *lockstep, guint index)
                          : seat->actor->op.id * STOPS_PER_OPERATION + seat->stops + 1);
     enum rank rank =
         next && faults_reserve(lockstep->faults, node->name) ? RANK_RESERVED : RANK_READY;
-    return (struct bid){is_awaited ? RANK_AWAITED : rank, random_next(&random)};
+    int64_t place = next ? turns_find(lockstep->order, next->id, 0)
+                         : turns_find(lockstep->order, seat->actor->op.id, seat->stops + 1);
+    return (struct bid){is_awaited ? RANK_AWAITED : rank,
+                        place >= 0 ? UINT64_MAX - (uint64_t)place : random_next(&random)};
 }
 
 /* The index of the actor with the best bid, or -1. */
@@ -166,12 +177,14 @@ static bool give_turn(struct lockstep *lockstep, guint index, struct error *erro
     seat->actor->node->has_turn = true;
     if (seat->actor->stage != STAGE_IDLE) {
         seat->stops++;
+        turns_note(lockstep->order, seat->actor->op.id);
         traffic_admit(lockstep->faults->traffic, seat->actor->node);
         return true;
     }
     seat->stops = 0;
-    return actor_begin(seat->actor, schedule_begin(lockstep->schedule, index, INT64_MAX, true),
-                       PHASE_LOAD, error);
+    const struct plan_op *op = schedule_begin(lockstep->schedule, index, INT64_MAX, true);
+    turns_note(lockstep->order, op->id);
+    return actor_begin(seat->actor, op, PHASE_LOAD, error);
 }
 
 bool lockstep_dispatch(struct lockstep *lockstep, struct error *error)

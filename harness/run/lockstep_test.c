@@ -59,6 +59,20 @@ static void test_the_order_of_a_seed_stays(void)
     ASSERT_VERDICT(first, "pass");
 }
 
+static void test_given_turns_go_before_the_seed(void)
+{
+    g_autoptr(scripted_t) first =
+        SCRIPTED(AT_COMMIT("'name': 'apply-then-reset', 'target': 'writer'"), 1);
+    g_autofree char *again = g_strdup_printf(CASE("lockstep", ", 'turns': %s"),
+                                             json_text(first->record->facts, "turns"));
+    g_autoptr(scripted_t) second = SCRIPTED(again, 2);
+    g_autoptr(scripted_t) drawn = SCRIPTED(CASE("lockstep", ""), 2);
+    g_autofree char *order = scripted_query(first, LOG);
+    g_autofree char *other = scripted_query(drawn, LOG);
+    ASSERT_QUERY(second, LOG, order);
+    CU_ASSERT_STRING_NOT_EQUAL(order, other);
+}
+
 static void test_one_actor_moves_at_a_time(void)
 {
     g_autoptr(scripted_t) ran = SCRIPTED(CASE("lockstep", ""), 1);
@@ -139,7 +153,8 @@ static void test_a_timed_fault_and_a_race_make_a_case_inexact(void)
     ASSERT_QUERY(raced, "SELECT hits FROM faults", "2");
 }
 
-TESTING_MAIN(TEST(test_a_seed_gives_one_order_at_any_speed),
+TESTING_MAIN(TEST(test_given_turns_go_before_the_seed),
+             TEST(test_a_seed_gives_one_order_at_any_speed),
              TEST(test_faults_strike_at_the_same_turn_at_any_speed),
              TEST(test_the_order_of_a_seed_stays), TEST(test_one_actor_moves_at_a_time),
              TEST(test_a_rival_lands_inside_the_hold_under_every_seed),

@@ -108,12 +108,27 @@ static bool simplify_statements(struct reducer *reducer)
     return has_shrunk;
 }
 
+/* A fault may do no more than put the operations into the order that the bug needs. */
+static void serialise(struct reducer *reducer)
+{
+    if (!json_first(json_get(reducer->best, "faults")) || json_get(reducer->best, "stream"))
+        return;
+    cJSON *candidate = cJSON_Duplicate(reducer->best, true);
+    json_set(candidate, "faults", cJSON_CreateArray());
+    JSON_EACH (op, json_get(candidate, "operations")) {
+        if (json_int(op, "id") > 0)
+            json_set_bool(op, "waits", true);
+    }
+    reduce_try(reducer, candidate);
+}
+
 void reduce_fully(struct reducer *reducer)
 {
     thin_out(reducer, (struct place){"faults", -1});
     while (thin_out(reducer, (struct place){"operations", -1}) &&
            thin_out(reducer, (struct place){"faults", -1}))
         continue;
+    serialise(reducer);
     while (json_get(reducer->best, "table") && simplify_statements(reducer))
         thin_out(reducer, (struct place){"operations", -1});
     cJSON *plain = cJSON_Duplicate(reducer->best, true);

@@ -43,4 +43,23 @@ static void test_only_what_matters_is_left(void)
     }
 }
 
-TESTING_MAIN(TEST(test_only_what_matters_is_left))
+static bool is_in_order(void *unused, const cJSON *candidate)
+{
+    const cJSON *ops = json_get(candidate, "operations");
+    return has(ops, "id", 3) && has(ops, "id", 4) &&
+           (json_first(json_get(candidate, "faults")) ||
+            json_bool(cJSON_GetArrayItem(ops, cJSON_GetArraySize(ops) - 1), "waits"));
+}
+
+static void test_a_fault_that_only_orders_the_operations_is_left_out(void)
+{
+    g_autoptr(plan_t) plan =
+        plans_make("{'faults': [{'family': 'crash', 'name': 'kill', 'target': 'store'}]}", 1);
+    struct reducer reducer = {plan_to_scenario(plan), is_in_order};
+    reduce_fully(&reducer);
+    g_autoptr(cJSON) best = reducer.best;
+    CU_ASSERT_PTR_NULL(json_first(json_get(best, "faults")));
+}
+
+TESTING_MAIN(TEST(test_a_fault_that_only_orders_the_operations_is_left_out),
+             TEST(test_only_what_matters_is_left))

@@ -1,9 +1,10 @@
 /* Gives each anomaly of a case its cause, and proves that by trials.
  *
- * A trial is the case again, with some of its faults disarmed. An anomaly needs a set of faults if
- * it shows with those armed, and in no trial that lacks one of them. Its cause names the best
- * suspect in that set. Without the trials, it names the first suspect that is likely. With no
- * suspect it names no fault, and that is proved if the anomaly shows with none armed. */
+ * A trial is the case again, in the same turns, with some of its faults disarmed. An anomaly needs
+ * a set of faults if it shows with those armed, and in no trial that lacks one of them. Its cause
+ * names the best suspect in that set. Without the trials, it names the first suspect that is
+ * likely. With no suspect it names no fault, and that is proved if the anomaly shows with none
+ * armed. */
 #pragma once
 
 #include "oracles/judge.h"

@@ -47,6 +47,7 @@ static char *identify_armed(const cJSON *plan)
     g_autoptr(cJSON) armed = cJSON_Duplicate(plan, true);
     JSON_EACH (fault, json_get(armed, "faults"))
         cJSON_DeleteItemFromObjectCaseSensitive(fault, "disarmed");
+    cJSON_DeleteItemFromObjectCaseSensitive(json_get(armed, "scenario"), "turns");
     return identity_of_case(armed);
 }
 

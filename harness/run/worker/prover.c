@@ -28,6 +28,15 @@ static bool learn(struct prover *prover, const struct result *result)
     return has_news;
 }
 
+static void keep_turns(struct plan *plan, const char *folder)
+{
+    struct error ignored;
+    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
+    g_autoptr(record_t) record = record_open(path, &ignored);
+    g_autoptr(cJSON) turns = record ? cJSON_Parse(json_text(record->facts, "turns")) : NULL;
+    json_set_copy(json_get(plan->json, "scenario"), "turns", turns);
+}
+
 struct plan *prover_plan_trial(struct prover *prover, const char *folder,
                                const struct result *result)
 {
@@ -43,5 +52,6 @@ struct plan *prover_plan_trial(struct prover *prover, const char *folder,
         if (!(result->armed_in_trial >> fault->id & 1))
             json_set_bool((cJSON *)fault->json, "disarmed", true);
     }
+    keep_turns(plan, folder);
     return plan_copy(plan, &ignored);
 }

@@ -272,6 +272,8 @@ const struct shape scenario_shape = {
         DOCUMENT_MEMBERS, {"stack", SHAPE_TEXT},
         {"schedule", SHAPE_TEXT, SHAPE_INTO(struct scenario, is_lockstep, &schedule_codec),
          .fallback = "\"free\"", .choices = NAMES("free", "lockstep")},
+        {"turns", SHAPE_LIST,
+         .members = SHAPE_OF(.type = SHAPE_INT, .max = SCENARIO_OPERATION_LIMIT)},
         {SHAPE_FIELD(struct scenario, schedule_seed), .min = 0,
          .max = SCENARIO_SCHEDULE_SEED_LIMIT},
         {PART(workload), .fallback = "{}"}, {PART(stream)},
