@@ -112,6 +112,18 @@ static void test_a_table_that_the_load_cannot_create_is_unsupported(void)
     ASSERT_RUN("run old.json --stack iceberg-java", 3, "the table cannot be created");
 }
 
+static void test_the_case_after_a_table_that_cannot_be_created_runs(void)
+{
+    testing_write(
+        "first.json",
+        "{'table': {'columns': {'x': 'timestamp_ns'}, 'properties': {'format-version': '1'}},"
+        " 'operations': [{'id': 1, 'actor': 'writer-1', 'kind': 'append', 'values': [{}]}]}");
+    testing_write("next.json", "{'workload': {'name': 'append', 'operations': 3}}");
+    testing_write("two.json", "{'cases': [{'scenario': 'first.json'}, {'scenario': 'next.json'}]}");
+    ASSERT_SHELL("timeout 200 \"$LAKEQUAKE\" run two.json --stack iceberg-java | grep '0002  pass'",
+                 0);
+}
+
 /* The race is not won every time. */
 static void test_commits_that_race_in_a_catalog_are_lost(void)
 {
@@ -131,4 +143,5 @@ TESTING_MAIN(TEST(test_one_seed_gives_one_history_and_another_schedule_another),
              TEST(test_a_merge_joins_on_a_partition_of_nanoseconds),
              TEST(test_a_read_of_a_missing_column_fails),
              TEST(test_a_table_that_the_load_cannot_create_is_unsupported),
+             TEST(test_the_case_after_a_table_that_cannot_be_created_runs),
              TEST(test_commits_that_race_in_a_catalog_are_lost))

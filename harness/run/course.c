@@ -54,12 +54,22 @@ static bool audit(struct course *course, struct error *error)
            kind->audit_versions(course->context, &course->audit, error);
 }
 
+/* The next case would wait for ever for a node whose reply nobody takes. */
+static bool has_open_call(const struct cluster *cluster)
+{
+    POINTERS_EACH (struct node, node, cluster->nodes) {
+        if (node->state == NODE_READY && !node_is_free(node))
+            return true;
+    }
+    return false;
+}
+
 static bool run_phases(struct course *course, bool *is_warm, struct error *error)
 {
     const struct case_kind *kind = course->kind;
     if (!set_up(course, error) || !load(course, error) || !recover(course, error) ||
         !audit(course, error) || (kind->probe && !kind->probe(course->context, error))) {
-        *is_warm = error->kind == ERROR_UNSUPPORTED;
+        *is_warm = error->kind == ERROR_UNSUPPORTED && !has_open_call(&course->runner->cluster);
         return false;
     }
     /* A table may be broken for good. If the inspector could read it, the services are not. */
