@@ -11,7 +11,7 @@
 /* It leaves files and versions that went out of use long ago, and some that did only just now. Each
  * delete takes one row, since a drawn one may take none, or leave none. */
 static const enum op_kind past[] = {OP_APPEND, OP_APPEND,    OP_DELETE, OP_CHECKPOINT,
-                                    OP_BRANCH, OP_PASS_TIME, OP_DELETE, OP_APPEND};
+                                    OP_BRANCH, OP_PASS_TIME, OP_APPEND, OP_DELETE};
 
 static cJSON *add(struct inventor *inventor, const struct request_profile *subject,
                   const char *actor)
