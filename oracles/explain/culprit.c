@@ -61,8 +61,11 @@ static const struct operation *find_culprit(const struct inquiry *inquiry,
 static const struct operation *find_victim(const struct inquiry *inquiry,
                                            const struct anomaly *anomaly)
 {
-    if (anomaly->kind == LOST_WRITE)
-        return anomaly->op;
+    if (anomaly->kind == LOST_WRITE) /* a statement case may have blamed the culprit already */
+        return inquiry->record->statements && anomaly->op && anomaly->other &&
+                       find_culprit(inquiry, anomaly->other) == anomaly->op
+                   ? anomaly->other
+                   : anomaly->op;
     if (anomaly->kind != FORKED_HISTORY || !anomaly->read || !anomaly->read->version)
         return NULL;
     ARRAY_EACH (struct operation, op, inquiry->record->operations) {
