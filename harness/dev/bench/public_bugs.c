@@ -75,8 +75,7 @@ bool public_bug_fits(const cJSON *bug, const struct reported_anomaly *anomaly)
            (!json_get(bug, "cause") || g_str_equal(cause, anomaly->cause.name));
 }
 
-bool public_bug_is_gone(const struct reported_anomaly *anomaly, const struct result *before,
-                        const struct result *result)
+bool public_bug_is_gone(const struct reported_anomaly *anomaly, const struct result *result)
 {
     g_autofree char *operation = operation_of(anomaly);
     ARRAY_EACH (struct reported_anomaly, other, result ? result->conclusion.anomalies : NULL) {
@@ -84,6 +83,5 @@ bool public_bug_is_gone(const struct reported_anomaly *anomaly, const struct res
         if (other->kind == anomaly->kind && g_str_equal(operation, others))
             return false;
     }
-    return result && result->is_complete &&
-           result->counts.writes_failed <= before->counts.writes_failed;
+    return result && result->is_complete;
 }

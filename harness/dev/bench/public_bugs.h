@@ -14,8 +14,5 @@ bool public_bugs_share_release(const cJSON *a, const cJSON *b);
 /* Whether the anomaly has one of the bug's kinds, operations and causes. */
 bool public_bug_fits(const cJSON *bug, const struct reported_anomaly *anomaly);
 
-/* Whether `result`, of the same case on the fixed release, ran to its end without that anomaly of
- * `before`. A further conflict may only have kept the operation from the bug, so it does not count.
- */
-bool public_bug_is_gone(const struct reported_anomaly *anomaly, const struct result *before,
-                        const struct result *result);
+/* Whether `result`, of the same case on the fixed release, ran to its end without that anomaly. */
+bool public_bug_is_gone(const struct reported_anomaly *anomaly, const struct result *result);

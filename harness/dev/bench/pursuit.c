@@ -53,7 +53,7 @@ static const struct reported_anomaly *find_bug(const cJSON *bug, const char *fol
             return anomaly;
         if (!result->is_exact || !(fixed = fixed ? fixed : replay_fixed(folder, bug)))
             return NULL;
-        if (public_bug_is_gone(anomaly, result, fixed))
+        if (public_bug_is_gone(anomaly, fixed))
             return anomaly;
     }
     return NULL;
