@@ -42,7 +42,8 @@ static void test_check_exits_as_the_evidence_demands(void)
     ASSERT_CHECK("update commits set parent='42' where position=3", 3, "has a gap");
     ASSERT_CHECK(FAIL(">=108", "Unsupported: x"), 3, "no engine besides the auditor");
     ASSERT_CHECK(LOSE_TWO_BATCHES, 1, "lost-write");
-    ASSERT_RUN("check copy", 1, "has record 21000000 in lane 1, after 204 others");
+    ASSERT_CHECK("delete from query_runs where first=21000000", 1,
+                 "has record 21000000 in lane 1, after 204 others");
 }
 
 static cJSON *judge_edited(const char *script)
