@@ -1,7 +1,6 @@
 #include "oracles/cause/proof.h"
 
 #include "base/each.h"
-#include "base/names.h"
 #include "oracles/cause/suspects.h"
 #include "oracles/cause/trial.h"
 
@@ -41,15 +40,28 @@ static int count_faults(fault_set faults)
     return __builtin_popcountll(faults);
 }
 
-static fault_set find_fewest(const GArray *trials, const char *symptom)
+/* An evident reaction belongs to its operation, so no anomaly of another can stand for it. */
+static const struct trial *find_fewest(const GArray *trials, const struct case_symptom *symptom,
+                                       bool is_evident)
 {
-    fault_set fewest = g_array_index(trials, struct trial, 0).armed;
+    const struct trial *original = &g_array_index(trials, struct trial, 0);
+    const struct trial *fewest = original;
     ARRAY_EACH (struct trial, trial, trials) {
-        if (names_have(trial->symptoms, symptom) &&
-            count_faults(trial->armed) < count_faults(fewest))
-            fewest = trial->armed;
+        if (count_faults(trial->armed) < count_faults(fewest->armed) &&
+            (is_evident ? trial_has(trial, symptom, symptoms_are_same)
+                        : trial_shows_bug(trial, original, symptom)))
+            fewest = trial;
     }
     return fewest;
+}
+
+static bool has_like_without_faults(const GArray *trials, const struct case_symptom *symptom)
+{
+    ARRAY_EACH (struct trial, trial, trials) {
+        if (trial->armed == 0 && trial_has(trial, symptom, symptoms_are_alike))
+            return true;
+    }
+    return false;
 }
 
 /* The proof rests on a trial with these faults. The first that it lacks is the one to run next. */
@@ -80,12 +92,18 @@ static const struct suspect *find_suspect(const GArray *suspects, fault_set faul
 
 /* No fault at all and the best suspect alone are tried first, since most anomalies need no more. A
  * case that is not exact can only show that it needs none. */
-static struct need find_need(const GArray *trials, const char *symptom, const GArray *suspects)
+static struct need find_need(const GArray *trials, const struct case_symptom *symptom,
+                             const GArray *suspects)
 {
     bool is_exact = g_array_index(trials, struct trial, 0).is_decisive;
-    struct need need = {find_fewest(trials, symptom), is_exact};
+    bool is_evident = find_suspect(suspects, UINT64_MAX, SUSPICION_EVIDENT) != NULL;
+    const struct trial *fewest = find_fewest(trials, symptom, is_evident);
+    struct need need = {fewest->armed, is_exact};
+    need.is_proved &= trial_has(fewest, symptom, symptoms_are_same) ||
+                      trial_has(fewest, symptom, symptoms_share_name);
     if (need.faults == 0)
         return need;
+    need.is_proved &= is_evident || !has_like_without_faults(trials, symptom);
     rely_on(&need, trials, 0);
     const struct suspect *best = find_suspect(suspects, need.faults, SUSPICION_REMOTE);
     need.is_proved &= best != NULL;
@@ -137,10 +155,10 @@ struct proof proof_weigh(const char *folder, const struct record *record,
     g_autoptr(GArray) trials = read_trials(folder, record, judgement);
     g_autoptr(GArray) needs = g_array_new(FALSE, FALSE, sizeof(struct need));
     POINTERS_EACH (struct anomaly, anomaly, listed) {
-        g_autofree char *symptom = trial_name_symptom(record, anomaly);
+        struct case_symptom symptom = symptom_of(record, anomaly);
         g_autoptr(GArray) suspects = suspects_list(record, listed, anomaly);
         struct need need =
-            may_try ? find_need(trials, symptom, suspects) : (struct need){UINT64_MAX};
+            may_try ? find_need(trials, &symptom, suspects) : (struct need){UINT64_MAX};
         g_array_append_val(needs, need);
         guint leader = find_leader(listed, needs);
         struct cause cause = leader < anomaly_at ? g_array_index(proof.causes, struct cause, leader)

@@ -142,7 +142,49 @@ static void test_a_return_with_no_author_is_laid_to_the_writer_that_committed_tw
     assert_cause("back", "lake/commit/applied-but-failed/moved-head-back", true, NO_TRIAL);
 }
 
-TESTING_MAIN(TEST(test_a_return_with_no_author_is_laid_to_the_writer_that_committed_twice),
+/* Append 2 comes after append 1, and the faults that hit requests have ended by then. */
+#define SECOND                                                                          \
+    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES" \
+    " (2, 'b', 'append', 'load', 110, 190, 'ok');"                                      \
+    "INSERT INTO operation_rows VALUES (200, 2, 2, NULL, 'x');"                         \
+    "INSERT INTO commits VALUES (2, '2', '1', 2, 1, 0);"
+#define SECOND_DANGLES SECOND "INSERT INTO damaged_files VALUES (2, 'other', 5, NULL);"
+
+static void test_a_bug_that_moves_to_another_operation_needs_no_fault(void)
+{
+    store("moved", COMMIT, SECOND DANGLING);
+    store("moved/proof/1", 0, SECOND_DANGLES);
+    assert_cause("moved", "lake/append/no-fault/dangling-file", true, NO_TRIAL);
+}
+
+static void test_a_fault_that_only_moves_a_bug_is_not_named_beside_the_one_that_it_needs(void)
+{
+    store("steered", LOAD | COMMIT, SECOND DANGLING);
+    store("steered/proof/1", 0, SECOND);
+    store("steered/proof/2", LOAD, SECOND);
+    store("steered/proof/3", COMMIT, SECOND_DANGLES);
+    assert_cause("steered", "lake/commit/applied-but-failed/append/dangling-file", true, NO_TRIAL);
+}
+
+static void test_a_bug_without_a_fault_leaves_its_like_unproved(void)
+{
+    store("both", COMMIT, SECOND_DANGLES DANGLING);
+    store("both/proof/1", 0, SECOND_DANGLES);
+    assert_cause("both", "lake/commit/applied-but-failed/append/dangling-file", false, NO_TRIAL);
+}
+
+static void test_a_bug_without_a_fault_hides_no_reaction_to_one(void)
+{
+    store("reacted", COMMIT, SECOND DANGLING DELETE);
+    store("reacted/proof/1", 0, SECOND_DANGLES);
+    assert_cause("reacted", "lake/commit/applied-but-failed/deleted-live-file", true, NO_TRIAL);
+}
+
+TESTING_MAIN(TEST(test_a_bug_that_moves_to_another_operation_needs_no_fault),
+             TEST(test_a_fault_that_only_moves_a_bug_is_not_named_beside_the_one_that_it_needs),
+             TEST(test_a_bug_without_a_fault_leaves_its_like_unproved),
+             TEST(test_a_bug_without_a_fault_hides_no_reaction_to_one),
+             TEST(test_a_return_with_no_author_is_laid_to_the_writer_that_committed_twice),
              TEST(test_the_fault_that_is_needed_is_found_among_others),
              TEST(test_a_fault_that_only_looks_guilty_is_not_named),
              TEST(test_a_fault_far_from_the_anomaly_is_not_named),

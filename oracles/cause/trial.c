@@ -1,34 +1,21 @@
 #include "oracles/cause/trial.h"
 
 #include "base/each.h"
-#include "base/names.h"
 #include "history/identity.h"
-#include "oracles/anomaly/signature.h"
 #include "oracles/cause/suspects.h"
-
-#include <inttypes.h>
-
-/* Only the plan's own operations keep their ids from run to run. */
-char *trial_name_symptom(const struct record *record, const struct anomaly *anomaly)
-{
-    const struct operation *op = anomaly->subject ? NULL : anomaly->op;
-    const char *kind = anomaly_name(anomaly->kind);
-    if (op && op->phase == PHASE_LOAD)
-        return g_strdup_printf("%s %" PRId64, kind, op->id);
-    g_autofree char *subject = signature_subject(record, anomaly);
-    return g_strjoin(" of ", kind, subject, NULL);
-}
 
 static struct trial describe(const struct record *record, const struct judgement *judgement)
 {
     struct trial trial = {
         .is_decisive = record_is_exact(record) && json_is(record->facts, "ending", "complete"),
-        .symptoms = names_new(),
+        .symptoms = g_array_new(FALSE, FALSE, sizeof(struct case_symptom)),
     };
     const GPtrArray *listed =
         judgement->verdict == VERDICT_VIOLATION ? judgement->anomalies->listed : NULL;
-    POINTERS_EACH (struct anomaly, anomaly, listed)
-        g_ptr_array_add(trial.symptoms, trial_name_symptom(record, anomaly));
+    POINTERS_EACH (struct anomaly, anomaly, listed) {
+        struct case_symptom symptom = symptom_of(record, anomaly);
+        g_array_append_val(trial.symptoms, symptom);
+    }
     return trial;
 }
 
@@ -79,5 +66,29 @@ bool trial_read(struct trial *trial, const char *folder, const struct record *re
 
 void trial_clear(void *trial)
 {
-    g_ptr_array_unref(((struct trial *)trial)->symptoms);
+    g_array_unref(((struct trial *)trial)->symptoms);
+}
+
+bool trial_has(const struct trial *trial, const struct case_symptom *symptom,
+               bool (*matches)(const struct case_symptom *, const struct case_symptom *))
+{
+    ARRAY_EACH (struct case_symptom, own, trial->symptoms) {
+        if (matches(symptom, own))
+            return true;
+    }
+    return false;
+}
+
+/* A like symptom that the case has too may be another fault's work, or another bug's. But a
+ * peculiar value that goes wrong with no fault at all explains each of its symptoms. */
+bool trial_shows_bug(const struct trial *trial, const struct trial *original,
+                     const struct case_symptom *symptom)
+{
+    bool any_will_do = trial->armed == 0 && symptom->trait;
+    ARRAY_EACH (struct case_symptom, own, trial->symptoms) {
+        if (symptoms_are_alike(symptom, own) &&
+            (any_will_do || !trial_has(original, own, symptoms_are_same)))
+            return true;
+    }
+    return trial_has(trial, symptom, symptoms_are_same);
 }

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "oracles/cause/proof.h"
+#include "oracles/cause/symptom.h"
 
 struct trial {
     fault_set armed;
     bool is_decisive; /* it was exact and whole, so what it lacks cannot show with these faults */
-    GPtrArray *symptoms; /* see trial_name_symptom */
+    GArray *symptoms; /* struct case_symptom */
 };
 
 /* The case itself, as the trial in which all faults that did anything are armed. */
@@ -16,5 +17,11 @@ struct trial trial_of_case(const struct record *record, const struct judgement *
 bool trial_read(struct trial *trial, const char *folder, const struct record *record);
 void trial_clear(void *trial);
 
-/* What an anomaly is known by in every run of its case. The caller frees it. */
-char *trial_name_symptom(const struct record *record, const struct anomaly *anomaly);
+/* Whether one of its symptoms matches that one. */
+bool trial_has(const struct trial *trial, const struct case_symptom *symptom,
+               bool (*matches)(const struct case_symptom *, const struct case_symptom *));
+
+/* Whether it shows the bug behind a symptom of the case `original`, at any operation. A fault
+ * changes what later operations meet, so without it the same bug may strike another. */
+bool trial_shows_bug(const struct trial *trial, const struct trial *original,
+                     const struct case_symptom *symptom);
