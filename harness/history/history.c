@@ -242,6 +242,14 @@ static void add_notes(struct history *history, int64_t position, const cJSON *en
             (int64_t)json_bool(entry, "rewrites"), json_text(entry, "restores"));
 }
 
+static void add_checkpoint(struct history *history, int64_t position, const char *checkpoint)
+{
+    sql_script(history->sql, "CREATE TABLE IF NOT EXISTS commit_checkpoints"
+                             " (position INTEGER PRIMARY KEY, checkpoint TEXT NOT NULL)");
+    sql_run(history->sql, "INSERT INTO commit_checkpoints VALUES (?, ?)", "it", position,
+            checkpoint);
+}
+
 void history_commit(struct history *history, int64_t position, const cJSON *entry)
 {
     gint64 op = ROW_NULL;
@@ -251,6 +259,8 @@ void history_commit(struct history *history, int64_t position, const cJSON *entr
             position, json_text(entry, "version"), json_text(entry, "parent"), (int64_t)op,
             (int64_t)json_bool(entry, "retained"), (int64_t)is_empty(entry));
     add_notes(history, position, entry);
+    if (json_text(entry, "checkpoint"))
+        add_checkpoint(history, position, json_text(entry, "checkpoint"));
     if (cJSON_IsFalse(json_get(entry, "reachable")))
         sql_run(history->sql, "INSERT INTO unreachable_commits VALUES (?)", "i", position);
     g_autofree char *definition = cJSON_PrintUnformatted(json_get(entry, "table"));

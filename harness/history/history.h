@@ -25,8 +25,8 @@ bool history_seal(const char *path, const struct error *ending, struct error *er
 /* Flushes, and opens what there is so far. The caller closes it. */
 struct record *history_record(struct history *history, struct error *error);
 
-/* For history/stream_history.c: the connection inside a transaction, and the time as the history
- * counts it.
+/* For the other writers in history/: the connection inside a transaction, and the time as the
+ * history counts it.
  */
 struct sql *history_writing(struct history *history);
 int64_t history_now_us(const struct history *history);

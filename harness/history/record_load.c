@@ -132,16 +132,9 @@ static bool load_log(struct record *record, struct error *error)
     return true;
 }
 
-static bool has_table(struct record *record, const char *name)
-{
-    return sql_next(
-        record->sql,
-        sql_query(record->sql, "SELECT 1 FROM sqlite_schema WHERE name = ?", "t", name));
-}
-
 static bool load_unreachable(struct record *record, struct error *error)
 {
-    if (!has_table(record, "unreachable_commits"))
+    if (!sql_has_table(record->sql, "unreachable_commits"))
         return true;
     sqlite3_stmt *query = sql_query(record->sql, "SELECT position FROM unreachable_commits", "");
     while (sql_next(record->sql, query)) {
@@ -154,7 +147,7 @@ static bool load_unreachable(struct record *record, struct error *error)
 
 static bool load_upkeep(struct record *record, struct error *error)
 {
-    record->has_upkeep = has_table(record, "commit_notes");
+    record->has_upkeep = sql_has_table(record->sql, "commit_notes");
     if (!record->has_upkeep)
         return true;
     sqlite3_stmt *query = sql_query(

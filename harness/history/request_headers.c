@@ -13,8 +13,7 @@ void request_headers_record(struct history *history, const cJSON *request)
 
 static void add_headers(struct sql *sql, int64_t id, cJSON *names)
 {
-    if (!sql_next(sql,
-                  sql_query(sql, "SELECT 1 FROM sqlite_schema WHERE name = 'request_headers'", "")))
+    if (!sql_has_table(sql, "request_headers"))
         return;
     sqlite3_stmt *rows =
         sql_query(sql, "SELECT name FROM request_headers WHERE request = ?", "i", id);

@@ -162,3 +162,8 @@ bool sql_is_intact(struct sql *sql)
     }
     return !sql->failure;
 }
+
+bool sql_has_table(struct sql *sql, const char *name)
+{
+    return sql_next(sql, sql_query(sql, "SELECT 1 FROM sqlite_schema WHERE name = ?", "t", name));
+}

@@ -20,6 +20,8 @@ bool sql_check(const struct sql *sql, struct error *error);
 /* Whether every page, table and index of the file is sound. It reads them all. */
 bool sql_is_intact(struct sql *sql);
 
+bool sql_has_table(struct sql *sql, const char *name);
+
 void sql_script(struct sql *sql, const char *statements);
 void sql_run(struct sql *sql, const char *statement, const char *types, ...);
 

@@ -121,9 +121,7 @@ static void index_partition(struct stream_record *stream, int64_t partition, GAr
 static bool load_source_strays(struct stream_record *stream, struct error *error)
 {
     const struct record *record = stream->record;
-    if (!sql_next(
-            record->sql,
-            sql_query(record->sql, "SELECT 1 FROM sqlite_schema WHERE name = 'source_strays'", "")))
+    if (!sql_has_table(record->sql, "source_strays"))
         return true;
     sqlite3_stmt *rows =
         sql_query(record->sql, "SELECT lane, write_id, record FROM source_strays", "");
@@ -285,6 +283,15 @@ char *stream_record_describe(const struct stream_record *stream, int64_t write_i
         return g_strdup_printf("record %" PRId64, write_id);
     return g_strdup_printf("the row (%.300s) of record %" PRId64, sql_text(row, 1),
                            sql_int(row, 0));
+}
+
+int64_t stream_record_source_id(const struct stream_record *stream, int64_t write_id)
+{
+    struct sql *sql = stream->record->sql;
+    sqlite3_stmt *row =
+        sql_query(sql, "SELECT record FROM declared_rows WHERE sink = ? AND write_id = ?", "ii",
+                  (int64_t)stream->sink, write_id);
+    return sql_next(sql, row) ? sql_int(row, 0) : write_id;
 }
 
 void stream_record_close(struct stream_record *stream)

@@ -66,6 +66,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(stream_record_t, stream_record_close)
 const struct sent_batch *stream_record_batch(const struct stream_record *stream, int64_t write_id);
 /* "record 7", or for a declared table the row and the record that gave it. The caller frees it. */
 char *stream_record_describe(const struct stream_record *stream, int64_t write_id);
+/* The id of the record that gave that row. Only in a declared table is it another. */
+int64_t stream_record_source_id(const struct stream_record *stream, int64_t write_id);
 
 /* What that record does to an upsert table. */
 struct change stream_record_change(const struct stream_record *stream, int64_t write_id);

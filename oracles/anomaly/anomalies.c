@@ -11,6 +11,7 @@ static void free_anomaly(void *pointer)
 {
     struct anomaly *anomaly = pointer;
     g_free((struct trace *)anomaly->row);
+    g_free((struct trace *)anomaly->twin);
     g_free(anomaly->subject);
     g_free(anomaly->explanation);
     g_free(anomaly->finding);
@@ -68,5 +69,6 @@ void anomalies_add(struct anomalies *anomalies, struct anomaly anomaly, const ch
     }
     anomaly.subject = g_strdup(anomaly.subject);
     anomaly.row = g_memdup2(anomaly.row, sizeof *anomaly.row);
+    anomaly.twin = g_memdup2(anomaly.twin, sizeof *anomaly.twin);
     g_ptr_array_add(anomalies->listed, g_memdup2(&anomaly, sizeof anomaly));
 }

@@ -1,7 +1,7 @@
 /* An anomaly is data first: its kind, the operation to blame, and where it showed. */
 #pragma once
 
-#include "history/record.h"
+#include "history/stream_record.h"
 #include "model/property.h"
 #include "oracles/anomaly/witness.h"
 
@@ -16,6 +16,8 @@ struct anomaly {
     const char *trait; /* what is peculiar about the wrong rows, for the signature; interned */
     int64_t expected, actual; /* copies of `row`; equal where the number is not what is wrong */
     bool is_undone;           /* `op` took the commit of `other` out of the log */
+    const struct trace *twin; /* in a stream: another record of the key of `row` */
+    const struct stream_record *sink; /* whose rows those are, unless the audited table's */
     char *explanation;
     char *finding;
     struct witness *witness;

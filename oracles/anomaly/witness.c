@@ -9,6 +9,7 @@ struct witness *witness_new(void)
     struct witness witness = {
         .operations = g_array_new(FALSE, FALSE, sizeof(int64_t)),
         .write_id = ROW_NULL,
+        .versions = names_new(),
         .requests = g_array_new(FALSE, FALSE, sizeof(struct witness_request)),
         .faults = g_array_new(FALSE, FALSE, sizeof(struct fault_name)),
         .story = g_array_new(FALSE, FALSE, sizeof(struct story_line)),
@@ -24,6 +25,7 @@ void witness_free(struct witness *witness)
     g_array_unref(witness->operations);
     g_clear_pointer(&witness->written, g_ptr_array_unref);
     g_clear_pointer(&witness->seen, g_ptr_array_unref);
+    g_ptr_array_unref(witness->versions);
     g_array_unref(witness->requests);
     g_array_unref(witness->faults);
     g_array_unref(witness->story);

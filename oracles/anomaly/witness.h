@@ -26,6 +26,7 @@ struct witness {
     bool has_copies;    /* its number of them is what is wrong */
     int64_t expected_copies, actual_copies;
     GPtrArray *written, *seen; /* rows as lines; NULL if they were not looked for */
+    GPtrArray *versions;       /* of a stream: those that the story follows the row through */
     GArray *requests;
     GArray *faults; /* struct fault_name, each once */
     GArray *story;  /* in the order of time */

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "history/origins.h"
 #include "reports/pages/sections.h"
 
 #include <inttypes.h>
@@ -158,17 +159,29 @@ static const char versions_query[] =
     " WHERE is_near OR total < 8 * ?3 OR position < ?3 OR position >= total - ?3"
     " ORDER BY position LIMIT ?4";
 
-/* A stream's commits carry no operation, so its batches are marked where they first showed. */
-static char *find_sighted(struct sql *sql, const char *ids)
+/* A stream's commits carry no operation. So those are marked in which its batches first showed, and
+ * those that its stories name. */
+static char *find_told_versions(struct sql *sql, const struct conclusion *conclusion,
+                                const char *ids)
 {
-    sqlite3_stmt *row = sql_query(sql,
-                                  "SELECT json_group_array(version) FROM sightings"
-                                  " WHERE operation IN (SELECT value FROM json_each(?))",
-                                  "t", ids);
-    return g_strdup(sql_next(sql, row) ? sql_text(row, 0) : "[]");
+    g_autoptr(cJSON) versions = cJSON_CreateArray();
+    sqlite3_stmt *rows = sql_query(
+        sql, "SELECT version FROM sightings WHERE operation IN (SELECT value FROM json_each(?))",
+        "t", ids);
+    while (sql_next(sql, rows))
+        json_push_once(versions, sql_text(rows, 0));
+    g_autoptr(GPtrArray) firsts = conclusion_findings(conclusion, ".");
+    POINTERS_EACH (struct reported_anomaly, first, firsts) {
+        g_autoptr(GPtrArray) told = conclusion_kinds_of(conclusion, first);
+        POINTERS_EACH (struct reported_anomaly, anomaly, told) {
+            POINTERS_EACH (char, version, anomaly->witness->versions)
+                json_push_once(versions, version);
+        }
+    }
+    return cJSON_PrintUnformatted(versions);
 }
 
-static void add_version(struct page *page, sqlite3_stmt *row)
+static void add_version(struct page *page, struct sql *sql, sqlite3_stmt *row)
 {
     g_autoptr(cJSON) remarks = cJSON_CreateArray();
     if (sql_int(row, 7) > 0)
@@ -178,7 +191,12 @@ static void add_version(struct page *page, sqlite3_stmt *row)
     json_push_once(remarks, sql_int(row, 9) == 0 ? "expired" : NULL);
     g_autofree char *text = json_join(remarks);
     page_text_cell(page, sql_int(row, 10) > 0 ? "name witness" : "name", sql_text(row, 1));
-    for (int column = 2; column <= 6; column++)
+    page_text_cell(page, "name", sql_text(row, 2));
+    if (sql_text(row, 3))
+        page_text_cell(page, "name", sql_text(row, 3));
+    else
+        page_text_cell(page, NULL, origins_checkpoint(sql, sql_int(row, 0)));
+    for (int column = 4; column <= 6; column++)
         page_text_cell(page, "name", sql_text(row, column));
     page_text_cell(page, NULL, text);
 }
@@ -190,11 +208,12 @@ void evidence_add_versions(struct page *page, struct sql *sql, const struct resu
     if (total == 0)
         return;
     g_autofree char *ids = cJSON_PrintUnformatted(witnesses);
-    g_autofree char *sighted = result->stream ? find_sighted(sql, ids) : g_strdup("[]");
+    g_autofree char *versions =
+        result->stream ? find_told_versions(sql, &result->conclusion, ids) : g_strdup("[]");
     page_heading(page, 2, NULL, "Chain of versions");
     page_table(page, "small",
                NAMES("Version", "Parent", "Made by", "Reported as", "Files added", "Removed", ""));
-    sqlite3_stmt *rows = sql_query(sql, versions_query, "ttii", ids, sighted,
+    sqlite3_stmt *rows = sql_query(sql, versions_query, "ttii", ids, versions,
                                    (int64_t)VERSIONS_AROUND, (int64_t)VERSION_LIMIT);
     for (int64_t next = 0; next < total; next++) {
         int64_t position = sql_next(sql, rows) ? sql_int(rows, 0) : total;
@@ -203,7 +222,7 @@ void evidence_add_versions(struct page *page, struct sql *sql, const struct resu
             page_end_row(page);
         }
         if (position < total)
-            add_version(page, rows);
+            add_version(page, sql, rows);
         next = MAX(position, next);
     }
     page_end_table(page);

@@ -92,6 +92,8 @@ static void list_log(const struct lake *lake, struct reply *reply)
             json_set_long(entry, "parent", version_at - 1);
         if (version->operation != ROW_NULL)
             json_set_long(entry, "operation", version->operation);
+        else if (version_at > 0)
+            json_set(entry, "checkpoint", json_literal("'checkpoint %u'", version_at));
         g_ptr_array_add(reply->lines, cJSON_PrintUnformatted(entry));
     }
 }
@@ -122,6 +124,8 @@ static void serve_source(struct lake *lake, const cJSON *call, const GPtrArray *
         if (json_is(call, "call", "fetch") && sent->partition == partition)
             g_ptr_array_add(reply->lines, g_strdup(sent->line));
     }
+    if (json_is(call, "call", "fetch"))
+        json_set(reply->header, "places", json_literal("[{'record': 0, 'offset': '100'}]"));
 }
 
 static cJSON *job_status(const struct lake *lake)

@@ -1,9 +1,11 @@
 #include "run/stream/readback.h"
 
 #include "base/each.h"
+#include "history/origins.h"
 #include "history/stream_history.h"
 #include "model/row.h"
 #include "run/stream/feed.h"
+#include "run/stream/places.h"
 #include "spec/plan/rows.h"
 
 /* Reading a partition back takes longer than one call may. */
@@ -15,6 +17,7 @@ struct fetch {
     int partition;
     GArray *runs; /* of the records' write ids */
     struct history *history;
+    struct places *places;
     int strays;
 };
 
@@ -51,6 +54,7 @@ static void take_record(void *context, const char *line, size_t length)
     struct fetch *fetch = context;
     int64_t id = ROW_NULL;
     enum ledger_match match = identify(fetch, line, &id);
+    places_add_record(fetch->places, match == LEDGER_UNKNOWN ? ROW_NULL : id);
     if (match != LEDGER_UNKNOWN)
         add_id(fetch->runs, id);
     if (match == LEDGER_SAME || fetch->strays == STRAYS_OF_A_PARTITION)
@@ -91,12 +95,17 @@ static bool read_partition(struct runner *runner, struct node *node, struct fetc
                            char **complaint, struct error *error)
 {
     const struct cluster *cluster = &runner->cluster;
-    node_call(node, feed_partition_call(cluster, "fetch", fetch->partition), NULL,
-              cluster->plan->scenario.limits.call_ms * FETCH_CALLS);
+    cJSON *call = feed_partition_call(cluster, "fetch", fetch->partition);
+    origins_record_partition(
+        cluster->history, fetch->partition,
+        (struct source_partition){json_text(call, "topic"), json_int(call, "partition")});
+    node_call(node, call, NULL, cluster->plan->scenario.limits.call_ms * FETCH_CALLS);
     driver_divert(node->driver, (struct driver_sink){take_record, fetch});
     g_autoptr(reply_t) reply = runner_await_reply(runner, node, error);
     *complaint = reply ? reply_error(reply) : NULL;
     record_partition(cluster, fetch);
+    if (reply)
+        places_record(fetch->places, json_get(reply->header, "places"), cluster->history);
     return reply != NULL;
 }
 
@@ -106,11 +115,12 @@ bool readback_source(struct runner *runner, const struct ledger *ledger, bool ex
     struct node *node = cluster_client(&runner->cluster, ROLE_WRITER);
     for (int partition = 0; partition < partitions_count(runner->cluster.plan); partition++) {
         g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(struct run));
+        g_autoptr(places_t) places = places_new();
         g_autofree char *complaint = node_is_free(node) ? NULL : g_strdup("it is not ready");
-        if (!complaint &&
-            !read_partition(runner, node,
-                            &(struct fetch){ledger, partition, runs, runner->cluster.history},
-                            &complaint, error))
+        if (!complaint && !read_partition(runner, node,
+                                          &(struct fetch){ledger, partition, runs,
+                                                          runner->cluster.history, places},
+                                          &complaint, error))
             return false;
         if (complaint)
             return excuse || node_blame(node, "read the source back", complaint, error);

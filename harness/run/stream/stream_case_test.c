@@ -114,6 +114,20 @@ static void test_a_job_goes_on_from_its_savepoint_and_starts_over_without_one(vo
     CU_ASSERT_EQUAL(unable->error.kind, ERROR_UNSUPPORTED);
 }
 
+static void test_the_history_keeps_each_records_place_and_each_commits_checkpoint(void)
+{
+    g_autoptr(scripted_t) ran = SCRIPTED(STREAM(""));
+    ASSERT_QUERY(ran, "SELECT lane, substr(topic, -2), number FROM source_partitions",
+                 "0 -1 0; 1 -1 1");
+    ASSERT_QUERY(
+        ran,
+        "SELECT first, count, 100 - count + sum(count) OVER (PARTITION BY lane ORDER BY"
+        " rowid) FROM source_runs EXCEPT SELECT first, count, first_offset FROM source_places",
+        "");
+    ASSERT_QUERY(ran, "SELECT checkpoint FROM commit_checkpoints WHERE position = 2",
+                 "checkpoint 2");
+}
+
 static void test_a_marker_is_sent_until_the_source_acknowledges_one(void)
 {
     g_autoptr(scripted_t) ran =
@@ -154,6 +168,7 @@ TESTING_MAIN(TEST(test_a_calm_stream_is_loaded_drained_and_audited),
              TEST(test_a_job_that_has_failed_for_good_is_not_waited_for),
              TEST(test_a_job_that_does_not_work_with_no_fault_is_an_error),
              TEST(test_a_job_goes_on_from_its_savepoint_and_starts_over_without_one),
+             TEST(test_the_history_keeps_each_records_place_and_each_commits_checkpoint),
              TEST(test_a_marker_is_sent_until_the_source_acknowledges_one),
              TEST(test_an_engine_is_asked_twice_in_the_audit),
              TEST(test_an_inspector_that_fails_is_excused_only_on_a_wedged_stack))

@@ -47,6 +47,13 @@ static const struct shape column_members[] = {
     {0},
 };
 
+static const struct shape place_members[] = {
+    {"record", SHAPE_INT, .required = true, .min = 0, .max = INT32_MAX},
+    {"offset", SHAPE_TEXT},
+    {"transaction", SHAPE_TEXT},
+    {0},
+};
+
 static const struct shape reply_members[] = {
     REPLY_MEMBERS,
     {"more", SHAPE_BOOL},
@@ -54,6 +61,7 @@ static const struct shape reply_members[] = {
     {"values", SHAPE_LIST, .members = TEXT},
     {"status", SHAPE_OBJECT, .members = status_members},
     {"savepoint", SHAPE_TEXT},
+    {"places", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = place_members)},
     {"names", SHAPE_LIST, .members = TEXT},
     {"columns", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = column_members)},
     {0},
@@ -70,6 +78,7 @@ static const struct shape log_entry_members[] = {
     {"version", SHAPE_TEXT, .required = true},
     {"parent", SHAPE_TEXT},
     {"operation", SHAPE_TEXT},
+    {"checkpoint", SHAPE_TEXT},
     {"retained", SHAPE_BOOL, .fallback = "true"},
     {"reachable", SHAPE_BOOL, .fallback = "true"},
     {"parts", SHAPE_LIST, .members = TEXT},

@@ -87,10 +87,11 @@ static void check_files(struct inquiry *inquiry)
         "");
     while (sql_next(sql, rows)) {
         const struct version *once = inquiry_version(inquiry, (int)sql_int(rows, 1));
+        g_autofree char *first = stream_name_commit(inquiry, (int)sql_int(rows, 1));
+        g_autofree char *again = stream_name_commit(inquiry, (int)sql_int(rows, 2));
         anomalies_add(inquiry->anomalies, (struct anomaly){DUPLICATE_COMMIT, once->op},
                       "the file %s was committed twice, in versions %s and %s", sql_text(rows, 0),
-                      once->commit->version,
-                      inquiry_version(inquiry, (int)sql_int(rows, 2))->commit->version);
+                      first, again);
     }
 }
 

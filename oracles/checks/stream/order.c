@@ -6,17 +6,32 @@
 
 #include <inttypes.h>
 
+/* The write id of the last of the partition's first `length` records. */
+static int64_t last_of_prefix(const struct stream_record *stream_history, int partition,
+                              int64_t length)
+{
+    ARRAY_EACH (struct run, run, (const GArray *)stream_history->partitions->pdata[partition]) {
+        if (length <= run->count)
+            return run->first + length - 1;
+        length -= run->count;
+    }
+    return ROW_NULL;
+}
+
 static bool check_fits(struct inquiry *inquiry, const struct scan *earlier, const struct scan *scan)
 {
     int partition = scan_partition_behind(inquiry->stream_history, scan, earlier);
     if (partition < 0)
         return true;
     g_autofree char *place = stream_place(earlier->query);
-    anomalies_add(
-        inquiry->anomalies, (struct anomaly){LOST_WRITE, scan->query->op, earlier->query->op},
-        "%s had %" PRId64 " records of lane %d, and the later version %s has only %" PRId64, place,
-        earlier->fits[partition].shortest, partition, scan->query->op->version,
-        scan->fits[partition].longest);
+    struct trace row = {.write_id = last_of_prefix(inquiry->stream_history, partition,
+                                                   earlier->fits[partition].shortest)};
+    anomalies_add(inquiry->anomalies,
+                  (struct anomaly){LOST_WRITE, scan->query->op, earlier->query->op, .row = &row},
+                  "%s had %" PRId64
+                  " records of lane %d, and the later version %s has only %" PRId64,
+                  place, earlier->fits[partition].shortest, partition, scan->query->op->version,
+                  scan->fits[partition].longest);
     return false;
 }
 

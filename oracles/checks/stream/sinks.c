@@ -9,6 +9,8 @@ static void check_sink(struct inquiry *inquiry)
 {
     const struct stream_record *stream_history = inquiry->stream_history;
     g_autoptr(GArray) scans = inquiry->scans = scans_new();
+    const GPtrArray *listed = inquiry->anomalies->listed;
+    guint earlier = listed->len;
     source_check(inquiry);
     POINTERS_EACH (struct query, query, stream_history->queries) {
         scans_add(scans, stream_history, query, -1,
@@ -16,6 +18,8 @@ static void check_sink(struct inquiry *inquiry)
         strays_report(inquiry, query);
     }
     prefixes_check(inquiry);
+    for (guint i = earlier; i < listed->len; i++)
+        ((struct anomaly *)listed->pdata[i])->sink = stream_history;
 }
 
 void sinks_check(struct inquiry *inquiry)

@@ -46,6 +46,19 @@ static void test_check_exits_as_the_evidence_demands(void)
                  "has record 21000000 in lane 1, after 204 others");
 }
 
+static void test_a_bug_report_names_the_offset_the_checkpoint_and_the_commit(void)
+{
+    ASSERT_CHECK("delete from query_runs where first=21000000;"
+                 "create table source_places as select 21000000 as first, 1 as count,"
+                 " 204 as first_offset, null as transaction_name;"
+                 "create table commit_checkpoints as select position,"
+                 " 'checkpoint ' || position as checkpoint from commits",
+                 1, "at offset 204");
+    ASSERT_RUN("export copy --format issue", 0, "has record 21000000 in lane 1, at offset 204");
+    ASSERT_RUN("export copy --format issue", 0, ") skips record 21000000");
+    ASSERT_RUN("export copy --format issue", 0, "| checkpoint 2 |");
+}
+
 static cJSON *judge_edited(const char *script)
 {
     struct error error;
@@ -204,7 +217,8 @@ static void test_a_read_that_may_be_of_an_unread_version_is_unverified(void)
     CU_ASSERT_EQUAL(count_unverified(result, "exactly-once"), 1);
 }
 
-TESTING_MAIN(TEST(test_check_exits_as_the_evidence_demands),
+TESTING_MAIN(TEST(test_a_bug_report_names_the_offset_the_checkpoint_and_the_commit),
+             TEST(test_check_exits_as_the_evidence_demands),
              TEST(test_a_read_is_of_a_version_that_it_could_have_seen),
              TEST(test_a_version_holds_what_was_seen_in_it),
              TEST(test_the_source_answers_for_its_own_faults),

@@ -1,5 +1,7 @@
 #include "oracles/expected/stream/stream.h"
 
+#include "history/origins.h"
+
 #include <string.h>
 
 char *stream_place(const struct query *query)
@@ -10,6 +12,13 @@ char *stream_place(const struct query *query)
         return g_strdup_printf("version %s%s", op->version, table);
     return g_strdup_printf("%s%s%s%s", LABEL(op), op->version ? " of version " : "",
                            op->version ? op->version : "", table);
+}
+
+char *stream_name_commit(const struct inquiry *inquiry, int position)
+{
+    const char *version = inquiry_version(inquiry, position)->commit->version;
+    const char *checkpoint = origins_checkpoint(inquiry->record->sql, position);
+    return checkpoint ? g_strdup_printf("%s (%.200s)", version, checkpoint) : g_strdup(version);
 }
 
 /* The claim rests on aligned barriers. Without them, a checkpoint overtakes records in flight. */

@@ -5,6 +5,8 @@
 
 /* "version 7", or "read 12 by reader-1". The caller frees it. */
 char *stream_place(const struct query *query);
+/* "7", or "7 (checkpoint 3 of job a)". The caller frees it. */
+char *stream_name_commit(const struct inquiry *inquiry, int position);
 /* Whether the stack promises that each version holds a prefix of every partition. */
 bool stream_claims_prefixes(const struct inquiry *inquiry);
 /* Whether it promises that no version is an older state than the one before it. */

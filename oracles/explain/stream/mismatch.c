@@ -23,6 +23,7 @@ struct scene {
     struct replica *expected;
     const struct losses *losses;
     bool *is_wrong;
+    const struct trace *twin; /* the other record, while a pair is reported */
 };
 
 static bool G_GNUC_PRINTF(4, 5) report(const struct scene *scene, enum symptom symptom,
@@ -46,7 +47,8 @@ static bool G_GNUC_PRINTF(4, 5) report(const struct scene *scene, enum symptom s
                   (struct anomaly){kind, batch->op, scene->scan->query->op,
                                    .row = &(struct trace){.write_id = write_id},
                                    .expected = tally_copies(scene->expected->rows, write_id),
-                                   .actual = tally_copies(scene->seen, write_id)},
+                                   .actual = tally_copies(scene->seen, write_id),
+                                   .twin = scene->twin},
                   "%s %s", subject, clause);
     return true;
 }
@@ -87,13 +89,16 @@ static bool report_pair(const struct scene *scene, enum symptom symptom, int64_t
 {
     g_autofree char *own = stream_record_describe(scene->stream_history, write_id);
     g_autofree char *other = stream_record_describe(scene->stream_history, other_id);
+    bool blames_other = symptom == SYMPTOM_LINGERING || symptom == SYMPTOM_LOST_REMOVAL;
+    struct scene pair = *scene;
+    pair.twin = &(struct trace){.write_id = blames_other ? write_id : other_id};
     if (symptom == SYMPTOM_SHARED_KEY)
-        return report(scene, symptom, write_id, "is in %s beside %s, which has the same key",
+        return report(&pair, symptom, write_id, "is in %s beside %s, which has the same key",
                       scene->place, other);
-    if (symptom == SYMPTOM_LINGERING || symptom == SYMPTOM_LOST_REMOVAL)
-        return report(scene, symptom, other_id,
+    if (blames_other)
+        return report(&pair, symptom, other_id,
                       "has no effect in %s, which still has %s under its key", scene->place, own);
-    return report(scene, symptom, write_id, "is in %s, although %s came later and %s its key",
+    return report(&pair, symptom, write_id, "is in %s, although %s came later and %s its key",
                   scene->place, other, symptom == SYMPTOM_RESURRECTED ? "deleted" : "replaced");
 }
 

@@ -3,6 +3,8 @@
 #include "base/names.h"
 #include "model/row.h"
 #include "oracles/anomaly/impact.h"
+#include "oracles/explain/stream/origin.h"
+#include "oracles/explain/stream/trail.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -61,21 +63,30 @@ static void add_strays(struct teller *teller, const struct operation *op)
     }
 }
 
-/* Offsets are not recorded. They differ from this count only by the markers of transactions, and by
- * the records that those rolled back. */
-static void tell_place(struct teller *teller, const struct sent_batch *batch, int64_t write_id)
+/* Only the audited table's log is read. */
+static void tell_record(struct teller *teller, const struct anomaly *anomaly, int64_t write_id,
+                        bool is_missed)
 {
-    struct sql *sql = teller->inquiry->record->sql;
-    sqlite3_stmt *row =
-        sql_query(sql,
-                  "SELECT before + ?2 - first FROM (SELECT first, count,"
-                  "   sum(count) OVER (ORDER BY rowid) - count AS before FROM source_runs"
-                  "   WHERE lane = ?1 AND sink = 0) WHERE ?2 >= first AND ?2 < first + count",
-                  "ii", (int64_t)batch->partition, write_id);
-    if (sql_next(sql, row))
-        story_tell(teller, batch->op->end_us, "source",
-                   "has record %" PRId64 " in lane %d, after %" PRId64 " others", write_id,
-                   batch->partition, sql_int(row, 0));
+    const struct stream_record *audited = teller->inquiry->stream_history;
+    const struct stream_record *sink = anomaly->sink ? anomaly->sink : audited;
+    if (!stream_record_batch(sink, write_id))
+        return;
+    origin_tell(teller, sink, write_id);
+    if (sink == audited)
+        trail_tell(teller, write_id, is_missed);
+}
+
+/* What is wrong with a whole batch is told of its first record. */
+static void tell_records(struct teller *teller, const struct anomaly *anomaly,
+                         const struct sent_batch *batch)
+{
+    if (anomaly->row)
+        tell_record(teller, anomaly, anomaly->row->write_id, anomaly->actual == 0);
+    else if (batch)
+        tell_record(teller, anomaly, batch->op->id * ROW_IDS_PER_OPERATION,
+                    anomaly->kind == LOST_WRITE);
+    if (anomaly->twin)
+        tell_record(teller, anomaly, anomaly->twin->write_id, true);
 }
 
 void story_tell_stream(struct teller *teller, const struct anomaly *anomaly)
@@ -83,13 +94,12 @@ void story_tell_stream(struct teller *teller, const struct anomaly *anomaly)
     const struct operation *op = anomaly->op;
     const struct sent_batch *batch =
         op ? g_hash_table_lookup(teller->inquiry->stream_history->by_id, &op->id) : NULL;
+    tell_records(teller, anomaly, batch);
     if (!batch) {
         if (op)
             add_strays(teller, op);
         return;
     }
-    if (anomaly->row)
-        tell_place(teller, batch, anomaly->row->write_id);
     if (batch->sighted_in)
         story_tell(teller, batch->sighted_us, "auditor",
                    "sees lane %d reach %s %" PRId64 " in version %s", batch->partition,
