@@ -4,8 +4,6 @@
 #include "model/planned_fault.h"
 #include "oracles/anomaly/impact.h"
 
-#include <string.h>
-
 bool signature_fault_surrounds(const struct recorded_fault *fault, const struct operation *op)
 {
     return fault->hits > 0 && !json_is(fault->planned, "family", "request") &&
@@ -141,19 +139,15 @@ struct signature_parts signature_parse(const char *signature)
 {
     g_auto(GStrv) parts = g_strsplit(signature, "/", -1);
     guint count = g_strv_length(parts);
-    size_t length = 0;
     for (guint i = 1; i < count; i++) {
-        length += strlen(parts[i - 1]) + 1;
         if (anomaly_is_known(parts[i]))
-            return (struct signature_parts){g_strndup(signature, length - 1), g_strdup(parts[i]),
-                                            g_strdup(parts[i + 1])};
+            return (struct signature_parts){g_strdup(parts[i]), g_strdup(parts[i + 1])};
     }
-    return (struct signature_parts){count > 1 ? g_strdup(parts[0]) : NULL};
+    return (struct signature_parts){NULL};
 }
 
 void signature_parts_clear(struct signature_parts *parts)
 {
-    g_free(parts->stack);
     g_free(parts->kind);
     g_free(parts->operation);
 }

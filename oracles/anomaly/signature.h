@@ -32,7 +32,7 @@ GPtrArray *signature_hits(const struct record *record, const struct operation *o
 
 /* What a signature names. In a user's file it may lack a part, which is then NULL. */
 typedef struct signature_parts {
-    char *stack, *kind, *operation;
+    char *kind, *operation;
 } signature_parts_t;
 
 struct signature_parts signature_parse(const char *signature);
