@@ -3,6 +3,16 @@
 
 #include "history/record.h"
 
+/* Begins a statement, which then has them as the table `sent`. Its parameters are the senders from
+ * signature_senders, the step or NULL for any, and the first and last time at which one began. */
+#define WITH_SENT                                                                            \
+    "WITH sent AS (SELECT * FROM requests WHERE client IN (SELECT value FROM json_each(?1))" \
+    " AND (?2 IS NULL OR step = ?2) AND begin_us BETWEEN ?3 AND ?4) "
+
+/* Runs a statement that begins with WITH_SENT, on those that began during the operation. */
+sqlite3_stmt *sent_query(const struct record *record, const struct operation *op, const char *step,
+                         const char *statement);
+
 /* How many of that step the server accepted. */
 int64_t sent_count_accepted(const struct record *record, const struct operation *op,
                             const char *step);

@@ -4,6 +4,7 @@
 #include "model/planned_fault.h"
 #include "model/request_faults.h"
 #include "oracles/anomaly/impact.h"
+#include "oracles/anomaly/sent.h"
 #include "oracles/anomaly/signature.h"
 #include "oracles/cause/reaction.h"
 
@@ -67,13 +68,10 @@ static GPtrArray *list_faults_at(const struct record *record, const struct opera
 
 static bool has_unanswered_commit(const struct record *record, const struct operation *op)
 {
-    g_autofree char *senders = signature_senders(record, op);
-    return sql_next(record->sql, sql_query(record->sql,
-                                           "SELECT 1 FROM requests WHERE step = 'commit'"
-                                           " AND (ending <> 'delivered' OR status >= 500)"
-                                           " AND client IN (SELECT value FROM json_each(?))"
-                                           " AND begin_us BETWEEN ? AND ?",
-                                           "tii", senders, op->begin_us, op->end_us));
+    return sql_next(record->sql,
+                    sent_query(record, op, "commit",
+                               WITH_SENT
+                               "SELECT 1 FROM sent WHERE ending <> 'delivered' OR status >= 500"));
 }
 
 /* An outage or a crash of the server loses the reply to a commit just as a request fault does. */

@@ -1,6 +1,7 @@
 #include "oracles/explain/culprit.h"
 
 #include "base/each.h"
+#include "oracles/anomaly/sent.h"
 #include "oracles/anomaly/signature.h"
 
 #include <inttypes.h>
@@ -12,13 +13,9 @@ struct accepted {
 
 static struct accepted accepted_commits(const struct record *record, const struct operation *op)
 {
-    g_autofree char *senders = signature_senders(record, op);
-    sqlite3_stmt *query =
-        sql_query(record->sql,
-                  "SELECT min(begin_us), max(begin_us) FROM requests WHERE step = 'commit'"
-                  " AND status / 100 = 2 AND client IN (SELECT value FROM json_each(?))"
-                  " AND begin_us BETWEEN ? AND ?",
-                  "tii", senders, op->begin_us, op->end_us);
+    sqlite3_stmt *query = sent_query(
+        record, op, "commit",
+        WITH_SENT "SELECT min(begin_us), max(begin_us) FROM sent WHERE status / 100 = 2");
     if (!sql_next(record->sql, query))
         return (struct accepted){ROW_NULL, ROW_NULL};
     return (struct accepted){sql_int(query, 0), sql_int(query, 1)};

@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "history/record_stack.h"
 #include "model/request_faults.h"
+#include "oracles/anomaly/sent.h"
 #include "oracles/anomaly/signature.h"
 #include "oracles/explain/culprit.h"
 #include "oracles/explain/operands.h"
@@ -11,27 +12,21 @@
 
 #include <inttypes.h>
 
-enum {
-    REQUESTS_PER_OPERATION = 8,
-    DELETES_PER_OPERATION = 3,
-    ERROR_CHARACTERS = 160,
-    STATEMENT_CHARACTERS = 600,
-    SEEN_ROWS = 4
-};
+#define REQUESTS_PER_OPERATION "8"
+#define DELETES_PER_OPERATION "3"
+
+enum { ERROR_CHARACTERS = 160, STATEMENT_CHARACTERS = 600, SEEN_ROWS = 4 };
 
 /* The operation's commit attempts, and any other request of it that a fault hit. */
 static void tell_requests(struct teller *teller, const struct operation *op)
 {
-    const struct record *record = teller->inquiry->record;
-    g_autofree char *senders = signature_senders(record, op);
-    sqlite3_stmt *query = sql_query(
-        record->sql,
-        "SELECT step, method, target, status, ending, end_us, fault, client FROM requests"
+    sqlite3_stmt *query = sent_query(
+        teller->inquiry->record, op, NULL,
+        WITH_SENT
+        "SELECT step, method, target, status, ending, end_us, fault, client FROM sent"
         " LEFT JOIN (SELECT request, max(fault) AS fault FROM fault_hits GROUP BY request)"
         "   ON request = id"
-        " WHERE client IN (SELECT value FROM json_each(?)) AND begin_us BETWEEN ? AND ?"
-        "   AND (step = 'commit' OR fault IS NOT NULL) ORDER BY id LIMIT ?",
-        "tiii", senders, op->begin_us, op->end_us, (int64_t)REQUESTS_PER_OPERATION);
+        " WHERE step = 'commit' OR fault IS NOT NULL ORDER BY id LIMIT " REQUESTS_PER_OPERATION);
     story_tell_requests(teller, query, op->end_us);
 }
 
@@ -45,12 +40,11 @@ static void tell_held_commit(struct teller *teller, const struct operation *op,
     if (!hit || !request_fault_has(json_text(hit->planned, "name"), TRAIT_ON_REPLY))
         return;
     g_autofree char *senders = signature_senders(record, op);
-    sqlite3_stmt *query = sql_query(record->sql,
-                                    "SELECT begin_us, client FROM requests WHERE step = 'commit'"
-                                    " AND id IN (SELECT request FROM fault_hits)"
-                                    " AND client IN (SELECT value FROM json_each(?))"
-                                    " AND begin_us BETWEEN ? AND ? AND end_us > ?",
-                                    "tiii", senders, op->begin_us, other->begin_us, other->end_us);
+    sqlite3_stmt *query =
+        sql_query(record->sql,
+                  WITH_SENT "SELECT begin_us, client FROM sent"
+                            " WHERE id IN (SELECT request FROM fault_hits) AND end_us > ?5",
+                  "ttiii", senders, "commit", op->begin_us, other->begin_us, other->end_us);
     if (sql_next(record->sql, query))
         story_tell(teller, sql_int(query, 0), sql_text(query, 1),
                    "its commit is applied, and the reply is held");
@@ -103,17 +97,13 @@ static void tell_beginning(struct teller *teller, const struct operation *op)
  * come first. */
 static void tell_deletes(struct teller *teller, const struct operation *op)
 {
-    const struct record *record = teller->inquiry->record;
-    g_autofree char *senders = signature_senders(record, op);
-    sqlite3_stmt *query = sql_query(
-        record->sql,
-        "SELECT step, method, target, status, ending, end_us, NULL, client FROM requests"
-        " WHERE client IN (SELECT value FROM json_each(?)) AND begin_us BETWEEN ? AND ?"
-        "   AND step = 'delete' AND id NOT IN (SELECT request FROM fault_hits WHERE request)"
-        " ORDER BY EXISTS (SELECT 1 FROM damaged_files WHERE instr(target, substr(path, -40))) "
-        "DESC,"
-        "   id LIMIT ?",
-        "tiii", senders, op->begin_us, op->end_us, (int64_t)DELETES_PER_OPERATION);
+    sqlite3_stmt *query = sent_query(
+        teller->inquiry->record, op, "delete",
+        WITH_SENT
+        "SELECT step, method, target, status, ending, end_us, NULL, client FROM sent"
+        " WHERE id NOT IN (SELECT request FROM fault_hits WHERE request) ORDER BY"
+        "   EXISTS (SELECT 1 FROM damaged_files WHERE instr(target, substr(path, -40))) DESC,"
+        "   id LIMIT " DELETES_PER_OPERATION);
     story_tell_requests(teller, query, op->end_us);
 }
 
