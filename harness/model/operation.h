@@ -220,6 +220,12 @@ static inline bool op_maintains(enum op_kind kind)
     return op_types[kind].class == OP_CLASS_MAINTENANCE || op_alters(kind);
 }
 
+/* Maintenance that deletes files, such as a vacuum. */
+static inline bool op_cleans_up(enum op_kind kind)
+{
+    return op_maintains(kind) && op_types[kind].removes_files;
+}
+
 static inline bool op_only_reads(enum op_kind kind)
 {
     return op_types[kind].class == OP_CLASS_READ;

@@ -7,8 +7,7 @@
 static bool deleted_live_file(const struct record *record, const struct operation *op,
                               const struct anomaly *anomaly)
 {
-    return anomaly->op == op && anomaly->kind == DANGLING_FILE &&
-           !(op_maintains(op->kind) && op_types[op->kind].removes_files) &&
+    return anomaly->op == op && anomaly->kind == DANGLING_FILE && !op_cleans_up(op->kind) &&
            sent_count_accepted(record, op, "delete") > 0;
 }
 

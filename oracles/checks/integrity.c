@@ -35,7 +35,7 @@ static const struct operation *suspect(const struct record *record, const struct
 static bool is_clean_up(const struct record *record, const struct operation *op)
 {
     return op->kind == OP_CALL ? sent_count_accepted(record, op, "delete") > 0
-                               : op_maintains(op->kind) && op_types[op->kind].removes_files;
+                               : op_cleans_up(op->kind);
 }
 
 /* In a statement case, the last clean-up that can have taken a missing file of `writer`, which may
