@@ -74,16 +74,15 @@ static bool copy_file(const char *original, const char *copy, bool empties, stru
 bool files_copy_tree(const char *from, const char *to, struct error *error)
 {
     struct stat status;
-    if (lstat(from, &status) != 0)
+    if (lstat(from, &status) != 0 || !S_ISDIR(status.st_mode))
         return true;
-    if (!S_ISDIR(status.st_mode))
-        return !S_ISREG(status.st_mode) || copy_file(from, to, false, error);
-    g_autoptr(GDir) entries = g_dir_open(from, 0, NULL);
+    g_autoptr(GPtrArray) names = files_list_tree(from);
     bool ok = files_make_folder(to, error);
-    for (const char *name; ok && entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *child = g_build_filename(from, name, NULL);
-        g_autofree char *copy = g_build_filename(to, name, NULL);
-        ok = files_copy_tree(child, copy, error);
+    for (guint i = 0; ok && i < names->len; i++) {
+        g_autofree char *original = g_build_filename(from, names->pdata[i], NULL);
+        g_autofree char *copy = g_build_filename(to, names->pdata[i], NULL);
+        g_autofree char *folder = g_path_get_dirname(copy);
+        ok = files_make_folder(folder, error) && copy_file(original, copy, false, error);
     }
     return ok;
 }

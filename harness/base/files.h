@@ -17,7 +17,7 @@ void files_remove_tree(const char *path);                      /* follows no lin
 /* The regular files under `folder`, by their paths from there, sorted. It follows no link. */
 GPtrArray *files_list_tree(const char *folder);
 
-/* Copies the folders and regular files under `from`, and follows no link. */
+/* Copies those files of `from`. It does nothing unless that is a folder. */
 bool files_copy_tree(const char *from, const char *to, struct error *error);
 
 /* Makes the file at `old`, which a process appends to, an empty one at `new`, and leaves its
