@@ -152,7 +152,7 @@ struct proof proof_weigh(const char *folder, const struct record *record,
     bool has_room = record->faults->len <= PROOF_FAULT_LIMIT;
     bool may_try =
         has_room && record_is_lockstep(record) && judgement->verdict == VERDICT_VIOLATION;
-    g_autoptr(GArray) trials = read_trials(folder, record, judgement);
+    g_autoptr(GArray) trials = may_try ? read_trials(folder, record, judgement) : NULL;
     g_autoptr(GArray) needs = g_array_new(FALSE, FALSE, sizeof(struct need));
     POINTERS_EACH (struct anomaly, anomaly, listed) {
         struct case_symptom symptom = symptom_of(record, anomaly);
