@@ -19,7 +19,12 @@ bool searching_read(struct searching *searching, const struct arguments *argumen
     *search = (struct search){
         .stack = stack_parse(stack),
         .patch = searching->patch,
-        .budget_ms = command_value(arguments, OPTION_CASES) ? 0 : budget_ms,
+        .budget_ms =
+            command_value(arguments, OPTION_CASES) || command_value(arguments, OPTION_BEYOND)
+                ? 0
+                : budget_ms,
+        .ends_with_classes = command_value(arguments, OPTION_BEYOND) != NULL,
+        .corpus = command_value(arguments, OPTION_CORPUS),
         .stops_on_first = command_value(arguments, OPTION_STOP_ON_FIRST) != NULL,
         .is_unfair = command_value(arguments, OPTION_UNFAIR) != NULL,
     };
@@ -32,6 +37,7 @@ bool searching_read(struct searching *searching, const struct arguments *argumen
     /* One stream keeps every CPU busy. */
     uint64_t jobs = search_is_stream(search) ? 1 : MIN(g_get_num_processors(), POOL_JOB_LIMIT);
     uint64_t cases = 0;
+    uint64_t beyond = 0;
     bool ok = pins_apply_to_one(arguments, stack, error) &&
               servers_take_secrets(stack, NULL, error) &&
               command_settings(arguments, searching->patch, error) &&
@@ -40,11 +46,13 @@ bool searching_read(struct searching *searching, const struct arguments *argumen
               command_accepted(arguments, &searching->accepted, error) &&
               command_number(arguments, OPTION_JOBS, 1, POOL_JOB_LIMIT, &jobs, error) &&
               command_number(arguments, OPTION_CASES, 1, INT32_MAX, &cases, error) &&
+              command_number(arguments, OPTION_BEYOND, 0, INT32_MAX, &beyond, error) &&
               command_budget(arguments, &search->budget_ms, error);
     search->stack_name = searching->stack_name;
     search->accepted = searching->accepted;
     search->jobs = (int)jobs;
     search->case_limit = (int64_t)cases;
+    search->cells_beyond = (int64_t)beyond;
     return ok;
 }
 

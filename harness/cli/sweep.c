@@ -81,10 +81,11 @@ const struct command sweep_command = {
     .operands = "",
     .summary = "Try every step with every request fault and every rival (default: for 5m)",
     .examples = "  lakequake sweep --stack delta-rs --pin deltalake=1.5.0 --budget 120s\n"
+                "  lakequake sweep --stack delta-rs --beyond 0      # one cell of each class\n"
                 "  lakequake sweep --stack iceberg-java --rival pyiceberg\n"
                 "  lakequake sweep --stack repro.json --operations my-checkpoint,vacuum\n"
                 "  lakequake sweep --stack iceberg-java --out java   # again, to go on with it\n",
-    .options = {SEARCHING_OPTIONS, OPTION_OPERATIONS, OPTION_CASES, OPTION_UNFAIR,
+    .options = {SEARCHING_OPTIONS, OPTION_OPERATIONS, OPTION_CASES, OPTION_BEYOND, OPTION_UNFAIR,
                 OPTION_STOP_ON_FIRST, OPTION_SHARD, OPTION_ACCEPT},
     .run = sweep,
 };

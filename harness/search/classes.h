@@ -3,9 +3,9 @@
  * - Faults are alike at one type of request if the client behaves alike (behaviour.h).
  * - A fault that the client gets over by sending the request again only delays it.
  * - A write that arrives twice, unnoticed, matters by its type and by the rival in between.
- * - A kill matters only by the writes that came before it.
- * - A rival matters only by its place among the subject's requests to shared state. One that
- * removes files matters among the other steps too.
+ * - A kill matters by the writes to shared state before it, and by whether it leaves files.
+ * - Each pair of operations counts where the rival comes just before the subject's commit.
+ * Elsewhere only the rival's sort does (meeting.h).
  * - A rival cannot change what a subject does that sends no more. */
 #pragma once
 

@@ -11,10 +11,13 @@ static GArray sent = {(char *)positions, POSITIONS};
 static const struct request_profile subject = {OP_MERGE, .positions = &sent};
 static const struct request_profile append = {OP_APPEND, .positions = &sent};
 static const struct request_profile deletion = {OP_DELETE, .positions = &sent};
+static const struct request_profile update = {OP_UPDATE, .positions = &sent};
+static const struct request_profile rollback = {OP_ROLLBACK, .positions = &sent};
 static const struct request_profile vacuum = {OP_VACUUM, .positions = &sent};
 
 static const struct behaviour retries = {"ok again", true, true, true};
 static const struct behaviour is_rejected = {"ok again, 412", true, true, true, true};
+static const struct behaviour looks_it_up = {"ok once", true, .goes_on = true};
 static const struct behaviour gives_up = {"fail once"};
 static const struct behaviour cleans_up = {"fail once, deletes", .goes_on = true};
 
@@ -100,6 +103,28 @@ static void test_a_resent_commit_that_is_rejected_is_no_mere_repeat(void)
                               AT(COMMIT, "cut-reply", &retries, &append)));
 }
 
+static void test_each_pair_counts_just_before_the_commit_and_else_the_rivals_sort(void)
+{
+    CU_ASSERT_FALSE(
+        are_alike(AT(COMMIT, "hold", NULL, &update), AT(COMMIT, "hold", NULL, &deletion)));
+    CU_ASSERT_TRUE(
+        are_alike(AT(SECOND_LOAD, "hold", NULL, &update), AT(SECOND_LOAD, "hold", NULL, &append)));
+    CU_ASSERT_FALSE(
+        are_alike(AT(SECOND_LOAD, "hold", NULL, &vacuum), AT(SECOND_LOAD, "hold", NULL, &append)));
+}
+
+static void test_a_client_that_commits_again_tells_more_rivals_apart_than_one_that_looks(void)
+{
+    CU_ASSERT_TRUE(are_alike(AT(COMMIT, "cut-reply", &is_rejected, &update),
+                             AT(COMMIT, "cut-reply", &is_rejected, &deletion)));
+    CU_ASSERT_FALSE(are_alike(AT(COMMIT, "cut-reply", &is_rejected, &update),
+                              AT(COMMIT, "cut-reply", &is_rejected, &append)));
+    CU_ASSERT_TRUE(are_alike(AT(COMMIT, "cut-reply", &looks_it_up, &update),
+                             AT(COMMIT, "cut-reply", &looks_it_up, &append)));
+    CU_ASSERT_FALSE(are_alike(AT(COMMIT, "cut-reply", &looks_it_up, &rollback),
+                              AT(COMMIT, "cut-reply", &looks_it_up, &append)));
+}
+
 static void test_a_kill_matters_by_the_writes_before_it(void)
 {
     CU_ASSERT_TRUE(are_alike(AT(SECOND_LOAD, "kill-after"), AT(WRITE, "kill-before")));
@@ -112,4 +137,6 @@ TESTING_MAIN(TEST(test_a_resent_commit_that_is_rejected_is_no_mere_repeat),
              TEST(test_a_fault_that_is_only_retried_is_a_hold),
              TEST(test_a_rival_matters_by_its_place_among_requests_to_shared_state),
              TEST(test_a_rival_is_nothing_to_a_subject_that_sends_no_more),
+             TEST(test_each_pair_counts_just_before_the_commit_and_else_the_rivals_sort),
+             TEST(test_a_client_that_commits_again_tells_more_rivals_apart_than_one_that_looks),
              TEST(test_a_kill_matters_by_the_writes_before_it))

@@ -4,28 +4,36 @@
 #include "base/random.h"
 #include "model/statement/needs.h"
 #include "search/cell_scenario.h"
+#include "search/guide/guide.h"
 #include "search/statements/hunted.h"
 #include "search/statements/stages.h"
 #include "search/subjects.h"
 
 #include <inttypes.h>
 
-/* The swarms take turns. */
-static bool run_cases(struct search *search, const GArray *swarms, struct error *error)
+/* The swarms take turns. `guide` may be NULL. */
+static bool run_cases(struct search *search, const GArray *swarms, struct guide *guide,
+                      struct error *error)
 {
     for (int64_t number = search->campaign.listing->cases->len + 1;
          swarms->len > 0 && search_may_go_on(search); number++) {
         if (search_skips(search, number))
             continue;
-        const struct swarm *swarm = &g_array_index(swarms, struct swarm, number % swarms->len);
+        struct swarm swarm = g_array_index(swarms, struct swarm, number % swarms->len);
         struct random random = random_open(search->seed, "hunt", number);
         uint64_t seed = random_next(&random) & UINT32_MAX;
+        swarm.steering = guide ? guide_steer(guide, seed) : NULL;
+        if (search_is_over(search)) /* while the guide waited */
+            break;
         g_autofree char *name = g_strdup_printf("hunt %" PRId64, number);
-        cJSON *scenario = hunted_is_statement_case(swarm, number / swarms->len)
-                              ? hunted_scenario(swarm, seed, error)
-                              : swarm_scenario(swarm, seed);
-        if (!scenario || search_begin(search, number, name, scenario, seed, error) < 0)
+        cJSON *scenario = hunted_is_statement_case(&swarm, number / swarms->len)
+                              ? hunted_scenario(&swarm, seed, error)
+                              : swarm_scenario(&swarm, seed);
+        int index = scenario ? search_begin(search, number, name, scenario, seed, error) : -1;
+        if (index < 0)
             return false;
+        if (guide)
+            guide_follow(guide, index);
     }
     return true;
 }
@@ -90,7 +98,7 @@ static bool learn_subjects(struct search *search, GArray *subjects, struct error
 }
 
 static bool hunt_after(struct search *search, const struct request_profile *append, bool is_blind,
-                       struct error *error)
+                       struct guide *guide, struct error *error)
 {
     g_autoptr(GArray) subjects = list_subjects(search, append, error);
     if (!subjects || !learn_subjects(search, subjects, error))
@@ -102,28 +110,38 @@ static bool hunt_after(struct search *search, const struct request_profile *appe
         if (!subject->is_never_subject)
             g_array_append_vals(swarms, &(struct swarm){search, subject, is_blind, true}, 1);
     }
-    return run_cases(search, swarms, error);
+    return run_cases(search, swarms, guide, error);
 }
 
-static bool hunt(struct search *search, bool is_blind, struct error *error)
+static bool hunt(struct search *search, bool is_blind, struct guide *guide, struct error *error)
 {
     struct request_profile append = {OP_APPEND};
     int index = run_clean_append(search, &append, error);
     if (index < 0)
         return false;
     is_blind |= !search_sees_requests(search); /* in lockstep, no operation would meet another */
-    bool ok = search_learn(search, index, &append) ? hunt_after(search, &append, is_blind, error)
-                                                   : search_without_profiles(search, error);
+    bool ok = search_learn(search, index, &append)
+                  ? hunt_after(search, &append, is_blind, guide, error)
+                  : search_without_profiles(search, error);
     request_profile_clear(&append);
     return ok;
 }
 
 bool hunt_course(struct search *search, struct error *error)
 {
-    return hunt(search, false, error);
+    struct guide guide;
+    bool ok = guide_open(&guide, search, error) && hunt(search, false, &guide, error) &&
+              guide_finish(&guide, error);
+    guide_close(&guide);
+    return ok;
+}
+
+bool hunt_course_unguided(struct search *search, struct error *error)
+{
+    return hunt(search, false, NULL, error);
 }
 
 bool hunt_course_blind(struct search *search, struct error *error)
 {
-    return hunt(search, true, error);
+    return hunt(search, true, NULL, error);
 }

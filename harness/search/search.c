@@ -14,7 +14,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static int64_t elapsed_ms(const struct search *search)
+int64_t search_elapsed_ms(const struct search *search)
 {
     return (clock_now_us() - search->begun_us) / 1000;
 }
@@ -29,7 +29,7 @@ static void on_end(void *context, const struct case_entry *entry)
         names_add(search->told, anomaly->cause.name);
     search->conclusive += entry_is_judged(entry);
     if (known == 0 && search->told->len > 0)
-        search->figures->first_finding_ms = elapsed_ms(search);
+        search->figures->first_finding_ms = search_elapsed_ms(search);
     if (search->told->len > known || entry->outcome == CASE_ERROR ||
         entry->outcome == CASE_INCONCLUSIVE) {
         g_autofree char *line = text_entry(entry);
@@ -52,7 +52,7 @@ static void show_status(const struct search *search)
 bool search_is_over(const struct search *search)
 {
     return interrupt_signal() || search->has_enough ||
-           (search->budget_ms && elapsed_ms(search) >= search->budget_ms) ||
+           (search->budget_ms && search_elapsed_ms(search) >= search->budget_ms) ||
            (search->stops_on_first && search->campaign.violations > 0);
 }
 
@@ -194,8 +194,9 @@ static struct summary *follow(struct search *search, search_course *course, stru
     search->begun_us = clock_now_us();
     bool ok = course(search, error);
     campaign_drain(&search->campaign);
-    search->figures->elapsed_ms = elapsed_ms(search);
-    search->figures->cases_per_minute = search->begun_cases * 60000 / MAX(elapsed_ms(search), 1);
+    search->figures->elapsed_ms = search_elapsed_ms(search);
+    search->figures->cases_per_minute =
+        search->begun_cases * 60000 / MAX(search_elapsed_ms(search), 1);
     return ok ? campaign_finish(&search->campaign, error) : NULL;
 }
 

@@ -21,8 +21,11 @@ struct search {
     uint64_t seed;
     const cJSON *patch; /* for each scenario, or NULL */
     int jobs;
-    int64_t budget_ms;  /* 0 for none */
-    int64_t case_limit; /* the same */
+    int64_t budget_ms;      /* 0 for none */
+    int64_t case_limit;     /* the same */
+    bool ends_with_classes; /* a sweep does, after `cells_beyond` further cells */
+    int64_t cells_beyond;
+    const char *corpus; /* the folder of a guided hunt's, or NULL */
     bool stops_on_first;
     bool is_unfair;
     const GPtrArray *accepted; /* findings, or NULL */
@@ -69,6 +72,8 @@ cJSON *search_identity(const struct search *search);
 
 /* Whether a signal, the budget, its watcher or a first violation has ended it. */
 bool search_is_over(const struct search *search);
+
+int64_t search_elapsed_ms(const struct search *search);
 
 /* Waits for a free worker. False once the budget or the limit is reached. */
 bool search_may_go_on(struct search *search);

@@ -6,7 +6,7 @@
 #include "search/draw.h"
 #include "search/swarm_faults.h"
 
-enum { FAULT_LIMIT = 3, OPERATIONS_PER_FAULT = 12, BATCHES_PER_FAULT = 80 };
+enum { FAULT_LIMIT = 3, OPERATIONS_PER_FAULT = 12, BATCHES_PER_FAULT = 80, CANDIDATES = 8 };
 
 /* With less, a short outage uses up all the operations of a case. */
 enum { FREE_BACKOFF_MS = 200 };
@@ -100,16 +100,63 @@ static void focus(struct scenario *scenario, enum op_kind subject)
     cell_scenario_stage_stream(scenario, subject);
 }
 
+static void add_facts(GPtrArray *facts, const char *path, const cJSON *value)
+{
+    JSON_EACH (inner, value) {
+        g_autofree char *longer = g_strjoin(".", path, inner->string, NULL);
+        add_facts(facts, longer, inner);
+    }
+    g_autofree char *text = json_first(value) ? NULL : cJSON_PrintUnformatted(value);
+    if (text)
+        names_push_format(facts, "%s %s", path, text);
+}
+
+/* Each pair of its settings. */
+static GArray *features_of_scenario(const struct scenario *scenario)
+{
+    g_autoptr(cJSON) json = scenario_to_json(scenario);
+    g_autoptr(GPtrArray) facts = names_new();
+    GArray *features = features_new();
+    add_facts(facts, "", json);
+    features_cross(features, "scenario", facts, 2);
+    return features;
+}
+
+static struct draw draw_workload(const struct swarm *swarm, uint64_t seed, int candidate)
+{
+    struct draw draw = {swarm, random_open(seed, "swarm", candidate),
+                        search_new_scenario(swarm->search)};
+    (draw.scenario.has_stream ? draw_stream : draw_table)(&draw);
+    return draw;
+}
+
+/* Novelty would run half of all cases free, so the candidates keep the first one's schedule. */
+static struct draw choose_workload(const struct swarm *swarm, uint64_t seed)
+{
+    struct choice choice = choice_open(swarm->steering, CANDIDATES);
+    bool is_lockstep = false;
+    for (int candidate = 0; choice_wants_more(&choice); candidate++) {
+        struct draw draw = draw_workload(swarm, seed, candidate);
+        is_lockstep = candidate == 0 ? draw.scenario.is_lockstep : is_lockstep;
+        if (draw.scenario.is_lockstep == is_lockstep)
+            choice_offer(&choice, cJSON_CreateNumber(candidate),
+                         swarm->steering ? features_of_scenario(&draw.scenario) : NULL);
+        scenario_clear(&draw.scenario);
+    }
+    g_autoptr(cJSON) chosen = choice_close(&choice, 0);
+    return draw_workload(swarm, seed, chosen->valueint);
+}
+
 cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed)
 {
-    struct draw draw = {swarm, random_open(seed, "swarm", 0), search_new_scenario(swarm->search)};
+    struct draw draw = choose_workload(swarm, seed);
     bool is_stream = draw.scenario.has_stream;
-    (is_stream ? draw_stream : draw_table)(&draw);
     int count = draw_between(&draw, 0, 9) ? draw_between(&draw, 1, FAULT_LIMIT) : 0;
     draw.scenario.workload.operations =
         (int64_t)MAX(count, 1) * (is_stream ? BATCHES_PER_FAULT : OPERATIONS_PER_FAULT) +
         draw_between(&draw, 0, OPERATIONS_PER_FAULT);
     cJSON *faults = cJSON_CreateArray();
+    cJSON_AddItemToArray(faults, count > 0 ? swarm_draw_kept_fault(&draw) : NULL);
     for (int i = 0; i < count; i++)
         cJSON_AddItemToArray(faults, swarm_draw_fault(&draw));
     if (swarm->has_subject)

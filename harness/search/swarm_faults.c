@@ -1,9 +1,14 @@
 #include "search/swarm_faults.h"
 
 #include "base/names.h"
+#include "model/planned_fault.h"
 #include "model/request_faults.h"
 #include "search/cell_scenario.h"
 #include "search/search_replies.h"
+
+#include <string.h>
+
+enum { CANDIDATES = 16, REPEATS_TO_HALVE = 2, MOST_REPEATS = 100 };
 
 struct timed_fault {
     enum fault_family family;
@@ -98,22 +103,13 @@ static const char *draw_reply(struct draw *draw, GPtrArray *replies)
     return replies->len > 0 ? replies->pdata[draw_between(draw, 0, replies->len - 1)] : NULL;
 }
 
-cJSON *swarm_draw_request_fault(struct draw *draw)
+/* NULL if the fault does not fit such a request, or lacks its reply. */
+static cJSON *make_request_fault(struct draw *draw, const char *name, const char *step,
+                                 const char *reply)
 {
-    if (!search_sees_requests(draw->swarm->search))
-        return NULL;
-    const char *name = draw_name(draw);
-    bool has_rivals = !draw->scenario.has_stream;
-    if (request_fault_has(name, TRAITS_NEED_COMPANY) && !has_rivals)
-        return NULL;
-    bool commits =
-        !draw->swarm->has_subject || request_profile_find_step(draw->swarm->profile, "commit");
-    const char *step = draw_between(draw, 0, 2) && commits ? "commit" : draw_step(draw);
     const struct position *position = request_profile_find_step(draw->swarm->profile, step);
-    bool is_worded = request_fault_has(name, TRAIT_WORDED);
-    const char *reply =
-        is_worded ? draw_reply(draw, search_replies_at(draw->swarm->search, name, position)) : NULL;
-    if (!request_profile_allows(position, name) || (is_worded && !reply))
+    if (!request_profile_allows(position, name) ||
+        (request_fault_has(name, TRAIT_WORDED) && !reply))
         return NULL;
     cJSON *fault = json_literal("{'family': 'request', 'name': '%s', 'target': ['%s']}", name,
                                 role_name(draw->swarm->profile->sender));
@@ -126,9 +122,29 @@ cJSON *swarm_draw_request_fault(struct draw *draw)
     }
     if (request_fault_has(name, TRAIT_OUTLIVES) || request_fault_has(name, TRAIT_FAILS_OVER))
         json_set_int(fault, "hold_ms", CELL_FAILOVER_MS);
-    if (has_rivals)
+    if (!draw->scenario.has_stream)
         aim_at_writers(draw, fault, name);
     return fault;
+}
+
+static cJSON *draw_request_fault(struct draw *draw, const char *given_step)
+{
+    if (!search_sees_requests(draw->swarm->search))
+        return NULL;
+    const char *name = draw_name(draw);
+    bool has_rivals = !draw->scenario.has_stream;
+    if (request_fault_has(name, TRAITS_NEED_COMPANY) && !has_rivals)
+        return NULL;
+    bool commits =
+        !draw->swarm->has_subject || request_profile_find_step(draw->swarm->profile, "commit");
+    const char *step = given_step                            ? given_step
+                       : draw_between(draw, 0, 2) && commits ? "commit"
+                                                             : draw_step(draw);
+    const struct position *position = request_profile_find_step(draw->swarm->profile, step);
+    bool is_worded = request_fault_has(name, TRAIT_WORDED);
+    const char *reply =
+        is_worded ? draw_reply(draw, search_replies_at(draw->swarm->search, name, position)) : NULL;
+    return make_request_fault(draw, name, step, reply);
 }
 
 static bool has_target(const struct stack *stack, const struct timed_fault *fault)
@@ -168,7 +184,61 @@ static cJSON *draw_timed_fault(struct draw *draw)
         json_set_text(
             fault, "reply",
             draw_reply(draw, search_replies_of(draw->swarm->search, role_name(drawn->target))));
-    draw->restarts_job |= drawn->family == FAMILY_JOB;
+    return fault;
+}
+
+static GArray *features_of_fault(const struct draw *draw, const cJSON *fault)
+{
+    if (!draw->swarm->steering)
+        return NULL;
+    GArray *features = features_new();
+    g_autoptr(GPtrArray) facts = names_new();
+    g_autofree char *topic =
+        g_strjoin(" ", planned_fault_label(fault), json_text(fault, "step"), NULL);
+    names_add(facts, json_text(fault, "target"));
+    names_add(facts, json_get(fault, "rival") ? "with a rival" : "alone");
+    features_cross(features, topic, facts, 1);
+    return features;
+}
+
+/* The more often a fault of that step and effect has shown a known cause again, the likelier. */
+static bool is_spent(struct draw *draw, const cJSON *fault)
+{
+    if (!draw->swarm->steering || !json_get(fault, "step"))
+        return false;
+    g_autofree char *part = g_strdup_printf("/%s/%s/", json_text(fault, "step"),
+                                            request_fault_effect(json_text(fault, "name")));
+    int64_t repeats = 0;
+    JSON_EACH (cause, draw->swarm->steering->corpus->repeats)
+        repeats += strstr(cause->string, part) ? cause->valueint : 0;
+    return draw_between(draw, 1, MIN(repeats, MOST_REPEATS) + REPEATS_TO_HALVE) > REPEATS_TO_HALVE;
+}
+
+/* Novelty alone would spread the faults evenly over the steps, so the first draw fixes the step. */
+static cJSON *choose_request_fault(struct draw *draw)
+{
+    const char *step = NULL;
+    struct choice choice = choice_open(draw->swarm->steering, CANDIDATES);
+    while (choice_wants_more(&choice)) {
+        g_autoptr(cJSON) fault = draw_request_fault(draw, step);
+        step = fault ? g_intern_string(json_text(fault, "step")) : step;
+        if (fault && !is_spent(draw, fault)) {
+            GArray *features = features_of_fault(draw, fault);
+            choice_offer(&choice, g_steal_pointer(&fault), features);
+        }
+    }
+    return choice_close(&choice, 0);
+}
+
+static cJSON *choose_timed_fault(struct draw *draw)
+{
+    struct choice choice = choice_open(draw->swarm->steering, CANDIDATES);
+    while (choice_wants_more(&choice)) {
+        cJSON *fault = draw_timed_fault(draw);
+        choice_offer(&choice, fault, features_of_fault(draw, fault));
+    }
+    cJSON *fault = choice_close(&choice, 0);
+    draw->restarts_job |= json_is(fault, "family", fault_family_names[FAMILY_JOB]);
     return fault;
 }
 
@@ -176,6 +246,38 @@ cJSON *swarm_draw_fault(struct draw *draw)
 {
     bool aims =
         !draw->swarm->is_blind && draw_between(draw, 1, 10) <= (draw->scenario.is_lockstep ? 9 : 5);
-    cJSON *fault = aims ? swarm_draw_request_fault(draw) : NULL;
-    return fault ? fault : draw_timed_fault(draw);
+    cJSON *fault = aims ? choose_request_fault(draw) : NULL;
+    return fault ? fault : choose_timed_fault(draw);
+}
+
+/* The corpus may be older than the stack. */
+static bool is_possible(const struct draw *draw, const cJSON *kept)
+{
+    const struct search *search = draw->swarm->search;
+    const char *name = json_text(kept, "name");
+    const struct position *position =
+        request_profile_find_step(draw->swarm->profile, json_text(kept, "step"));
+    g_autoptr(GPtrArray) names = search_request_faults(search);
+    if (!position || !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        return false;
+    g_autoptr(GPtrArray) replies = search_replies_at(search, name, position);
+    return !json_get(kept, "reply") ||
+           g_ptr_array_find_with_equal_func(replies, json_text(kept, "reply"), g_str_equal, NULL);
+}
+
+cJSON *swarm_draw_kept_fault(struct draw *draw)
+{
+    struct steering *steering = draw->swarm->steering;
+    g_autoptr(cJSON) kept =
+        steering && draw->scenario.is_lockstep ? corpus_spend(steering->corpus->faults) : NULL;
+    if (!kept || !is_possible(draw, kept) || is_spent(draw, kept))
+        return NULL;
+    struct choice choice = choice_open(steering, CANDIDATES);
+    while (choice_wants_more(&choice)) {
+        cJSON *fault = make_request_fault(draw, json_text(kept, "name"), json_text(kept, "step"),
+                                          json_text(kept, "reply"));
+        if (fault)
+            choice_offer(&choice, fault, features_of_fault(draw, fault));
+    }
+    return choice_close(&choice, 0);
 }

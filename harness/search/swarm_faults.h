@@ -10,5 +10,5 @@ enum { SWARM_WRITERS = 3 };
 /* Of any family that suits the case. */
 cJSON *swarm_draw_fault(struct draw *draw);
 
-/* NULL if the one that was drawn needs a rival or a kind of request that the stack lacks. */
-cJSON *swarm_draw_request_fault(struct draw *draw);
+/* A request fault of the corpus, aimed anew. NULL if it has none for this case. */
+cJSON *swarm_draw_kept_fault(struct draw *draw);

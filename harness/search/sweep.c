@@ -191,11 +191,11 @@ static bool cover(struct sweep *sweep, const GArray *cells, guint opened, struct
     struct search *search = sweep->search;
     if (!sweep->is_cut_short) {
         tour_add(&sweep->tour, cells, opened, &sweep->number);
-        bool has_classes = !search_is_stream(search) && search_sees_requests(search);
-        if (!(has_classes ? tour_run_by_class : tour_run_in_order)(&sweep->tour, error))
+        if (!search_is_stream(search) && search_sees_requests(search))
+            return tour_run_by_class(&sweep->tour, error);
+        if (!tour_run_in_order(&sweep->tour, error))
             return false;
     }
-    campaign_drain(&search->campaign);
     tour_recall(&sweep->tour);
     return true;
 }

@@ -84,6 +84,7 @@ void tour_recall(struct tour *tour)
 {
     struct search *search = tour->search;
     struct campaign *campaign = &search->campaign;
+    campaign_drain(campaign);
     ARRAY_EACH (struct visit, visit, tour->visits) {
         if (visit->index >= 0 || !shard_owns(search->shard, visit->number) ||
             !campaign_has(campaign, visit->number))
@@ -179,19 +180,38 @@ static bool take_first_of_each(struct walk *walk, struct error *error)
 
 static bool take_the_rest(struct tour *tour, struct error *error)
 {
-    struct random random = random_open(tour->search->seed, "sweep", 0);
+    const struct search *search = tour->search;
+    struct random random = random_open(search->seed, "sweep", 0);
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
     ARRAY_EACH (struct visit, visit, tour->visits) {
         if (!visit->is_taken)
             g_ptr_array_add(rest, visit);
     }
-    if (!tour->has_stopped)
-        progress_note("every class has had its cell; %u other cells follow", rest->len);
-    while (rest->len > 0 && !tour->has_stopped) {
+    guint spared = search->ends_with_classes ? rest->len - MIN(search->cells_beyond, rest->len) : 0;
+    progress_note("every class has had its cell; %u other cells follow", rest->len - spared);
+    while (rest->len > spared && !tour->has_stopped) {
         guint index = (guint)random_below(&random, rest->len);
         if (!take(tour, g_ptr_array_steal_index_fast(rest, index), error))
             return false;
     }
+    return true;
+}
+
+/* A cause that only these cells show tells that a class was too wide. */
+static bool go_beyond_classes(struct tour *tour, struct error *error)
+{
+    struct search *search = tour->search;
+    campaign_drain(&search->campaign);
+    if (tour->has_stopped)
+        return true;
+    guint causes = search->told->len;
+    int64_t cells = search->conclusive;
+    search->figures->classes_ms = search_elapsed_ms(search);
+    if (!take_the_rest(tour, error))
+        return false;
+    campaign_drain(&search->campaign);
+    search->figures->beyond = search->conclusive - cells;
+    search->figures->causes_beyond = search->told->len - causes;
     return true;
 }
 
@@ -229,9 +249,8 @@ bool tour_run_by_class(struct tour *tour, struct error *error)
     g_autoptr(GHashTable) teachers = choose_teachers(tour->visits);
     g_autoptr(GHashTable) met = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct walk walk = {tour, teachers, met};
-    if (!take_first_of_each(&walk, error) || !take_the_rest(tour, error))
+    if (!take_first_of_each(&walk, error) || !go_beyond_classes(tour, error))
         return false;
-    campaign_drain(&tour->search->campaign);
     tour_recall(tour);
     count_classes(&walk);
     return true;

@@ -19,11 +19,12 @@ void tour_clear(struct tour *tour);
  * point to must outlast it. */
 void tour_add(struct tour *tour, const GArray *cells, guint first, int64_t *number);
 
-/* Each begins the cells so far that have not begun: in their order, or by class. */
+/* Each begins the cells so far that have not begun: in their order, or by class. The second also
+ * recalls, and counts the classes. */
 bool tour_run_in_order(struct tour *tour, struct error *error);
 bool tour_run_by_class(struct tour *tour, struct error *error);
 
-/* Takes the cases that an earlier run got to and this one did not. */
+/* Waits for its cases, and takes those that an earlier run got to and this one did not. */
 void tour_recall(struct tour *tour);
 
 /* Begins a cell, or a clean run, as the case with this number. Returns its index, or -1. */

@@ -19,6 +19,9 @@ struct search_figures *search_figures_new(const char *command)
         .covered = FIGURE_UNKNOWN,
         .classes = FIGURE_UNKNOWN,
         .classes_covered = FIGURE_UNKNOWN,
+        .classes_ms = FIGURE_UNKNOWN,
+        .beyond = FIGURE_UNKNOWN,
+        .causes_beyond = FIGURE_UNKNOWN,
         .elapsed_ms = FIGURE_UNKNOWN,
         .cases_per_minute = FIGURE_UNKNOWN,
     };
@@ -47,6 +50,9 @@ struct search_figures *search_figures_from_json(const cJSON *json)
     search->covered = json_int_or(json, "covered", FIGURE_UNKNOWN);
     search->classes = json_int_or(json, "classes", FIGURE_UNKNOWN);
     search->classes_covered = json_int_or(json, "classes_covered", FIGURE_UNKNOWN);
+    search->classes_ms = json_int_or(json, "classes_ms", FIGURE_UNKNOWN);
+    search->beyond = json_int_or(json, "beyond", FIGURE_UNKNOWN);
+    search->causes_beyond = json_int_or(json, "causes_beyond", FIGURE_UNKNOWN);
     search->elapsed_ms = json_int_or(json, "elapsed_ms", FIGURE_UNKNOWN);
     search->cases_per_minute = json_int_or(json, "cases_per_minute", FIGURE_UNKNOWN);
     search->package = g_strdup(json_text(json, "package"));
@@ -70,6 +76,9 @@ cJSON *search_figures_to_json(const struct search_figures *search)
     figure_set(json, "covered", search->covered);
     figure_set(json, "classes", search->classes);
     figure_set(json, "classes_covered", search->classes_covered);
+    figure_set(json, "classes_ms", search->classes_ms);
+    figure_set(json, "beyond", search->beyond);
+    figure_set(json, "causes_beyond", search->causes_beyond);
     figure_set(json, "elapsed_ms", search->elapsed_ms);
     figure_set(json, "cases_per_minute", search->cases_per_minute);
     json_set_any_text(json, "package", search->package);
@@ -94,6 +103,8 @@ void search_figures_merge(struct search_figures *search, const struct search_fig
     if (figure_is_known(search->classes) && figure_is_known(other->classes))
         search->classes =
             MIN(search->classes, other->classes); /* of the one that has learnt most */
+    /* One shard cannot tell which causes the others' classes have shown. */
+    search->classes_ms = search->beyond = search->causes_beyond = FIGURE_UNKNOWN;
     add(&search->jobs, other->jobs);
     add(&search->cases_per_minute, other->cases_per_minute);
     search->elapsed_ms = MAX(search->elapsed_ms, other->elapsed_ms);

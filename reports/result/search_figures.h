@@ -12,6 +12,8 @@ struct search_figures {
     bool may_miss; /* it aims its faults blind */
     int64_t jobs, cells, covered, first_finding_ms, elapsed_ms, cases_per_minute;
     int64_t classes, classes_covered; /* of cells */
+    int64_t classes_ms;               /* when the last class had had its cell */
+    int64_t beyond, causes_beyond; /* the cells after that, and the causes that only they showed */
 
     char *package; /* of a bisection */
     char *absent_in, *first_in, *last_in, *fixed_in;

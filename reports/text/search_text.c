@@ -52,6 +52,13 @@ static void append_search(GString *out, const struct summary *summary,
     if (figure_is_known(search->classes))
         g_string_append_printf(out, "covered %" PRId64 " of %" PRId64 " classes of cells\n",
                                figure_or_zero(search->classes_covered), search->classes);
+    if (figure_or_zero(search->beyond) > 0)
+        g_string_append_printf(out,
+                               "the classes took %" PRId64 " s; %" PRId64
+                               " further cells showed %" PRId64 " more cause%s\n",
+                               figure_or_zero(search->classes_ms) / 1000, search->beyond,
+                               figure_or_zero(search->causes_beyond),
+                               search->causes_beyond == 1 ? "" : "s");
 }
 
 void search_text_append(GString *out, const struct summary *summary)

@@ -6,6 +6,7 @@
 #include "dev/bench/bench.h"
 #include "dev/bench/public_bugs.h"
 #include "dev/bench/pursuit.h"
+#include "dev/bench/recall_table.h"
 
 #include <inttypes.h>
 
@@ -25,54 +26,6 @@ static GPtrArray *group_by_release(const cJSON *bugs)
         g_ptr_array_add(own, bug);
     }
     return groups;
-}
-
-/* A seed that missed ranks after all that did not. */
-static int compare_rows(const void *a, const void *b)
-{
-    const cJSON *left = *(const cJSON *const *)a;
-    const cJSON *right = *(const cJSON *const *)b;
-    if (json_bool(left, "found") != json_bool(right, "found"))
-        return json_bool(left, "found") ? -1 : 1;
-    return (int)(json_int(left, "cases") - json_int(right, "cases"));
-}
-
-static void print_median(const cJSON *rows, const cJSON *bug, const char *method)
-{
-    g_autoptr(GPtrArray) own = g_ptr_array_new();
-    int found = 0;
-    JSON_EACH (row, rows) {
-        if (json_is(row, "report", json_text(bug, "report")) && json_is(row, "search", method) &&
-            !json_get(row, "error")) {
-            g_ptr_array_add(own, row);
-            found += json_bool(row, "found");
-        }
-    }
-    g_ptr_array_sort(own, compare_rows);
-    printf("%-28s %-7s", json_text(bug, "report"), method);
-    const cJSON *median = own->len > 0 ? own->pdata[own->len / 2] : NULL;
-    if (median)
-        printf(" %2d of %-2u %4s %5" PRId64 " %8.0f\n", found, own->len,
-               json_bool(median, "found") ? "" : "over", json_int(median, "cases"),
-               (double)json_int(median, "ms") / 1000);
-    else
-        puts(" could not run; bench.json says why");
-}
-
-static void print_table(const struct bench *bench, const cJSON *bugs, const cJSON *rows,
-                        bool is_fresh)
-{
-    bool has_heading = false;
-    JSON_EACH (bug, bugs) {
-        if (json_bool(bug, "fresh") != is_fresh)
-            continue;
-        if (!has_heading)
-            printf("\n%-28s search   seeds        cases  seconds (of the median seed)\n",
-                   is_fresh ? "fresh bug" : "known bug");
-        has_heading = true;
-        POINTERS_EACH (const struct bench_method, method, bench->methods)
-            print_median(rows, bug, method->name);
-    }
 }
 
 /* What one search leaves of its share goes to the later ones. */
@@ -102,7 +55,7 @@ bool bench_recall(const struct bench *bench, cJSON *figures, struct error *error
         if (!pursuit_run(&pursuit, rows, error) || !bench_write(bench, figures, error))
             return false;
     }
-    print_table(bench, bugs, rows, false);
-    print_table(bench, bugs, rows, true);
+    recall_table_print(bench->methods, bugs, rows, false);
+    recall_table_print(bench->methods, bugs, rows, true);
     return true;
 }

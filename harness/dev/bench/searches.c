@@ -8,8 +8,11 @@
 
 #include <inttypes.h>
 
-const struct bench_method bench_methods[] = {
-    {"timer", hunt_course_blind}, {"hunt", hunt_course}, {"sweep", sweep_course}, {0}};
+const struct bench_method bench_methods[] = {{"timer", hunt_course_blind},
+                                             {"unguided", hunt_course_unguided},
+                                             {"hunt", hunt_course},
+                                             {"sweep", sweep_course},
+                                             {0}};
 
 bool bench_write(const struct bench *bench, const cJSON *figures, struct error *error)
 {
@@ -23,7 +26,7 @@ static void print_row(const cJSON *figures, const cJSON *baseline)
     double found_ms = (double)json_int(figures, "first_finding_ms");
     double baseline_ms =
         (double)json_int_or(baseline, "first_finding_ms", json_int(baseline, "elapsed_ms"));
-    printf("%-7s %14" PRId64 " %9" PRId64, json_text(figures, "command"),
+    printf("%-8s %14" PRId64 " %9" PRId64, json_text(figures, "command"),
            json_int(figures, "cases_per_minute"), json_int(figures, "causes"));
     if (found_ms > 0)
         printf(" %11.1f s   %s%.1f\n", found_ms / 1000,
@@ -58,7 +61,7 @@ bool bench_searches(const struct bench *bench, cJSON *figures, struct error *err
         if (!measure(*bench->search, bench->folder, method, rows, error))
             return false;
     }
-    printf("\nsearch  cases a minute    causes first finding   times sooner than the timer\n");
+    printf("\nsearch   cases a minute    causes first finding   times sooner than the timer\n");
     JSON_EACH (row, rows)
         print_row(row, json_first(rows));
     return true;

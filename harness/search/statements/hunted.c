@@ -3,7 +3,8 @@
 #include "base/names.h"
 #include "model/request_faults.h"
 #include "model/statement/needs.h"
-#include "search/statements/inventor.h"
+#include "search/statements/opening.h"
+#include "search/statements/repertoire.h"
 #include "search/statements/subject.h"
 #include "search/swarm_faults.h"
 
@@ -16,47 +17,6 @@ enum {
 };
 
 enum { SUBJECT_PERCENT = 30, SUBJECT_ATTEMPTS = 50 };
-
-/* Kinds that show their bugs only together. A case has a theme or not, and then most of its kinds.
- */
-static const struct theme {
-    int percent;
-    enum op_kind kinds[8]; /* up to the first append */
-} themes[] = {
-    {30,
-     {OP_ADD_COLUMN, OP_RENAME_COLUMN, OP_WIDEN_COLUMN, OP_DROP_COLUMN, OP_REPARTITION,
-      OP_SET_ORDER}},
-    {35,
-     {OP_PASS_TIME, OP_VACUUM, OP_EXPIRE, OP_CLEAN_LOG, OP_CHECKPOINT, OP_COMPACT, OP_READD_FILES}},
-    {30, {OP_TAG, OP_BRANCH, OP_DROP_REF, OP_EXPIRE, OP_COMPACT, OP_VACUUM}},
-    {8, {OP_CREATE, OP_DROP}},
-    {5, {OP_RENAME}},
-    {15, {OP_OVERWRITE_PARTITIONS}},
-};
-
-/* These are in half of all cases, with a theme or not. */
-static const enum op_kind everyday[] = {
-    OP_DELETE,          OP_UPDATE, OP_MERGE,    OP_OVERWRITE,   OP_RECOMPUTE,  OP_COMPACT,
-    OP_REPLACE,         OP_IMPORT, OP_ROLLBACK, OP_TIME_TRAVEL, OP_CHECKPOINT, OP_REWRITE_MANIFESTS,
-    OP_REWRITE_DELETES,
-};
-
-/* What uses, or cleans up, what a statement has just left is likelier to come next. */
-static const struct sequel {
-    enum op_kind after, next;
-    int percent;
-} sequels[] = {
-    {OP_DROP_COLUMN, OP_ADD_COLUMN, 50}, {OP_ADD_COLUMN, OP_APPEND, 30},
-    {OP_REPARTITION, OP_APPEND, 50},     {OP_WIDEN_COLUMN, OP_APPEND, 30},
-    {OP_RENAME_COLUMN, OP_READ, 30},     {OP_BRANCH, OP_APPEND, 50},
-    {OP_BRANCH, OP_PASS_TIME, 30},       {OP_TAG, OP_COMPACT, 30},
-    {OP_TAG, OP_PASS_TIME, 30},          {OP_PASS_TIME, OP_COMPACT, 25},
-    {OP_PASS_TIME, OP_EXPIRE, 35},       {OP_PASS_TIME, OP_CLEAN_LOG, 25},
-    {OP_PASS_TIME, OP_VACUUM, 25},       {OP_COMPACT, OP_VACUUM, 35},
-    {OP_COMPACT, OP_EXPIRE, 35},         {OP_READD_FILES, OP_EXPIRE, 50},
-    {OP_ROLLBACK, OP_EXPIRE, 30},        {OP_CHECKPOINT, OP_READ, 30},
-    {OP_DROP, OP_CREATE, 100},
-};
 
 bool hunted_is_statement_case(const struct swarm *swarm, int64_t number)
 {
@@ -88,63 +48,6 @@ cJSON *hunted_clean_append(const struct search *search)
                          SEARCH_FIRST_WRITER));
     scenario_clear(&scenario);
     return json;
-}
-
-static void allow(struct inventor *inventor, enum op_kind kind, int percent)
-{
-    inventor->kinds[kind] |= inventor_chance(inventor, percent) && inventor_can_do(inventor, kind);
-}
-
-static const struct request_profile *subject_of(const struct inventor *inventor)
-{
-    const struct swarm *swarm = inventor->draw->swarm;
-    return swarm->has_subject ? swarm->profile : NULL;
-}
-
-static bool has_kind(const struct theme *theme, const struct request_profile *subject)
-{
-    for (const enum op_kind *kind = theme->kinds; subject && *kind != OP_APPEND; kind++) {
-        if (*kind == subject->kind)
-            return true;
-    }
-    return false;
-}
-
-/* A rollback that races a vacuum may bring back files that are old enough to go. */
-static void draw_kinds_of_case(struct inventor *inventor, bool is_serial)
-{
-    bool *kinds = inventor->kinds;
-    kinds[OP_APPEND] = kinds[OP_READ] = true;
-    for (size_t i = 0; i < G_N_ELEMENTS(everyday); i++)
-        allow(inventor, everyday[i], op_types[everyday[i]].statement.weight > 3 ? 65 : 30);
-    for (const struct theme *theme = themes; theme < themes + G_N_ELEMENTS(themes); theme++) {
-        bool is_taken =
-            inventor_chance(inventor, theme->percent) || has_kind(theme, subject_of(inventor));
-        for (const enum op_kind *kind = theme->kinds; is_taken && *kind != OP_APPEND; kind++)
-            allow(inventor, *kind, kind == theme->kinds ? 100 : 80);
-    }
-    for (enum op_kind kind = 0; subject_of(inventor) && kind < OP_KINDS; kind++)
-        kinds[kind] &= !subject_excludes(subject_of(inventor)->kind, kind);
-    kinds[OP_RENAME] &= !kinds[OP_CREATE];
-    kinds[OP_ROLLBACK] &= is_serial || !kinds[OP_VACUUM];
-}
-
-static enum op_kind draw_kind(struct inventor *inventor, enum op_kind last)
-{
-    for (const struct sequel *sequel = sequels; sequel < sequels + G_N_ELEMENTS(sequels);
-         sequel++) {
-        if (sequel->after == last && inventor->kinds[sequel->next] &&
-            inventor_chance(inventor, sequel->percent))
-            return sequel->next;
-    }
-    int total = 0;
-    for (enum op_kind kind = 0; kind < OP_KINDS; kind++)
-        total += inventor->kinds[kind] * op_types[kind].statement.weight;
-    enum op_kind kind = 0;
-    for (int left = draw_between(inventor->draw, 1, total);
-         (left -= inventor->kinds[kind] * op_types[kind].statement.weight) > 0;)
-        kind++;
-    return kind;
 }
 
 static char *next_actor(const struct inventor *inventor, enum op_kind kind)
@@ -190,8 +93,7 @@ static void add_clean_ups(struct inventor *inventor)
     if (inventor->kinds[OP_PASS_TIME] && inventor_chance(inventor, 35))
         add(inventor, OP_PASS_TIME, true);
     for (enum op_kind kind = 0; kind < OP_KINDS; kind++) {
-        if (inventor->kinds[kind] && op_maintains(kind) && op_types[kind].removes_files &&
-            inventor_chance(inventor, 70))
+        if (inventor->kinds[kind] && op_cleans_up(kind) && inventor_chance(inventor, 70))
             add(inventor, kind, true);
     }
 }
@@ -201,13 +103,17 @@ static void add_statements(struct inventor *inventor, bool is_serial)
 {
     int count = draw_between(inventor->draw, FEWEST_STATEMENTS, MOST_STATEMENTS);
     int filled = draw_between(inventor->draw, 1, 4);
+    if (json_first(inventor->ops)) { /* of an opening */
+        count = MAX(count, (int)inventor_next_id(inventor) + FEWEST_STATEMENTS / 2);
+        filled = 0;
+    }
     int drop_at = inventor->kinds[OP_DROP] ? count / 2 : -1;
     int waiting = 0;
     enum op_kind last = inventor->kinds[OP_CREATE] ? OP_DROP : OP_APPEND;
     for (int tries = 0; tries < 2 * count && inventor_next_id(inventor) <= count; tries++) {
         enum op_kind kind = tries == drop_at && last != OP_DROP ? OP_DROP
                             : last != OP_DROP && filled-- > 0   ? OP_APPEND
-                                                                : draw_kind(inventor, last);
+                                                                : repertoire_next(inventor, last);
         /* With old files and new ones, a clean-up has something to tell apart. */
         if (filled == -1 && inventor->kinds[OP_PASS_TIME] && last == OP_APPEND &&
             inventor_chance(inventor, 60))
@@ -229,11 +135,13 @@ static void add_statements(struct inventor *inventor, bool is_serial)
 }
 
 /* A commit that is delivered after hours have passed may rightly find its files gone. */
-static cJSON *draw_faults(struct inventor *inventor, int count)
+static cJSON *draw_faults(struct inventor *inventor, bool has_rivals)
 {
+    int count = has_rivals ? draw_between(inventor->draw, 0, 2) : 0;
     cJSON *faults = cJSON_CreateArray();
-    for (; count > 0; count--) {
-        g_autoptr(cJSON) fault = swarm_draw_fault(inventor->draw);
+    for (cJSON *next = has_rivals ? swarm_draw_kept_fault(inventor->draw) : NULL;
+         next || count-- > 0; next = NULL) {
+        g_autoptr(cJSON) fault = next ? next : swarm_draw_fault(inventor->draw);
         if (subject_of(inventor))
             subject_aim(inventor, subject_of(inventor), fault);
         if (!inventor->kinds[OP_PASS_TIME] ||
@@ -241,6 +149,15 @@ static cJSON *draw_faults(struct inventor *inventor, int count)
             cJSON_AddItemToArray(faults, g_steal_pointer(&fault));
     }
     return faults;
+}
+
+static bool open_anew(struct inventor *inventor, bool is_serial, struct error *error)
+{
+    repertoire_choose(inventor, is_serial);
+    return subject_of(inventor)
+               ? subject_open_inventor(inventor, subject_of(inventor), NULL, error)
+               : inventor_open(inventor, json_get(inventor->draw->swarm->search->patch, "table"),
+                               error);
 }
 
 /* Half are serial: most bugs of a statement need no rival, and such a case is the quickest. */
@@ -251,25 +168,27 @@ static cJSON *draw_scenario(const struct swarm *swarm, uint64_t seed, int attemp
                         search_new_scenario(swarm->search)};
     struct inventor inventor = {&draw};
     struct scenario *scenario = &draw.scenario;
-    bool is_serial = inventor_chance(&inventor, swarm->has_subject ? 20 : 50);
+    struct steering *steering = swarm->has_subject ? NULL : swarm->steering;
+    g_autoptr(cJSON) parent =
+        steering && steering->mutates ? corpus_spend(steering->corpus->openings) : NULL;
+    bool is_serial = parent ? json_bool(parent, "serial")
+                            : inventor_chance(&inventor, swarm->has_subject ? 20 : 50);
     cJSON *json = NULL;
     scenario->actors = (struct scenario_actors){is_serial ? 2 : SWARM_WRITERS, 1};
     if (!is_serial && (swarm->is_blind || inventor_chance(&inventor, 10))) {
         scenario->is_lockstep = false;
         scenario->limits.backoff_ms = FREE_BACKOFF_MS;
     }
-    draw_kinds_of_case(&inventor, is_serial);
-    if (swarm->has_subject
-            ? subject_open_inventor(&inventor, swarm->profile, NULL, error)
-            : inventor_open(&inventor, json_get(swarm->search->patch, "table"), error)) {
+    if (parent ? opening_resume(&inventor, parent, error)
+               : open_anew(&inventor, is_serial, error)) {
         add_statements(&inventor, is_serial);
+        if (steering)
+            steering->opening = opening_of(&inventor, is_serial);
         *lacks_subject = swarm->has_subject && subject_count(&inventor, swarm->profile) == 0;
         scenario->table = inventor.declared;
         scenario->workload.operations = MAX(inventor_next_id(&inventor) - 1 - LAST_READS, 1);
-        cJSON *faults =
-            draw_faults(&inventor, is_serial || scenario->workload.operations < FEWEST_STATEMENTS
-                                       ? 0
-                                       : draw_between(&draw, 0, 2));
+        cJSON *faults = draw_faults(&inventor, !is_serial && scenario->workload.operations >=
+                                                                 FEWEST_STATEMENTS);
         json = scenario_to_json(scenario);
         json_set_copy(json, "operations", inventor.ops);
         json_set(json, "faults", faults);

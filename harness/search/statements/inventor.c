@@ -7,6 +7,7 @@
 #include "model/statement/statement.h"
 #include "model/statement/table.h"
 #include "model/statement/transition.h"
+#include "search/statements/features.h"
 #include "search/statements/operands.h"
 #include "search/statements/shapes.h"
 #include "system/cluster/passing.h"
@@ -28,6 +29,17 @@ static void note_layout(struct inventor *inventor, const cJSON *resolved)
                                                                : inventor_pick_column(inventor));
 }
 
+static cJSON *choose_table(struct inventor *inventor, const cJSON *given, struct error *error)
+{
+    struct choice choice = choice_open(inventor->draw->swarm->steering, TABLE_CANDIDATES);
+    while (choice_wants_more(&choice)) {
+        cJSON *declared = shapes_draw_table(inventor, given, error);
+        if (declared)
+            choice_offer(&choice, declared, features_of_table(inventor, declared));
+    }
+    return choice_close(&choice, 0);
+}
+
 bool inventor_open(struct inventor *inventor, const cJSON *given, struct error *error)
 {
     inventor->palettes = cJSON_CreateObject();
@@ -35,7 +47,7 @@ bool inventor_open(struct inventor *inventor, const cJSON *given, struct error *
     inventor->ops = cJSON_CreateArray();
     inventor->past = g_array_new(FALSE, FALSE, sizeof(struct table_state));
     inventor->options = shapes_draw_options(inventor);
-    if (!(inventor->declared = shapes_draw_table(inventor, given, error)) ||
+    if (!(inventor->declared = choose_table(inventor, given, error)) ||
         !(inventor->table = table_resolve(inventor->declared, error)))
         return error_prefix(error, "table");
     evaluator_open(&inventor->evaluator, inventor->table,
@@ -74,7 +86,15 @@ static void add_options(struct inventor *inventor, enum op_kind kind, cJSON *op)
             continue;
         json_set_copy(json_object_at(op, "options"), json_text(option, "option"),
                       json_get(option, "value"));
-        JSON_EACH (needed, json_get(option, "with"))
+    }
+}
+
+static void add_needed_properties(struct inventor *inventor, enum op_kind kind, const cJSON *op)
+{
+    JSON_EACH (option, inventor->options) {
+        bool is_used = json_lists(json_get(option, "of"), op_name(op_for_driver(kind))) &&
+                       json_get(json_get(op, "options"), json_text(option, "option"));
+        JSON_EACH (needed, is_used ? json_get(option, "with") : NULL)
             json_set_copy(json_object_at(inventor->declared, "properties"), needed->string, needed);
     }
 }
@@ -124,8 +144,7 @@ static bool follow(struct inventor *inventor, enum op_kind kind, const cJSON *op
     return true;
 }
 
-/* Takes `drawn`. */
-static cJSON *adopt(struct inventor *inventor, cJSON *drawn)
+cJSON *inventor_adopt(struct inventor *inventor, cJSON *drawn)
 {
     struct error error;
     g_autoptr(cJSON) op = drawn;
@@ -143,20 +162,34 @@ static cJSON *adopt(struct inventor *inventor, cJSON *drawn)
     return g_steal_pointer(&op);
 }
 
-cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *actor)
+static cJSON *draw_statement(struct inventor *inventor, enum op_kind kind, const char *actor)
 {
     g_autoptr(cJSON) op = json_literal("{'id': %d, 'actor': '%s', 'kind': '%s'}",
                                        (int)inventor_next_id(inventor), actor, op_name(kind));
     if (!draws[op_types[kind].class](inventor, kind, op))
         return NULL;
     add_options(inventor, kind, op);
-    return adopt(inventor, g_steal_pointer(&op));
+    return g_steal_pointer(&op);
+}
+
+cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *actor)
+{
+    struct choice choice = choice_open(inventor->draw->swarm->steering, STATEMENT_CANDIDATES);
+    while (choice_wants_more(&choice)) {
+        cJSON *op = draw_statement(inventor, kind, actor);
+        if (op)
+            choice_offer(&choice, op, features_of_statement(inventor, op));
+    }
+    cJSON *op = choice_close(&choice, inventor_next_id(inventor));
+    add_needed_properties(inventor, kind, op);
+    return op ? inventor_adopt(inventor, op) : NULL;
 }
 
 void inventor_add_scan(struct inventor *inventor, const char *actor)
 {
-    adopt(inventor, json_literal("{'id': %d, 'actor': '%s', 'kind': 'read', 'waits': true}",
-                                 (int)inventor_next_id(inventor), actor));
+    inventor_adopt(inventor,
+                   json_literal("{'id': %d, 'actor': '%s', 'kind': 'read', 'waits': true}",
+                                (int)inventor_next_id(inventor), actor));
 }
 
 cJSON *inventor_add_removal(struct inventor *inventor, const char *actor)
@@ -165,10 +198,11 @@ cJSON *inventor_add_removal(struct inventor *inventor, const char *actor)
     const struct stored_row *row = rows && rows->len > 0 ? rows->pdata[0] : NULL;
     if (!row)
         return NULL;
-    return adopt(inventor, json_literal("{'id': %d, 'actor': '%s', 'kind': 'delete', 'waits': true,"
-                                        " 'where': ['=', 'key', '%s']}",
-                                        (int)inventor_next_id(inventor), actor,
-                                        json_text(row->values, "key")));
+    return inventor_adopt(inventor,
+                          json_literal("{'id': %d, 'actor': '%s', 'kind': 'delete', 'waits': true,"
+                                       " 'where': ['=', 'key', '%s']}",
+                                       (int)inventor_next_id(inventor), actor,
+                                       json_text(row->values, "key")));
 }
 
 static void stamp(cJSON *row, int64_t write_id)
@@ -190,5 +224,5 @@ cJSON *inventor_repeat(struct inventor *inventor, const char *actor)
     stamp(json_get(op, "set"), write_id);
     JSON_EACH (row, json_get(op, "values"))
         stamp(row, write_id++);
-    return adopt(inventor, op);
+    return inventor_adopt(inventor, op);
 }

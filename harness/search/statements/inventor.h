@@ -30,6 +30,9 @@ void inventor_close(struct inventor *inventor);
 /* Draws a statement of that kind, and adds it to `ops`. NULL if none fits the table as it is. */
 cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *actor);
 
+/* The same for a statement that is given, which it takes. It must have the next id. */
+cJSON *inventor_adopt(struct inventor *inventor, cJSON *drawn);
+
 /* Adds a read of all rows, which waits for the statements so far. */
 void inventor_add_scan(struct inventor *inventor, const char *actor);
 
@@ -55,6 +58,10 @@ const char *inventor_pick_name(struct inventor *inventor, const char *const *nam
 
 /* A column that is neither `key` nor `write_id`, or NULL. */
 const char *inventor_pick_column(struct inventor *inventor);
+
+/* Its `kinds` as a list of names, for the caller to free; and back. */
+cJSON *inventor_name_kinds(const struct inventor *inventor);
+void inventor_take_kinds(struct inventor *inventor, const cJSON *names);
 
 /* The id that the next statement gets. */
 int64_t inventor_next_id(const struct inventor *inventor);

@@ -43,3 +43,17 @@ const char *inventor_pick_column(struct inventor *inventor)
     }
     return names->len ? names->pdata[draw_between(inventor->draw, 0, names->len - 1)] : NULL;
 }
+
+cJSON *inventor_name_kinds(const struct inventor *inventor)
+{
+    cJSON *names = cJSON_CreateArray();
+    for (enum op_kind kind = 0; kind < OP_KINDS; kind++)
+        json_push_once(names, inventor->kinds[kind] ? op_name(kind) : NULL);
+    return names;
+}
+
+void inventor_take_kinds(struct inventor *inventor, const cJSON *names)
+{
+    for (enum op_kind kind = 0; kind < OP_KINDS; kind++)
+        inventor->kinds[kind] = json_lists(names, op_name(kind));
+}

@@ -5,6 +5,7 @@
 #include "model/statement/table.h"
 #include "model/statement/value.h"
 
+#include "search/statements/features.h"
 #include <string.h>
 
 enum { MOST_ELEMENTS = 3, MOST_DEPTH = 2, SMALL_DIGITS = 6 };
@@ -61,11 +62,9 @@ static cJSON *draw_inner(struct inventor *inventor, const cJSON *type, bool is_p
                                          : draw_fresh(inventor, type, is_plain);
 }
 
-static const cJSON *palette_of(struct inventor *inventor, const char *column)
+static cJSON *draw_palette(struct inventor *inventor, const char *column)
 {
-    cJSON *palette = json_array_at(inventor->palettes, column);
-    if (json_first(palette))
-        return palette;
+    cJSON *palette = cJSON_CreateArray();
     bool is_plain = inventor_chance(inventor, 40);
     bool partitions =
         json_find(json_get(inventor->in_use, "partitioning"), "column", column) != NULL;
@@ -85,6 +84,18 @@ static const cJSON *palette_of(struct inventor *inventor, const char *column)
     if (inventor_chance(inventor, partitions ? 35 : 75))
         cJSON_AddItemToArray(palette, cJSON_CreateNull());
     return palette;
+}
+
+static const cJSON *palette_of(struct inventor *inventor, const char *column)
+{
+    if (json_first(json_get(inventor->palettes, column)))
+        return json_get(inventor->palettes, column);
+    struct choice choice = choice_open(inventor->draw->swarm->steering, PALETTE_CANDIDATES);
+    while (choice_wants_more(&choice)) {
+        cJSON *palette = draw_palette(inventor, column);
+        choice_offer(&choice, palette, features_of_palette(inventor, column, palette));
+    }
+    return json_set(inventor->palettes, column, choice_close(&choice, 0));
 }
 
 cJSON *samples_draw_value(struct inventor *inventor, const char *column)

@@ -10,6 +10,12 @@
 
 enum { TRIES = 12 };
 
+const struct request_profile *subject_of(const struct inventor *inventor)
+{
+    const struct swarm *swarm = inventor->draw->swarm;
+    return swarm->has_subject ? swarm->profile : NULL;
+}
+
 bool subject_open_inventor(struct inventor *inventor, const struct request_profile *subject,
                            const cJSON *otherwise, struct error *error)
 {
@@ -103,7 +109,7 @@ cJSON *subject_add(struct inventor *inventor, const struct request_profile *subj
                                                    : shared->profile->own_capabilities))
         return NULL;
     struct request_profile able = {.capabilities = capabilities};
-    struct swarm own = {shared->search, &able};
+    struct swarm own = {shared->search, &able, .steering = shared->steering};
     inventor->draw->swarm = &own;
     cJSON *op = NULL;
     if (subject->call)

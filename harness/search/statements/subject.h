@@ -3,6 +3,9 @@
 
 #include "search/statements/inventor.h"
 
+/* That of the inventor's swarm, or NULL if that has none. */
+const struct request_profile *subject_of(const struct inventor *inventor);
+
 /* Opens the inventor on the table that the subject wants, with --set table= laid over it. What that
  * leaves open is taken from `otherwise`, which may be NULL, and else drawn. The user's code gets no
  * property, partitioning or order that they did not ask for. */

@@ -181,6 +181,15 @@ const struct stack *stack_of_client(const struct stack *stack, const char *clien
     return stack->rival && g_str_equal(client, STACK_RIVAL) ? stack->rival : stack;
 }
 
+bool stack_step_is_mutable(const struct stack *stack, const char *step)
+{
+    ARRAY_EACH (struct step_rule, rule, stack->steps) {
+        if (rule->is_mutable && g_str_equal(rule->step, step))
+            return true;
+    }
+    return false;
+}
+
 bool stack_add_senders(const struct stack *stack, const char *actor, GPtrArray *names)
 {
     if (stack_add_services(stack_of_client(stack, actor), role_name(ROLE_COMMITTER), names))

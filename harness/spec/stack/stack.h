@@ -82,6 +82,9 @@ const struct stack *stack_of_client(const struct stack *stack, const char *clien
  * the actor itself. True for servers. */
 bool stack_add_senders(const struct stack *stack, const char *actor, GPtrArray *names);
 
+/* Whether requests of that step touch shared state. */
+bool stack_step_is_mutable(const struct stack *stack, const char *step);
+
 /* The set of enum answer that its driver or its rival may give. */
 unsigned stack_legal_answers(const cJSON *json);
 

@@ -1,0 +1,36 @@
+#include "search/guide/choice.h"
+
+struct choice choice_open(struct steering *steering, int candidates)
+{
+    return (struct choice){steering, steering ? candidates : 1};
+}
+
+bool choice_wants_more(struct choice *choice)
+{
+    return choice->left-- > 0;
+}
+
+void choice_offer(struct choice *choice, cJSON *candidate, GArray *features)
+{
+    g_autoptr(cJSON) owned = candidate;
+    g_autoptr(GArray) owned_features = features;
+    int64_t novelty = features ? novelty_of(choice->steering->corpus->novelty, features) : 0;
+    if (choice->best && novelty <= choice->novelty)
+        return;
+    cJSON_Delete(choice->best);
+    g_clear_pointer(&choice->features, g_array_unref);
+    choice->best = g_steal_pointer(&owned);
+    choice->features = g_steal_pointer(&owned_features);
+    choice->novelty = novelty;
+}
+
+cJSON *choice_close(struct choice *choice, int64_t statement)
+{
+    g_autoptr(GArray) features = choice->features;
+    if (features)
+        novelty_use_up(choice->steering->corpus->novelty, features, 1);
+    if (features && statement)
+        g_hash_table_insert(choice->steering->statements, GINT_TO_POINTER(statement),
+                            g_steal_pointer(&features));
+    return choice->best;
+}

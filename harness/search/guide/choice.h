@@ -1,0 +1,33 @@
+/* A draw among candidates, of which the one with the rarest features (novelty.h) is taken. */
+#pragma once
+
+#include "base/json.h"
+#include "search/guide/corpus.h"
+
+/* What steers the draws of one case of a guided hunt. */
+struct steering {
+    struct corpus *corpus;
+    GHashTable *statements; /* gets the features of each, by its id */
+    bool mutates;           /* a statement case is to begin with an opening of the corpus */
+    cJSON *opening;         /* gets that of a statement case */
+};
+
+struct choice {
+    struct steering *steering; /* NULL in an unguided draw, which takes its first candidate */
+    int left;                  /* candidates that are still to be drawn */
+    cJSON *best;
+    GArray *features; /* of the best */
+    int64_t novelty;
+};
+
+struct choice choice_open(struct steering *steering, int candidates);
+
+/* Whether to draw another candidate. Call it once before each. */
+bool choice_wants_more(struct choice *choice);
+
+/* Takes `candidate` and its `features`, which are NULL in an unguided draw. */
+void choice_offer(struct choice *choice, cJSON *candidate, GArray *features);
+
+/* The best, for the caller to free, or NULL if none was offered. Its features count as tried. They
+ * are kept under `statement`, unless that id is 0. */
+cJSON *choice_close(struct choice *choice, int64_t statement);

@@ -1,0 +1,207 @@
+/* What a guided hunt draws, on the table of the mutation suite, which can do everything. */
+#include "base/each.h"
+#include "base/names.h"
+#include "dev/testing/plans.h"
+#include "dev/testing/testing.h"
+#include "model/request_faults.h"
+#include "search/guide/guide.h"
+#include "search/statements/hunted.h"
+#include "search/statements/opening.h"
+
+struct hunt {
+    struct plan *host;
+    GArray *positions;
+    struct search search;
+    struct request_profile profile;
+    struct guide guide;
+    struct steering *steering; /* of the last case */
+};
+
+static void hunt_open(struct hunt *hunt, const char *corpus)
+{
+    struct error error;
+    *hunt = (struct hunt){
+        plans_make_on(LAKEQUAKE_SOURCE_DIR "/fixtures/mutants/statements.json", "{}", 1),
+        g_array_new(FALSE, FALSE, sizeof(struct position))};
+    g_array_append_vals(hunt->positions, &(struct position){"commit", 1, 1}, 1);
+    hunt->search =
+        (struct search){.stack = hunt->host->stack, .stack_name = "toy", .corpus = corpus};
+    hunt->profile = (struct request_profile){
+        .sender = ROLE_WRITER,
+        .positions = hunt->positions,
+        .capabilities = json_get(json_get(hunt->host->stack->driver, "config"), "capabilities")};
+    REQUIRE(guide_open(&hunt->guide, &hunt->search, &error), &error);
+}
+
+static void hunt_close(struct hunt *hunt)
+{
+    guide_close(&hunt->guide);
+    g_array_unref(hunt->positions);
+    plan_free(hunt->host);
+}
+
+enum manner { UNGUIDED, GUIDED, MUTATED };
+
+/* Asserts that it is valid. */
+static cJSON *draw_case(struct hunt *hunt, uint64_t seed, enum manner manner)
+{
+    struct error error;
+    hunt->steering = manner == UNGUIDED ? NULL : guide_steer(&hunt->guide, seed);
+    if (manner == MUTATED)
+        hunt->steering->mutates = true;
+    struct swarm swarm = {&hunt->search, &hunt->profile, .steering = hunt->steering};
+    cJSON *scenario = hunted_scenario(&swarm, seed, &error);
+    g_autoptr(plan_t) plan = plan_make(
+        &(struct plan_request){"test", scenario, "stack", hunt->host->stack->json, seed}, &error);
+    REQUIRE(plan, &error);
+    return scenario;
+}
+
+static void test_a_choice_takes_what_has_been_tried_least(void)
+{
+    struct hunt hunt;
+    hunt_open(&hunt, NULL);
+    g_autoptr(GString) taken = g_string_new(NULL);
+    for (int round = 0; round < 4; round++) {
+        struct choice choice = choice_open(guide_steer(&hunt.guide, 1), 3);
+        for (const char *const *name = NAMES("a", "b", "c"); choice_wants_more(&choice); name++) {
+            g_autoptr(GPtrArray) facts = names_new();
+            GArray *features = features_new();
+            names_add(facts, *name);
+            features_cross(features, "letter", facts, 1);
+            choice_offer(&choice, cJSON_CreateString(*name), features);
+        }
+        g_autoptr(cJSON) best = choice_close(&choice, 0);
+        g_string_append(taken, best->valuestring);
+    }
+    ASSERT_TEXT(taken->str, "abca");
+    hunt_close(&hunt);
+}
+
+/* Each type of column, with the way in which it partitions a table. */
+static guint count_partitionings(enum manner manner)
+{
+    struct hunt hunt;
+    hunt_open(&hunt, NULL);
+    g_autoptr(GPtrArray) seen = names_new();
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        g_autoptr(cJSON) scenario = draw_case(&hunt, seed, manner);
+        g_autoptr(plan_t) plan = plan_make(
+            &(struct plan_request){"test", scenario, "stack", hunt.host->stack->json, seed},
+            &(struct error){0});
+        JSON_EACH (field, json_get(plan->table, "partitioning")) {
+            const cJSON *type =
+                json_get(json_get(plan->table, "types"), json_text(field, "column"));
+            g_autofree char *pair =
+                g_strjoin(" ", json_text(type, "type"), json_text(field, "transform"), NULL);
+            names_add(seen, pair);
+        }
+    }
+    hunt_close(&hunt);
+    return seen->len;
+}
+
+static void test_guided_cases_repeat_themselves_less(void)
+{
+    CU_ASSERT_TRUE(count_partitionings(GUIDED) > count_partitionings(UNGUIDED));
+}
+
+static void test_a_mutant_has_its_parents_opening_and_goes_on_otherwise(void)
+{
+    struct hunt hunt;
+    int mutants = 0;
+    hunt_open(&hunt, NULL);
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        g_autoptr(cJSON) parent = draw_case(&hunt, seed, GUIDED);
+        if (!hunt.steering->opening)
+            continue;
+        corpus_keep(hunt.guide.corpus.openings, opening_cut(hunt.steering->opening, 5), 1);
+        g_autoptr(cJSON) mutant = draw_case(&hunt, seed + 100, MUTATED);
+        const cJSON *ops[] = {json_get(parent, "operations"), json_get(mutant, "operations")};
+        for (int i = 0; i < 5; i++)
+            CU_ASSERT_TRUE(
+                cJSON_Compare(cJSON_GetArrayItem(ops[0], i), cJSON_GetArrayItem(ops[1], i), true));
+        CU_ASSERT_TRUE(cJSON_Compare(json_get(json_get(parent, "table"), "columns"),
+                                     json_get(json_get(mutant, "table"), "columns"), true));
+        CU_ASSERT_FALSE(cJSON_Compare(ops[0], ops[1], true));
+        CU_ASSERT_PTR_NULL(json_first(hunt.guide.corpus.openings));
+        mutants++;
+    }
+    CU_ASSERT_TRUE(mutants > 0);
+    hunt_close(&hunt);
+}
+
+/* In the faults of 60 cases that have rivals. */
+static int count_faults(struct hunt *hunt, bool (*counts)(const char *name))
+{
+    int count = 0;
+    for (uint64_t seed = 1; seed <= 60; seed++) {
+        struct swarm swarm = {&hunt->search, &hunt->profile,
+                              .steering = guide_steer(&hunt->guide, seed)};
+        g_autoptr(cJSON) scenario = swarm_scenario(&swarm, seed);
+        JSON_EACH (fault, json_get(scenario, "faults"))
+            count += counts(json_text(fault, "name"));
+    }
+    return count;
+}
+
+static bool is_cut_reply(const char *name)
+{
+    return g_str_equal(name, "cut-reply");
+}
+
+static bool hides_a_commit(const char *name)
+{
+    return request_fault_find(name) && g_str_equal(request_fault_effect(name), EFFECT_APPLIED);
+}
+
+static void test_a_kept_fault_comes_back_while_it_has_energy(void)
+{
+    struct hunt hunt;
+    hunt_open(&hunt, NULL);
+    cJSON *kept = hunt.guide.corpus.faults;
+    corpus_keep(kept, testing_json("{'name': 'cut-reply', 'step': 'commit'}"), 15);
+    corpus_keep(kept, testing_json("{'name': 'apply-then', 'step': 'commit', 'reply': 'gone'}"), 1);
+    corpus_keep(kept, testing_json("{'name': 'cut-reply', 'step': 'gone'}"), 1);
+    CU_ASSERT_TRUE(count_faults(&hunt, is_cut_reply) >= 15);
+    CU_ASSERT_PTR_NULL(json_first(kept));
+    CU_ASSERT_TRUE(count_faults(&hunt, is_cut_reply) < 8);
+    hunt_close(&hunt);
+}
+
+static void test_a_fault_that_keeps_showing_a_known_cause_gets_rare(void)
+{
+    struct hunt hunt;
+    hunt_open(&hunt, NULL);
+    int before = count_faults(&hunt, hides_a_commit);
+    json_set_int(hunt.guide.corpus.repeats, "toy/commit/" EFFECT_APPLIED "/committed-again", 100);
+    CU_ASSERT_TRUE(count_faults(&hunt, hides_a_commit) < before / 2);
+    hunt_close(&hunt);
+}
+
+static void test_a_stored_corpus_steers_only_the_same_hunt(void)
+{
+    struct error error;
+    struct hunt hunt;
+    hunt_open(&hunt, "kept");
+    g_autoptr(cJSON) first = draw_case(&hunt, 1, GUIDED);
+    REQUIRE(guide_finish(&hunt.guide, &error), &error);
+    hunt_close(&hunt);
+
+    hunt_open(&hunt, "kept");
+    g_autoptr(cJSON) second = draw_case(&hunt, 1, GUIDED);
+    CU_ASSERT_FALSE(cJSON_Compare(first, second, true));
+    guide_close(&hunt.guide);
+    hunt.search.stack_name = "another";
+    REQUIRE(guide_open(&hunt.guide, &hunt.search, &error), &error);
+    g_autoptr(cJSON) other = draw_case(&hunt, 1, GUIDED);
+    CU_ASSERT_TRUE(cJSON_Compare(first, other, true));
+    hunt_close(&hunt);
+}
+
+TESTING_MAIN(TEST(test_a_choice_takes_what_has_been_tried_least),
+             TEST(test_guided_cases_repeat_themselves_less),
+             TEST(test_a_mutant_has_its_parents_opening_and_goes_on_otherwise),
+             TEST(test_a_kept_fault_comes_back_while_it_has_energy),
+             TEST(test_a_fault_that_keeps_showing_a_known_cause_gets_rare),
+             TEST(test_a_stored_corpus_steers_only_the_same_hunt))
