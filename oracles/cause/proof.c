@@ -118,6 +118,13 @@ static struct need find_need(const GArray *trials, const struct case_symptom *sy
     return need;
 }
 
+/* A case that runs free gets its one trial only where nothing else speaks for the fault. */
+static bool is_worth_trials(const struct record *record, const GArray *suspects)
+{
+    const struct suspect *best = find_suspect(suspects, UINT64_MAX, SUSPICION_LIKELY);
+    return record_is_lockstep(record) || (best && !best->has_reaction);
+}
+
 static struct cause name_cause(const struct record *record, const struct anomaly *anomaly,
                                const GArray *suspects, const struct need *need)
 {
@@ -151,14 +158,15 @@ struct proof proof_weigh(const char *folder, const struct record *record,
         return proof;
     bool has_room = record->faults->len <= PROOF_FAULT_LIMIT;
     bool may_try =
-        has_room && record_is_lockstep(record) && judgement->verdict == VERDICT_VIOLATION;
+        has_room && !stream_record_stream(record) && judgement->verdict == VERDICT_VIOLATION;
     g_autoptr(GArray) trials = may_try ? read_trials(folder, record, judgement) : NULL;
     g_autoptr(GArray) needs = g_array_new(FALSE, FALSE, sizeof(struct need));
     POINTERS_EACH (struct anomaly, anomaly, listed) {
         struct case_symptom symptom = symptom_of(record, anomaly);
         g_autoptr(GArray) suspects = suspects_list(record, listed, anomaly);
-        struct need need =
-            may_try ? find_need(trials, &symptom, suspects) : (struct need){UINT64_MAX};
+        struct need need = may_try && is_worth_trials(record, suspects)
+                               ? find_need(trials, &symptom, suspects)
+                               : (struct need){UINT64_MAX};
         g_array_append_val(needs, need);
         guint leader = find_leader(listed, needs);
         struct cause cause = leader < anomaly_at ? g_array_index(proof.causes, struct cause, leader)

@@ -26,17 +26,20 @@ enum { LOAD = 1, COMMIT = 2, KILL = 4, ALL = 7 };
 static const char again[] = "lake/commit/applied-but-failed/committed-again";
 static const char unprovoked[] = "lake/append/no-fault/duplicate-commit";
 
-static void store_of_seed(const char *folder, unsigned armed, const char *script, int seed)
+static const char *schedule = "lockstep";
+
+static void store_with(const char *folder, unsigned armed, const char *script, int seed,
+                       const char *at_commit)
 {
     struct error error;
     g_autoptr(cJSON) plan =
         json_literal("{'format': 1, 'name': 'test', 'seed': '%d', 'stack_name': 'lake', 'scenario':"
-                     " {'schedule': 'lockstep'}, 'stack': {'claims': {'exactly-once': '', "
+                     " {'schedule': '%s'}, 'stack': {'claims': {'exactly-once': '', "
                      "'snapshot-isolation': ''}}, 'faults': ["
                      " {'family': 'request', 'name': 'refuse-503', 'step': 'load'},"
-                     " {'family': 'request', 'name': 'cut-reply', 'step': 'commit'},"
+                     " {'family': 'request', 'name': '%s', 'step': 'commit'},"
                      " {'family': 'crash', 'name': 'kill'}]}",
-                     seed);
+                     seed, schedule, at_commit);
     JSON_EACH (fault, json_get(plan, "faults")) {
         if (!(armed & 1))
             json_set_bool(fault, "disarmed", true);
@@ -51,7 +54,7 @@ static void store_of_seed(const char *folder, unsigned armed, const char *script
 
 static void store(const char *folder, unsigned armed, const char *script)
 {
-    store_of_seed(folder, armed, script, 1);
+    store_with(folder, armed, script, 1, "cut-reply");
 }
 
 enum { NO_TRIAL = -1 };
@@ -115,7 +118,7 @@ static void test_what_depends_on_timing_proves_nothing(void)
 static void test_a_damaged_trial_or_one_of_another_case_is_passed_over(void)
 {
     store("mixed", COMMIT, TWICE);
-    store_of_seed("mixed/proof/1", 0, TWICE, 2);
+    store_with("mixed/proof/1", 0, TWICE, 2, "cut-reply");
     store("mixed/proof/2", 0, TWICE);
     testing_write("mixed/proof/2/history.sqlite", "torn");
     assert_cause("mixed", again, false, 0);
@@ -180,7 +183,27 @@ static void test_a_bug_without_a_fault_hides_no_reaction_to_one(void)
     assert_cause("reacted", "lake/commit/applied-but-failed/deleted-live-file", true, NO_TRIAL);
 }
 
-TESTING_MAIN(TEST(test_a_bug_that_moves_to_another_operation_needs_no_fault),
+static void test_a_race_needs_no_fault(void)
+{
+    store_with("raced", COMMIT, DANGLING INEXACT, 1, "hold-together");
+    assert_cause("raced", "lake/append/no-fault/dangling-file", false, NO_TRIAL);
+}
+
+static void test_a_free_case_is_tried_without_a_fault_that_nobody_reacted_to(void)
+{
+    schedule = "free";
+    store("free", COMMIT, DANGLING);
+    assert_cause("free", "lake/commit/applied-but-failed/append/dangling-file", false, 0);
+    store("free/proof/1", 0, DANGLING);
+    assert_cause("free", "lake/append/no-fault/dangling-file", false, NO_TRIAL);
+    store("reacted-freely", COMMIT, TWICE);
+    assert_cause("reacted-freely", again, false, NO_TRIAL);
+    schedule = "lockstep";
+}
+
+TESTING_MAIN(TEST(test_a_free_case_is_tried_without_a_fault_that_nobody_reacted_to),
+             TEST(test_a_race_needs_no_fault),
+             TEST(test_a_bug_that_moves_to_another_operation_needs_no_fault),
              TEST(test_a_fault_that_only_moves_a_bug_is_not_named_beside_the_one_that_it_needs),
              TEST(test_a_bug_without_a_fault_leaves_its_like_unproved),
              TEST(test_a_bug_without_a_fault_hides_no_reaction_to_one),

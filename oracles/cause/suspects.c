@@ -18,9 +18,9 @@ struct lineup {
 
 bool suspects_include(const struct record *record, const struct recorded_fault *fault)
 {
+    unsigned only_orders = record_is_lockstep(record) ? TRAITS_NEED_COMPANY : TRAIT_GATHERS;
     return fault->hits > 0 && !json_bool(fault->planned, "disarmed") &&
-           !(record_is_lockstep(record) &&
-             request_fault_has(json_text(fault->planned, "name"), TRAIT_NEEDS_RIVAL));
+           !request_fault_has(json_text(fault->planned, "name"), only_orders);
 }
 
 static const char *name_cause(const struct record *record, const char *first, const char *second,
@@ -38,10 +38,10 @@ const char *suspects_name_none(const struct record *record, const struct anomaly
 }
 
 static void add_as(struct lineup *lineup, const struct recorded_fault *fault,
-                   enum suspicion suspicion, const char *cause)
+                   enum suspicion suspicion, const char *cause, bool has_reaction)
 {
     struct suspect suspect = {(int)(fault - (struct recorded_fault *)lineup->record->faults->data),
-                              suspicion, cause};
+                              suspicion, cause, has_reaction};
     if (suspects_include(lineup->record, fault))
         g_array_append_val(lineup->suspects, suspect);
 }
@@ -51,7 +51,8 @@ static void add(struct lineup *lineup, const struct recorded_fault *fault, enum 
 {
     const char *step = json_text(fault->planned, "step");
     g_autofree char *effect = planned_fault_effect(lineup->record->plan, fault->planned);
-    add_as(lineup, fault, suspicion, name_cause(lineup->record, step ? step : "any", effect, harm));
+    add_as(lineup, fault, suspicion, name_cause(lineup->record, step ? step : "any", effect, harm),
+           harm != lineup->symptom);
 }
 
 /* The faults that hit the operation, and then those at work during it. The caller frees the list.
@@ -93,8 +94,8 @@ static void add_provokers(struct lineup *lineup, const struct operation *op,
     g_autoptr(GPtrArray) faults = reaction ? list_faults_at(record, op) : NULL;
     POINTERS_EACH (struct recorded_fault, fault, faults) {
         if (hid_commit(record, fault, op))
-            add_as(lineup, fault, suspicion,
-                   name_cause(record, "commit", EFFECT_APPLIED, reaction));
+            add_as(lineup, fault, suspicion, name_cause(record, "commit", EFFECT_APPLIED, reaction),
+                   true);
     }
     POINTERS_EACH (struct recorded_fault, fault, faults)
         add(lineup, fault, MIN(suspicion, SUSPICION_LIKELY), reaction);

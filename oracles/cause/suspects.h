@@ -20,9 +20,10 @@ struct suspect {
     int fault; /* its index in the plan */
     enum suspicion suspicion;
     const char *cause;
+    bool has_reaction; /* the cause names one, and not only the symptom */
 };
 
-/* Whether a fault did more than choose an order of turns. */
+/* Whether a fault did more than choose an order of turns, or let requests race. */
 bool suspects_include(const struct record *record, const struct recorded_fault *fault);
 
 /* The best comes first. A fault far from the anomaly is none, though the anomaly may not show
