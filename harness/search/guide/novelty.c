@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 
+#include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -47,14 +48,15 @@ static GArray *list_distinct(const GArray *features)
     return g_array_set_size(sorted, kept);
 }
 
-/* In whole numbers, which are the same on every machine. */
+/* The plain sum would always take the candidate with the most operands, and the mean the one with
+ * the fewest. */
 int64_t novelty_of(const struct novelty *novelty, const GArray *features)
 {
     g_autoptr(GArray) distinct = list_distinct(features);
     int64_t sum = 0;
     ARRAY_EACH (uint32_t, slot, distinct)
         sum += UINT16_MAX / (1 + novelty->counts[*slot]);
-    return sum;
+    return sum / (int64_t)sqrt(MAX(distinct->len, 1));
 }
 
 void novelty_use_up(struct novelty *novelty, const GArray *features, int times)

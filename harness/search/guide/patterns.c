@@ -10,7 +10,7 @@ enum { ERROR_LETTERS = 100 };
 
 /* Reads go out side by side, in no fixed order or number, so only one that a fault hit counts. */
 static const char writes[] = WITH_SENT
-    "SELECT printf('%s %s %d', step, method, status), fault FROM sent"
+    "SELECT printf('%s %s %d', step, method, status), fault, status >= 400 FROM sent"
     " LEFT JOIN (SELECT request, min(fault) AS fault FROM fault_hits GROUP BY request)"
     " ON request = id WHERE fault IS NOT NULL OR method NOT IN ('GET', 'HEAD') ORDER BY id";
 
@@ -21,27 +21,35 @@ static void add(GArray *patterns, struct pattern where, char *text)
     g_array_append_val(patterns, where);
 }
 
-/* The fault's own name is in no pattern, so faults that the client treats alike show the same. */
+/* The fault's own name is in no pattern, so faults that the client treats alike show the same. One
+ * that it gets over by sending the request again shows nothing. */
 static struct pattern add_requests(GArray *patterns, const struct record *record,
                                    const struct operation *op)
 {
     struct pattern where = {.op = op};
+    bool is_troubled = op->outcome != OUTCOME_OK;
+    guint before_fault = 0;
     g_autofree char *effect = g_strdup("");
     g_autofree char *last = g_strdup("begin");
     sqlite3_stmt *rows = sent_query(record, op, NULL, writes);
     while (sql_next(record->sql, rows)) {
         int64_t fault = sql_int(rows, 1);
-        add(patterns, where, g_strjoin(" > ", effect, last, sql_text(rows, 0), NULL));
+        bool is_hit = fault >= 0 && fault < record->faults->len;
+        is_troubled |= where.fault && sql_int(rows, 2) == 1;
+        if (is_hit && !where.fault) {
+            where.fault = &g_array_index(record->faults, struct recorded_fault, fault);
+            before_fault = patterns->len;
+            g_free(effect);
+            effect = planned_fault_effect(record->plan, where.fault->planned);
+        } else {
+            add(patterns, where, g_strjoin(" > ", effect, last, sql_text(rows, 0), NULL));
+        }
         g_free(last);
         last = g_strdup(sql_text(rows, 0));
-        if (!where.fault && fault >= 0 && fault < record->faults->len) {
-            where.fault = &g_array_index(record->faults, struct recorded_fault, fault);
-            g_free(effect);
-            g_autofree char *done = planned_fault_effect(record->plan, where.fault->planned);
-            effect = g_strjoin(" ", done, json_text(where.fault->planned, "step"), NULL);
-        }
     }
     add(patterns, where, g_strjoin(" > ", effect, last, outcome_names[op->outcome], NULL));
+    if (where.fault && !is_troubled)
+        g_array_set_size(patterns, before_fault);
     return where;
 }
 
