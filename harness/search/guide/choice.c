@@ -34,3 +34,9 @@ cJSON *choice_close(struct choice *choice, int64_t statement)
                             g_steal_pointer(&features));
     return choice->best;
 }
+
+cJSON *choice_leave(struct choice *choice)
+{
+    g_clear_pointer(&choice->features, g_array_unref);
+    return choice->best;
+}

@@ -25,9 +25,12 @@ struct choice choice_open(struct steering *steering, int candidates);
 /* Whether to draw another candidate. Call it once before each. */
 bool choice_wants_more(struct choice *choice);
 
-/* Takes `candidate` and its `features`, which are NULL in an unguided draw. */
+/* Takes `candidate` and its `features`, which may be NULL, and are in an unguided draw. */
 void choice_offer(struct choice *choice, cJSON *candidate, GArray *features);
 
 /* The best, for the caller to free, or NULL if none was offered. Its features count as tried. They
  * are kept under `statement`, unless that id is 0. */
 cJSON *choice_close(struct choice *choice, int64_t statement);
+
+/* The same for a choice among samples, of which none counts as tried. */
+cJSON *choice_leave(struct choice *choice);

@@ -145,18 +145,6 @@ static void add_past(GPtrArray *facts, const struct inventor *inventor)
     add_settings(facts, json_get(inventor->declared, "properties"));
 }
 
-GArray *features_of_kind(const struct inventor *inventor, enum op_kind kind)
-{
-    if (!inventor->draw->swarm->steering)
-        return NULL;
-    GArray *features = features_new();
-    g_autoptr(GPtrArray) facts = names_new();
-    g_autofree char *topic = g_strconcat("next ", op_name(kind), NULL);
-    add_past(facts, inventor);
-    features_cross(features, topic, facts, 2);
-    return features;
-}
-
 static void add_used_column(const struct study *study, GPtrArray *facts, const char *path)
 {
     const struct inventor *inventor = study->inventor;
@@ -279,6 +267,15 @@ static void study_effect(const struct study *study, const cJSON *op)
     }
 }
 
+static bool has_key_twice(const cJSON *rows)
+{
+    JSON_EACH (row, rows) {
+        if (json_text(row, "key") && json_find(rows, "key", json_text(row, "key")) != row)
+            return true;
+    }
+    return false;
+}
+
 static void study_operands(const struct study *study, const cJSON *op)
 {
     for (const struct shape *operand = statement_members; operand->name; operand++) {
@@ -288,12 +285,16 @@ static void study_operands(const struct study *study, const cJSON *op)
             add_fact(study->facts, operand->name, number);
     }
     add_settings(study->facts, json_get(op, "options"));
+    if (has_key_twice(json_get(op, "values")))
+        names_add(study->facts, "a key twice");
     if (statement_kind(op) == OP_MERGE)
         add_count(study->facts, "clauses", cJSON_GetArraySize(json_get(op, "clauses")));
     JSON_EACH (clause, json_get(op, "clauses")) {
-        g_autofree char *form = g_strjoin(" ", json_text(clause, "when"), json_text(clause, "then"),
-                                          json_get(clause, "if") ? "if" : "", NULL);
-        names_add(study->facts, form);
+        g_autoptr(GPtrArray) facts = names_new();
+        g_autofree char *form =
+            g_strjoin(" ", json_text(clause, "when"), json_text(clause, "then"), NULL);
+        json_add_keys(clause, facts);
+        features_cross(study->features, form, facts, 1);
     }
     JSON_EACH (aggregate, json_get(op, "aggregates")) {
         g_autoptr(GPtrArray) facts = names_new();

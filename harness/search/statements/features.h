@@ -7,10 +7,10 @@
 
 /* How many are drawn. With more, rare features would push aside what users mostly do. */
 enum {
-    SET_CANDIDATES = 8,
+    SET_CANDIDATES = 4,
     TABLE_CANDIDATES = 24,
     PALETTE_CANDIDATES = 4,
-    KIND_CANDIDATES = 3,
+    KIND_CANDIDATES = 5,
     STATEMENT_CANDIDATES = 16,
 };
 
@@ -23,9 +23,6 @@ GArray *features_of_palette(const struct inventor *inventor, const char *column,
 
 /* Of a scenario's "table". */
 GArray *features_of_table(const struct inventor *inventor, const cJSON *declared);
-
-/* Of a statement of that kind as the next one, whatever its operands. */
-GArray *features_of_kind(const struct inventor *inventor, enum op_kind kind);
 
 /* Of `op` as the next statement. */
 GArray *features_of_statement(struct inventor *inventor, const cJSON *op);

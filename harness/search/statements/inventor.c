@@ -162,7 +162,7 @@ cJSON *inventor_adopt(struct inventor *inventor, cJSON *drawn)
     return g_steal_pointer(&op);
 }
 
-static cJSON *draw_statement(struct inventor *inventor, enum op_kind kind, const char *actor)
+cJSON *inventor_draw(struct inventor *inventor, enum op_kind kind, const char *actor)
 {
     g_autoptr(cJSON) op = json_literal("{'id': %d, 'actor': '%s', 'kind': '%s'}",
                                        (int)inventor_next_id(inventor), actor, op_name(kind));
@@ -176,7 +176,7 @@ cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *ac
 {
     struct choice choice = choice_open(inventor->draw->swarm->steering, STATEMENT_CANDIDATES);
     while (choice_wants_more(&choice)) {
-        cJSON *op = draw_statement(inventor, kind, actor);
+        cJSON *op = inventor_draw(inventor, kind, actor);
         if (op)
             choice_offer(&choice, op, features_of_statement(inventor, op));
     }

@@ -33,6 +33,9 @@ cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *ac
 /* The same for a statement that is given, which it takes. It must have the next id. */
 cJSON *inventor_adopt(struct inventor *inventor, cJSON *drawn);
 
+/* Draws one, for the caller to free, and adds nothing. It may be NULL. */
+cJSON *inventor_draw(struct inventor *inventor, enum op_kind kind, const char *actor);
+
 /* Adds a read of all rows, which waits for the statements so far. */
 void inventor_add_scan(struct inventor *inventor, const char *actor);
 

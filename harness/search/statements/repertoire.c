@@ -110,13 +110,17 @@ static enum op_kind draw_kind(struct inventor *inventor, enum op_kind last)
     return kind;
 }
 
+/* A kind is judged by a sample, so that those with many forms get more of the statements. */
 enum op_kind repertoire_next(struct inventor *inventor, enum op_kind last)
 {
     struct choice choice = choice_open(inventor->draw->swarm->steering, KIND_CANDIDATES);
     while (choice_wants_more(&choice)) {
         enum op_kind kind = draw_kind(inventor, last);
-        choice_offer(&choice, cJSON_CreateNumber(kind), features_of_kind(inventor, kind));
+        g_autoptr(cJSON) sample =
+            choice.steering ? inventor_draw(inventor, kind, SEARCH_FIRST_WRITER) : NULL;
+        choice_offer(&choice, cJSON_CreateNumber(kind),
+                     sample ? features_of_statement(inventor, sample) : NULL);
     }
-    g_autoptr(cJSON) kind = choice_close(&choice, 0);
+    g_autoptr(cJSON) kind = choice_leave(&choice);
     return kind->valueint;
 }
