@@ -3,9 +3,7 @@
  * table SWARM_WRITERS writers. */
 #pragma once
 
-#include "search/draw.h"
-
-enum { SWARM_WRITERS = 3 };
+#include "search/fault_draws.h"
 
 /* Of any family that suits the case. */
 cJSON *swarm_draw_fault(struct draw *draw);

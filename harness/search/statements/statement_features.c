@@ -1,5 +1,3 @@
-#include "search/statements/features.h"
-
 #include "base/each.h"
 #include "base/names.h"
 #include "model/row.h"
@@ -8,6 +6,8 @@
 #include "model/statement/statement.h"
 #include "model/statement/table.h"
 #include "model/statement/value.h"
+#include "search/statements/facts.h"
+#include "search/statements/features.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,96 +21,6 @@ struct study {
     GPtrArray *facts;  /* of the statement as a whole */
     GArray *features;
 };
-
-static void add_fact(GPtrArray *facts, const char *word, const char *value)
-{
-    g_autofree char *fact = g_strjoin(" ", word, value, NULL);
-    names_add(facts, fact);
-}
-
-static void add_count(GPtrArray *facts, const char *word, guint count)
-{
-    add_fact(facts, word, count == 0 ? "none" : count == 1 ? "one" : "several");
-}
-
-static void add_settings(GPtrArray *facts, const cJSON *settings)
-{
-    JSON_EACH (setting, settings) {
-        g_autofree char *value = cJSON_PrintUnformatted(setting);
-        add_fact(facts, setting->string, value);
-    }
-}
-
-static const char *name_value(const cJSON *value)
-{
-    return !value || cJSON_IsNull(value)                ? "null"
-           : json_first(value) || cJSON_IsString(value) ? "value"
-                                                        : "empty";
-}
-
-static void add_layout(GPtrArray *facts, const cJSON *layout)
-{
-    add_count(facts, "partition fields", cJSON_GetArraySize(json_get(layout, "partitioning")));
-    if (json_first(json_get(layout, "sort_by")))
-        names_add(facts, "sorted");
-}
-
-static void add_column(GPtrArray *facts, const cJSON *types, const cJSON *layout, const char *path)
-{
-    const cJSON *field = json_find(json_get(layout, "partitioning"), "column", path);
-    add_fact(facts, "type", json_text(value_type_at(types, path), "type"));
-    add_fact(facts, "role",
-             field               ? json_text(field, "transform")
-             : strchr(path, '.') ? "field"
-             : table_owns(path)  ? "own"
-                                 : "plain");
-}
-
-GArray *features_of_kinds(const struct inventor *inventor, const cJSON *names, bool is_serial)
-{
-    if (!inventor->draw->swarm->steering)
-        return NULL;
-    GArray *features = features_new();
-    g_autoptr(GPtrArray) facts = json_to_names(names);
-    features_cross(features, is_serial ? "serial case" : "case", facts, 2);
-    return features;
-}
-
-GArray *features_of_palette(const struct inventor *inventor, const char *column,
-                            const cJSON *palette)
-{
-    if (!inventor->draw->swarm->steering)
-        return NULL;
-    GArray *features = features_new();
-    g_autoptr(GPtrArray) facts = names_new();
-    g_autoptr(GPtrArray) values = names_new();
-    add_column(facts, json_get(inventor->table, "types"), inventor->in_use, column);
-    JSON_EACH (value, palette)
-        names_add(values, cJSON_IsString(value) ? value->valuestring : name_value(value));
-    g_autofree char *topic = names_join(facts, " ");
-    features_cross(features, topic, values, 2);
-    return features;
-}
-
-GArray *features_of_table(const struct inventor *inventor, const cJSON *declared)
-{
-    struct error ignored;
-    g_autoptr(cJSON) table =
-        inventor->draw->swarm->steering ? table_resolve(declared, &ignored) : NULL;
-    if (!table)
-        return NULL;
-    GArray *features = features_new();
-    g_autoptr(GPtrArray) facts = names_new();
-    add_layout(facts, table);
-    add_settings(facts, json_get(declared, "properties"));
-    features_cross(features, "table", facts, 2);
-    JSON_EACH (type, json_get(table, "types")) {
-        g_autoptr(GPtrArray) own = names_new();
-        add_column(own, json_get(table, "types"), table, type->string);
-        features_cross(features, "column", own, 2);
-    }
-    return features;
-}
 
 /* Rows that were written together and are in one partition. */
 static GPtrArray *name_files(const struct inventor *inventor, const cJSON *rows)
@@ -138,20 +48,20 @@ static void add_past(GPtrArray *facts, const struct inventor *inventor)
         if (op_only_reads(statement_kind(op)))
             continue;
         last = json_text(op, "kind");
-        add_fact(facts, json_get(op, "ref") ? "had, on a ref," : "had", last);
+        facts_add(facts, json_get(op, "ref") ? "had, on a ref," : "had", last);
     }
-    add_fact(facts, "after", last);
-    add_layout(facts, inventor->in_use);
-    add_settings(facts, json_get(inventor->declared, "properties"));
+    facts_add(facts, "after", last);
+    facts_add_layout(facts, inventor->in_use);
+    facts_add_settings(facts, json_get(inventor->declared, "properties"));
 }
 
 static void add_used_column(const struct study *study, GPtrArray *facts, const char *path)
 {
     const struct inventor *inventor = study->inventor;
-    add_column(facts, json_get(inventor->table, "types"), inventor->in_use, path);
+    facts_add_column(facts, json_get(inventor->table, "types"), inventor->in_use, path);
     JSON_EACH (op, inventor->ops) {
         if (json_is(op, json_get(op, "name") ? "name" : "column", path))
-            add_fact(facts, "had", json_text(op, "kind"));
+            facts_add(facts, "had", json_text(op, "kind"));
     }
 }
 
@@ -163,7 +73,9 @@ static void add_file_shapes(const struct study *study, GPtrArray *facts, const c
         reference_select(study->inventor->evaluator.reference, test, study->rows);
     g_autoptr(GPtrArray) seen = names_new();
     POINTERS_EACH (char, file, study->files) {
-        bool has[2] = {false}, has_null = false, has_nan = false;
+        bool has[2] = {false}; /* a value that the test leaves, and one that it takes */
+        bool has_null = false;
+        bool has_nan = false;
         if (names_have(seen, file))
             continue;
         names_add(seen, file);
@@ -179,7 +91,7 @@ static void add_file_shapes(const struct study *study, GPtrArray *facts, const c
             index++;
         }
         g_autofree char *shape = g_strdup_printf("%d%d%d%d", has[0], has[1], has_null, has_nan);
-        add_fact(facts, "file", shape);
+        facts_add(facts, "file", shape);
     }
 }
 
@@ -197,11 +109,11 @@ static void study_predicate(const struct study *study, const cJSON *predicate, c
     g_autoptr(GPtrArray) facts = names_new();
     g_autofree char *topic = g_strconcat("test in ", study->kind, NULL);
     names_add(facts, type->name);
-    add_fact(facts, "under", place);
+    facts_add(facts, "under", place);
     add_used_column(study, facts, operand->valuestring);
     add_file_shapes(study, facts, predicate, operand->valuestring);
     if (cJSON_IsString(operand->next))
-        add_fact(facts, "value", operand->next->valuestring);
+        facts_add(facts, "value", operand->next->valuestring);
     features_cross(study->features, topic, facts, 3);
 }
 
@@ -218,8 +130,8 @@ static void study_selection(const struct study *study, const cJSON *where)
         names_add(files, *match == MATCH_NO ? NULL : file);
         names_add(partitions, *match == MATCH_NO ? NULL : partition);
     }
-    add_count(study->facts, "partitions", partitions->len);
-    add_count(study->facts, "further files", files->len - partitions->len);
+    facts_add_count(study->facts, "partitions", partitions->len);
+    facts_add_count(study->facts, "further files", files->len - partitions->len);
 }
 
 static void study_edit(const struct study *study, const struct edit *edit)
@@ -240,11 +152,12 @@ static void study_edit(const struct study *study, const struct edit *edit)
         g_autoptr(GPtrArray) facts = names_new();
         g_autofree char *value = cJSON_IsString(cell) ? g_strdup(cell->valuestring) : NULL;
         add_used_column(study, facts, cell->string);
-        add_fact(facts, "to", value && !old ? value : name_value(cell));
+        facts_add(facts, "to", value && !old ? value : facts_name_value(cell));
         if (old) {
-            add_fact(facts, "from", name_value(before));
-            add_count(facts, "changed cells", changed);
-            add_fact(study->facts, name_value(before), changed > 1 ? "changes" : "alone changes");
+            facts_add(facts, "from", facts_name_value(before));
+            facts_add_count(facts, "changed cells", changed);
+            facts_add(study->facts, facts_name_value(before),
+                      changed > 1 ? "changes" : "alone changes");
         }
         features_cross(study->features, topic, facts, 3);
     }
@@ -282,13 +195,13 @@ static void study_operands(const struct study *study, const cJSON *op)
         const cJSON *given = json_get(op, operand->name);
         g_autofree char *number = cJSON_IsNumber(given) ? cJSON_PrintUnformatted(given) : NULL;
         if (given)
-            add_fact(study->facts, operand->name, number);
+            facts_add(study->facts, operand->name, number);
     }
-    add_settings(study->facts, json_get(op, "options"));
+    facts_add_settings(study->facts, json_get(op, "options"));
     if (has_key_twice(json_get(op, "values")))
         names_add(study->facts, "a key twice");
     if (statement_kind(op) == OP_MERGE)
-        add_count(study->facts, "clauses", cJSON_GetArraySize(json_get(op, "clauses")));
+        facts_add_count(study->facts, "clauses", cJSON_GetArraySize(json_get(op, "clauses")));
     JSON_EACH (clause, json_get(op, "clauses")) {
         g_autoptr(GPtrArray) facts = names_new();
         g_autofree char *form =
