@@ -4,6 +4,7 @@
 #include "dev/testing/plans.h"
 #include "dev/testing/testing.h"
 #include "model/request_faults.h"
+#include "model/statement/predicate.h"
 #include "search/guide/guide.h"
 #include "search/statements/hunted.h"
 #include "search/statements/opening.h"
@@ -78,32 +79,37 @@ static void test_a_choice_takes_what_has_been_tried_least(void)
     hunt_close(&hunt);
 }
 
-/* Each type of column, with the way in which it partitions a table. */
-static guint count_partitionings(enum manner manner)
+static void add_forms(GPtrArray *seen, const char *kind, const cJSON *predicate)
+{
+    const struct predicate_type *type = predicate ? predicate_type_of(predicate) : NULL;
+    if (type && type->form > PREDICATE_NEGATION) {
+        g_autofree char *form = g_strjoin(" ", kind, type->name, NULL);
+        names_add(seen, form);
+    }
+    for (const cJSON *inner = type && type->form <= PREDICATE_NEGATION ? predicate->child->next
+                                                                       : NULL;
+         inner; inner = inner->next)
+        add_forms(seen, kind, inner);
+}
+
+/* Each kind of statement, with each test that its predicates make. */
+static guint count_forms(enum manner manner)
 {
     struct hunt hunt;
     hunt_open(&hunt, NULL);
     g_autoptr(GPtrArray) seen = names_new();
     for (uint64_t seed = 1; seed <= 12; seed++) {
         g_autoptr(cJSON) scenario = draw_case(&hunt, seed, manner);
-        g_autoptr(plan_t) plan = plan_make(
-            &(struct plan_request){"test", scenario, "stack", hunt.host->stack->json, seed},
-            &(struct error){0});
-        JSON_EACH (field, json_get(plan->table, "partitioning")) {
-            const cJSON *type =
-                json_get(json_get(plan->table, "types"), json_text(field, "column"));
-            g_autofree char *pair =
-                g_strjoin(" ", json_text(type, "type"), json_text(field, "transform"), NULL);
-            names_add(seen, pair);
-        }
+        JSON_EACH (op, json_get(scenario, "operations"))
+            add_forms(seen, json_text(op, "kind"), json_get(op, "where"));
     }
     hunt_close(&hunt);
     return seen->len;
 }
 
-static void test_guided_cases_repeat_themselves_less(void)
+static void test_guided_cases_have_more_forms_of_statement(void)
 {
-    CU_ASSERT_TRUE(count_partitionings(GUIDED) > count_partitionings(UNGUIDED));
+    CU_ASSERT_TRUE(count_forms(GUIDED) > count_forms(UNGUIDED));
 }
 
 static void test_a_mutant_has_its_parents_opening_and_goes_on_otherwise(void)
@@ -200,7 +206,7 @@ static void test_a_stored_corpus_steers_only_the_same_hunt(void)
 }
 
 TESTING_MAIN(TEST(test_a_choice_takes_what_has_been_tried_least),
-             TEST(test_guided_cases_repeat_themselves_less),
+             TEST(test_guided_cases_have_more_forms_of_statement),
              TEST(test_a_mutant_has_its_parents_opening_and_goes_on_otherwise),
              TEST(test_a_kept_fault_comes_back_while_it_has_energy),
              TEST(test_a_fault_that_keeps_showing_a_known_cause_gets_rare),
