@@ -23,7 +23,7 @@ static void add_sets(GArray *features, uint64_t sum, const uint64_t *facts, guin
 void features_cross(GArray *features, const char *topic, const GPtrArray *facts, int most)
 {
     uint64_t seed = XXH3_64bits(topic, strlen(topic));
-    g_autofree uint64_t *hashes = g_new(uint64_t, facts->len);
+    g_autofree uint64_t *hashes = g_new0(uint64_t, facts->len);
     POINTERS_EACH (char, fact, facts)
         hashes[fact_at] = XXH3_64bits_withSeed(fact, strlen(fact), seed);
     add_sets(features, seed, hashes, facts->len, most);
