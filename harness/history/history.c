@@ -7,6 +7,8 @@
 #include "history/record.h"
 #include "model/row.h"
 
+#include <stdio.h>
+
 struct history {
     struct sql *sql;
     char *path;
@@ -74,7 +76,7 @@ void history_close(struct history *history)
     g_free(history);
 }
 
-bool history_create(const char *path, const cJSON *plan, struct error *error)
+static bool write_plan(const char *path, const cJSON *plan, struct error *error)
 {
     struct history *history = open_with(path, SQLITE_OPEN_CREATE, error);
     if (!history)
@@ -94,8 +96,17 @@ bool history_create(const char *path, const cJSON *plan, struct error *error)
     history_fact(history, "plan", text);
     history_fact(history, "lakequake", LAKEQUAKE_VERSION);
     bool ok = history_flush(history, error);
+    sql_script(history->sql, "PRAGMA wal_checkpoint(TRUNCATE)");
+    ok = ok && sql_check(history->sql, error);
     history_close(history);
     return ok;
+}
+
+bool history_create(const char *path, const cJSON *plan, struct error *error)
+{
+    g_autofree char *draft = g_strconcat(path, ".new", NULL);
+    return write_plan(draft, plan, error) &&
+           (rename(draft, path) == 0 || error_errno(error, "cannot create %s", path));
 }
 
 bool history_seal(const char *path, const struct error *ending, struct error *error)
@@ -112,8 +123,9 @@ bool history_seal(const char *path, const struct error *ending, struct error *er
     if (ending->kind != ERROR_NONE)
         history_fact(history, "message", ending->message);
     bool ok = history_flush(history, error);
-    /* Fails only while someone else has the file open, and then the log simply stays. */
-    sql_script(history->sql, "PRAGMA journal_mode = DELETE");
+    /* Fails only while someone else has the file open, and then the log simply stays. The change
+     * writes one page, so it needs no journal that a kill could leave behind. */
+    sql_script(history->sql, "PRAGMA journal_mode = MEMORY");
     history_close(history);
     return ok;
 }

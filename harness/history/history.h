@@ -10,7 +10,7 @@
 
 struct history;
 
-/* A new file that holds the plan. */
+/* A new file that holds the plan. It appears whole or not at all. */
 bool history_create(const char *path, const cJSON *plan, struct error *error);
 
 /* Opens it for the case to run. Times count from now. */

@@ -2,10 +2,15 @@
 #include "base/names.h"
 #include "dev/testing/program.h"
 #include "dev/testing/testing.h"
+#include "history/history.h"
 #include "history/sql.h"
 #include "reports/export/result_json.h"
 #include "reports/result/result_of_case.h"
 #include "run/worker/folder.h"
+
+#include <string.h>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 #define STORED LAKEQUAKE_SOURCE_DIR "/fixtures/histories/1/delta-resent-commit"
 
@@ -102,8 +107,26 @@ static void test_a_newer_or_damaged_history_is_refused_by_name(void)
     ASSERT_RUN("check copy", 2, "copy/history.sqlite: file is not a database");
 }
 
+/* A reader can open neither a file without its tables, nor one with a rollback journal. */
+static void test_a_kill_at_any_moment_leaves_a_history_that_opens(void)
+{
+    struct error error;
+    struct inotify_event events[256];
+    g_autoptr(cJSON) plan = cJSON_CreateObject();
+    int watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    CU_ASSERT(inotify_add_watch(watch, ".", IN_CREATE) >= 0);
+    REQUIRE(history_create("watched", plan, &error), &error);
+    REQUIRE(history_seal("watched", &(struct error){ERROR_NONE}, &error), &error);
+    ssize_t size = read(watch, events, sizeof events);
+    close(watch);
+    CU_ASSERT_FATAL(size > 0);
+    for (const char *const *name = NAMES("watched", "watched-journal"); *name; name++)
+        CU_ASSERT_PTR_NULL(memmem(events, size, *name, strlen(*name) + 1));
+}
+
 TESTING_MAIN(TEST(test_every_stored_case_is_judged_as_it_was),
              TEST(test_stored_runs_are_checked_and_reported),
              TEST(test_runs_of_format_2_are_reported_with_their_gap),
              TEST(test_the_verdict_comes_from_the_rows),
+             TEST(test_a_kill_at_any_moment_leaves_a_history_that_opens),
              TEST(test_a_newer_or_damaged_history_is_refused_by_name))
