@@ -104,6 +104,7 @@ struct record {
 
 /* A file that is no history, is damaged or has a newer format is an input error. */
 struct record *record_open(const char *path, struct error *error);
+struct record *record_open_case(const char *folder, struct error *error);
 void record_close(struct record *record); /* accepts NULL */
 
 typedef struct record record_t;

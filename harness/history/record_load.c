@@ -201,6 +201,12 @@ static bool load(struct record *record, const char *path, struct error *error)
     return sql_check(record->sql, error) && (ok || error_prefix(error, "%s", path));
 }
 
+struct record *record_open_case(const char *folder, struct error *error)
+{
+    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
+    return record_open(path, error);
+}
+
 struct record *record_open(const char *path, struct error *error)
 {
     g_autoptr(record_t) record = g_new(struct record, 1);

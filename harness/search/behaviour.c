@@ -18,8 +18,7 @@ static const char query[] =
 bool behaviour_learn(struct behaviour *behaviour, const char *folder, int64_t op)
 {
     struct error ignored; /* the case's result tells */
-    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
-    g_autoptr(record_t) record = record_open(path, &ignored);
+    g_autoptr(record_t) record = record_open_case(folder, &ignored);
     const struct operation *subject = record ? record_operation(record, op) : NULL;
     if (!subject || !json_is(record->facts, "ending", "complete"))
         return false;

@@ -8,8 +8,7 @@
 static struct record *open_record(const struct target *target)
 {
     struct error ignored; /* it has just been judged, and a guess may fail */
-    g_autofree char *path = g_build_filename(target->folder, "history.sqlite", NULL);
-    return record_open(path, &ignored);
+    return record_open_case(target->folder, &ignored);
 }
 
 /* False if no hit of it lies in an operation of its sender. */

@@ -56,7 +56,7 @@ const char *meeting_sort(const struct request_profile *rival, enum scrutiny scru
 {
     enum op_kind kind = rival->kind;
     /* Nothing is known of the user's code, and each clean-up takes other files. */
-    if (rival->call || (op_maintains(kind) && meeting_removes_files(rival)))
+    if (rival->call || op_cleans_up(kind))
         return request_profile_name(rival);
     if (op_only_reads(kind))
         return NULL;

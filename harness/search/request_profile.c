@@ -113,8 +113,7 @@ static bool has_tagged_commit(const struct record *record, const char *actor)
 bool request_profile_learn(struct request_profile *profile, const char *folder, int64_t op)
 {
     struct error ignored; /* the case's result tells */
-    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
-    g_autoptr(record_t) record = record_open(path, &ignored);
+    g_autoptr(record_t) record = record_open_case(folder, &ignored);
     const struct operation *planned = record && op ? record_operation(record, op) : NULL;
     const struct operation *subject = planned ? find_teacher(record, planned) : NULL;
     if (planned && planned->outcome != OUTCOME_OK) {

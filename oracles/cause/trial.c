@@ -50,8 +50,7 @@ static bool are_of_one_case(const struct record *a, const struct record *b)
 bool trial_read(struct trial *trial, const char *folder, const struct record *record)
 {
     struct error ignored;
-    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
-    g_autoptr(record_t) replayed = record_open(path, &ignored);
+    g_autoptr(record_t) replayed = record_open_case(folder, &ignored);
     g_autoptr(judgement_t) judgement =
         replayed && are_of_one_case(record, replayed) ? judge(replayed, &ignored) : NULL;
     if (!judgement)

@@ -31,8 +31,7 @@ static bool learn(struct prover *prover, const struct result *result)
 static void keep_turns(struct plan *plan, const char *folder)
 {
     struct error ignored;
-    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
-    g_autoptr(record_t) record = record_open(path, &ignored);
+    g_autoptr(record_t) record = record_open_case(folder, &ignored);
     g_autoptr(cJSON) turns = record ? cJSON_Parse(json_text(record->facts, "turns")) : NULL;
     json_set_copy(json_get(plan->json, "scenario"), "turns", turns);
 }

@@ -127,9 +127,8 @@ static void learn_oldest(struct guide *guide)
         campaign_await(campaign, pending->index);
         const struct result *result = campaign_result(campaign, pending->index);
         g_autofree char *folder = campaign_folder(campaign, pending->index);
-        g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
-        g_autoptr(record_t) record =
-            result && result->is_exact && result->is_complete ? record_open(path, &ignored) : NULL;
+        bool teaches = result && result->is_exact && result->is_complete;
+        g_autoptr(record_t) record = teaches ? record_open_case(folder, &ignored) : NULL;
         if (record)
             learn(guide, &pending->steering, record, result->conclusion.anomalies);
     }
