@@ -1,6 +1,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "cli/command.h"
+#include "oracles/cause/reaction.h"
 #include "release/gather.h"
 #include "reports/result/accepted.h"
 #include "reports/text/text.h"
@@ -52,6 +53,17 @@ static void tell(GString *lines, bool is_new, const char *what, const char *name
                            name);
 }
 
+/* Another seed would show them. */
+static void add_entailed_kinds(GPtrArray *kinds, const GPtrArray *accepted,
+                               struct anomaly_names shown)
+{
+    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++) {
+        struct anomaly_names other = {anomaly_name(kind), NULL, shown.cause, shown.lineage};
+        if (reaction_entails(shown.cause, kind) && !accepted_anomaly(accepted, other))
+            names_add(kinds, other.kind);
+    }
+}
+
 /* New kinds under a listed name get an entry of their own, since they have their own reason. False
  * if there are none. */
 static bool add_entry(GPtrArray *accepted, const struct stored_result *found,
@@ -59,9 +71,12 @@ static bool add_entry(GPtrArray *accepted, const struct stored_result *found,
 {
     g_autoptr(GPtrArray) kinds = names_new();
     ARRAY_EACH (struct anomaly_names, anomaly, found->anomalies) {
-        if (g_strcmp0(type == ACCEPTANCE_CAUSE ? anomaly->cause : anomaly->finding, name) == 0 &&
-            !accepted_anomaly(accepted, *anomaly))
-            names_add(kinds, anomaly->kind);
+        if (g_strcmp0(type == ACCEPTANCE_CAUSE ? anomaly->cause : anomaly->finding, name) != 0 ||
+            accepted_anomaly(accepted, *anomaly))
+            continue;
+        names_add(kinds, anomaly->kind);
+        if (type == ACCEPTANCE_CAUSE)
+            add_entailed_kinds(kinds, accepted, *anomaly);
     }
     if (kinds->len == 0)
         return false;

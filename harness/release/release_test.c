@@ -99,6 +99,16 @@ static void test_an_entry_for_a_cause_covers_only_its_kinds(void)
     ASSERT_RUN("check caused --accept bare.json", 2, "a cause needs the \"kinds\"");
 }
 
+static void test_a_reaction_is_accepted_with_the_kinds_that_it_entails(void)
+{
+    ASSERT_RUN("accept \"$SOURCE/fixtures/histories/1/delta-resent-commit\" --reason x"
+               " --accept resent.json",
+               0, "committed-again");
+    ASSERT_SHELL("jq -e '[.accepted[].kinds] =="
+                 " [[\"duplicate-commit\", \"duplicate-row\", \"resurrected-row\"]]' resent.json",
+                 0);
+}
+
 static void test_an_entry_expires_and_is_no_pattern(void)
 {
     folders_make_case("dated", FOLDERS_DOUBLED, "{}");
@@ -296,6 +306,7 @@ TESTING_MAIN(TEST(test_the_worst_run_decides_and_a_stored_verdict_does_not),
              TEST(test_cases_that_use_other_programs_of_a_stack_are_of_one_build),
              TEST(test_an_entry_holds_for_a_stack_that_extends_its_own),
              TEST(test_an_entry_for_a_cause_covers_only_its_kinds),
+             TEST(test_a_reaction_is_accepted_with_the_kinds_that_it_entails),
              TEST(test_a_report_that_names_no_causes_is_compared_and_accepted_by_its_findings),
              TEST(test_an_entry_expires_and_is_no_pattern),
              TEST(test_an_accepted_finding_stays_in_the_report_and_another_fails_it),

@@ -32,17 +32,31 @@ static bool reported_failure(const struct record *record, const struct operation
     return anomaly->op == op && anomaly->kind == FAILED_WRITE_APPLIED;
 }
 
+#define KIND(kind) (1u << (kind))
+
 /* The worst comes first. */
 static const struct {
     const char *name;
     bool (*is_shown_by)(const struct record *record, const struct operation *op,
                         const struct anomaly *anomaly);
+    unsigned entails;
 } reactions[] = {
-    {"deleted-live-file", deleted_live_file},
-    {"moved-head-back", moved_head_back},
-    {"committed-again", committed_again},
-    {"reported-failure", reported_failure},
+    {"deleted-live-file", deleted_live_file, KIND(DANGLING_FILE) | KIND(NOT_RECOVERED)},
+    {"moved-head-back", moved_head_back, KIND(LOST_WRITE) | KIND(FORKED_HISTORY)},
+    {"committed-again", committed_again,
+     KIND(DUPLICATE_COMMIT) | KIND(DUPLICATE_ROW) | KIND(RESURRECTED_ROW)},
+    {"reported-failure", reported_failure, KIND(FAILED_WRITE_APPLIED)},
 };
+
+bool reaction_entails(const char *cause, enum anomaly_kind kind)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(reactions); i++) {
+        g_autofree char *ending = g_strconcat("/", reactions[i].name, NULL);
+        if (g_str_has_suffix(cause, ending))
+            return reactions[i].entails & KIND(kind);
+    }
+    return false;
+}
 
 bool reaction_is_anonymous(const struct anomaly *anomaly)
 {

@@ -9,3 +9,7 @@ const char *reaction_of(const struct record *record, const GPtrArray *listed,
 
 /* Whether it may show the reaction of an operation that no anomaly blames. */
 bool reaction_is_anonymous(const struct anomaly *anomaly);
+
+/* Whether the reaction that ends the name of `cause` can do that harm all by itself. Which of these
+ * kinds a case shows depends only on the operations around it. */
+bool reaction_entails(const char *cause, enum anomaly_kind kind);

@@ -46,13 +46,15 @@ static void add_as(struct lineup *lineup, const struct recorded_fault *fault,
         g_array_append_val(lineup->suspects, suspect);
 }
 
+/* Without a `reaction`, the symptom ends the cause. */
 static void add(struct lineup *lineup, const struct recorded_fault *fault, enum suspicion suspicion,
-                const char *harm)
+                const char *reaction)
 {
+    const char *harm = reaction ? reaction : lineup->symptom;
     const char *step = json_text(fault->planned, "step");
     g_autofree char *effect = planned_fault_effect(lineup->record->plan, fault->planned);
     add_as(lineup, fault, suspicion, name_cause(lineup->record, step ? step : "any", effect, harm),
-           harm != lineup->symptom);
+           reaction != NULL);
 }
 
 /* The faults that hit the operation, and then those at work during it. The caller frees the list.
@@ -146,7 +148,7 @@ static void add_faults_at(struct lineup *lineup, const struct operation *op,
 {
     g_autoptr(GPtrArray) faults = op ? list_faults_at(lineup->record, op) : NULL;
     POINTERS_EACH (struct recorded_fault, fault, faults)
-        add(lineup, fault, suspicion, lineup->symptom);
+        add(lineup, fault, suspicion, NULL);
 }
 
 /* A fault seldom explains why the rows with a peculiar value went wrong, and no others. That takes
@@ -173,7 +175,7 @@ static void add_all_faults(struct lineup *lineup)
         return;
     ARRAY_EACH (struct recorded_fault, fault, lineup->record->faults)
         add(lineup, fault, anomaly->kind == NOT_RECOVERED ? SUSPICION_LIKELY : SUSPICION_REMOTE,
-            lineup->symptom);
+            NULL);
 }
 
 /* Each sink is code of its own, so its name stays in the cause. */
@@ -185,7 +187,7 @@ static void add_stream_suspect(struct lineup *lineup, const char *subject)
     const char *reaction = reaction_of(lineup->record, lineup->listed, op);
     g_autofree char *harm = reaction ? g_strjoin("/", subject, reaction, NULL) : NULL;
     if (fault)
-        add(lineup, fault, SUSPICION_LIKELY, harm ? harm : lineup->symptom);
+        add(lineup, fault, SUSPICION_LIKELY, harm);
 }
 
 GArray *suspects_list(const struct record *record, const GPtrArray *listed,
