@@ -219,6 +219,46 @@ static void count_reads(struct worlds *worlds)
 }
 
 /* Where the search had to stop, the charges that all worlds had before that still stand. */
+static const struct world *replay(struct worlds *worlds)
+{
+    g_autoptr(GPtrArray) list = g_ptr_array_new();
+    g_ptr_array_add(list, world_new(worlds, NULL, -1));
+    const struct world *best = NULL;
+    for (int position = 0; position < (int)worlds->inquiry->versions->len && !worlds->is_undecided;
+         position++) {
+        best = list->pdata[0];
+        list = advance(worlds, list, position);
+    }
+    const struct world *whole = worlds->is_undecided ? NULL : conclude(worlds, list);
+    return worlds->is_undecided ? best : whole;
+}
+
+/* What a failed or repeated write did may first show some versions later, and by then its world has
+ * been dropped as too dear. So each suspect gets a pass of its own, and pays only at the end. A
+ * pass that has to stop changes nothing. */
+static const struct world *replay_with_suspects(struct worlds *worlds, const struct world *best)
+{
+    struct inquiry *inquiry = worlds->inquiry;
+    size_t size = worlds->record->reads->len * sizeof *inquiry->sights;
+    ARRAY_EACH (struct operation, op, worlds->record->operations) {
+        if (worlds->is_undecided || best->cost <= COST_OF_CAUSE ||
+            !succession_can_suspect(worlds, op))
+            continue;
+        g_autofree struct span *sights = g_memdup2(inquiry->sights, size);
+        g_ptr_array_add(worlds->presumed, op);
+        const struct world *other = replay(worlds);
+        if (!worlds->is_undecided && other->cost + COST_OF_CAUSE < best->cost) {
+            best = other;
+            continue;
+        }
+        g_ptr_array_remove(worlds->presumed, op);
+        if (sights)
+            memcpy(inquiry->sights, sights, size);
+    }
+    worlds->is_undecided = false;
+    return best;
+}
+
 void statements_check(struct inquiry *inquiry)
 {
     struct worlds worlds;
@@ -228,16 +268,9 @@ void statements_check(struct inquiry *inquiry)
     worlds_open(&worlds, inquiry);
     POINTERS_EACH (struct read, read, inquiry->record->reads)
         inquiry->sights[read_at] = (struct span){-1, -1, FIT_UNKNOWN};
-    g_autoptr(GPtrArray) list = g_ptr_array_new();
-    g_ptr_array_add(list, world_new(&worlds, NULL, -1));
-    const struct world *best = NULL;
-    for (int position = 0; position < (int)inquiry->versions->len && !worlds.is_undecided;
-         position++) {
-        best = list->pdata[0];
-        list = advance(&worlds, list, position);
-    }
-    const struct world *whole = worlds.is_undecided ? NULL : conclude(&worlds, list);
-    best = worlds.is_undecided ? best : whole;
+    const struct world *best = replay(&worlds);
+    if (best && !worlds.is_undecided)
+        best = replay_with_suspects(&worlds, best);
     if (best && reference_check(worlds.evaluator.reference, &failure)) {
         report(inquiry, best->charges);
         note_authors(inquiry, best);

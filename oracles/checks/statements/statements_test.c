@@ -198,6 +198,14 @@ static void test_untagged_commits_are_told_by_their_rows(void)
     ASSERT_STATEMENTS(V, "[" SILENT("") "{'kind': 'read', 'untagged': true, 'gives': []}," SCAN(ROW(1, 9)) "]", "stale-read");
 }
 
+static void test_a_failed_write_is_blamed_though_it_shows_only_later(void)
+{
+#define LATER "{'kind': 'append', 'values': [" ROW(2, 9) "]},"
+    ASSERT_STATEMENTS(V, "[" SILENT(", 'ends': 'fail', 'commits': 1") LATER SCAN(ROW(1, 9) "," ROW(2, 9)) "]", "failed-write-applied");
+    ASSERT_STATEMENTS(V, "[" SILENT(", 'commits': 2") LATER SCAN(ROW(1, 9) "," ROW(1, 9) "," ROW(2, 9)) "]", "duplicate-commit");
+    ASSERT_STATEMENTS(V, "[" SILENT(", 'ends': 'fail', 'commits': 1") LATER SCAN(ROW(2, 9) "," ROW(3, 9)) "]", "phantom-row");
+}
+
 static void test_the_head_goes_back_only_by_a_rollback(void)
 {
 #define TWO_APPENDS "[" APPEND(ROW(1, 9)) APPEND(ROW(2, 9))
@@ -390,6 +398,7 @@ static void test_a_null_is_the_trait_only_if_every_wrong_row_has_one(void)
 }
 
 TESTING_MAIN(
+    TEST(test_a_failed_write_is_blamed_though_it_shows_only_later),
     TEST(test_a_null_is_the_trait_only_if_every_wrong_row_has_one),
     TEST(test_an_unread_commit_is_named_as_another_suspect),
     TEST(test_a_row_outside_a_merges_condition_matches_nothing),

@@ -235,6 +235,15 @@ static bool can_be_author(const struct worlds *worlds, const struct operation *o
                MIN(knowledge_of(inquiry, position).since_us, time_of(worlds, position).by_us);
 }
 
+bool succession_can_suspect(const struct worlds *worlds, const struct operation *op)
+{
+    ARRAY_EACH (struct version, version, worlds->inquiry->versions) {
+        if (!version->op && can_be_author(worlds, op, (int)version_at))
+            return true;
+    }
+    return false;
+}
+
 static const struct world *find_commit_of(const struct world *world, const struct operation *op)
 {
     while (world && world->author != op)
@@ -247,17 +256,19 @@ static void add_guesses(struct worlds *worlds, const struct world *blank, bool s
 {
     ARRAY_EACH (struct operation, op, worlds->record->operations) {
         const struct world *earlier = find_commit_of(blank, op);
+        bool is_presumed = g_ptr_array_find(worlds->presumed, op, NULL);
+        int cost = is_presumed ? 0 : COST_OF_CAUSE;
         if (!can_be_author(worlds, op, blank->position) ||
             (world_has_settled(blank, op) && !earlier) ||
-            (!suspects && (earlier || op->outcome == OUTCOME_FAIL)))
+            (!suspects && !is_presumed && (earlier || op->outcome == OUTCOME_FAIL)))
             continue;
         struct world *suspect = world_copy(worlds, blank);
         if (earlier)
-            world_charge(worlds, suspect, COST_OF_CAUSE, (struct anomaly){DUPLICATE_COMMIT, op},
+            world_charge(worlds, suspect, cost, (struct anomaly){DUPLICATE_COMMIT, op},
                          "%s was committed twice, as %s and %s", LABEL(op),
                          world_name(worlds, earlier), world_name(worlds, blank));
         else if (op->outcome == OUTCOME_FAIL)
-            world_charge(worlds, suspect, COST_OF_CAUSE, (struct anomaly){FAILED_WRITE_APPLIED, op},
+            world_charge(worlds, suspect, cost, (struct anomaly){FAILED_WRITE_APPLIED, op},
                          "%s fits only %s, which was reported as failed", world_name(worlds, blank),
                          LABEL(op));
         add_commits_of(worlds, suspect, op, true, next);

@@ -9,6 +9,9 @@
 void succession_commit(struct worlds *worlds, const struct world *world, int position,
                        bool suspects, GPtrArray *next);
 
+/* Whether the log has a commit with no author that `op` can have made. */
+bool succession_can_suspect(const struct worlds *worlds, const struct operation *op);
+
 /* Adds to `list` the worlds in which further commits, which the log lacks, come before that one. */
 void succession_fill_gap(struct worlds *worlds, int position, GPtrArray *list);
 

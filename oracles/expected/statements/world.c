@@ -11,7 +11,7 @@ void worlds_open(struct worlds *worlds, struct inquiry *inquiry)
     *worlds = (struct worlds){inquiry, record,
                               .transitions =
                                   g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
-                              .texts = g_string_chunk_new(4096)};
+                              .texts = g_string_chunk_new(4096), .presumed = g_ptr_array_new()};
     evaluator_open(&worlds->evaluator, record->statements->table, record_legal_answers(record));
     worlds->evaluator.refs_age = ages_table_forgets(record);
 }
@@ -21,6 +21,7 @@ void worlds_close(struct worlds *worlds)
     evaluator_close(&worlds->evaluator);
     g_ptr_array_unref(worlds->transitions);
     g_string_chunk_free(worlds->texts);
+    g_ptr_array_unref(worlds->presumed);
 }
 
 struct world *world_copy(struct worlds *worlds, const struct world *world)

@@ -48,6 +48,7 @@ struct worlds {
     struct evaluator evaluator;
     GPtrArray *transitions; /* lists, which hold the worlds' edits */
     GStringChunk *texts;
+    GPtrArray *presumed; /* operations that are suspects at every commit, and at no cost */
     int64_t attempts;  /* how many statements have been evaluated */
     bool is_undecided; /* some statement has no known effect, or too many */
 };
