@@ -102,6 +102,13 @@ struct record {
     GStringChunk *strings;
 };
 
+/* Whether `rival` is a write that was acknowledged while `op` ran. */
+static inline bool record_overtakes(const struct operation *rival, const struct operation *op)
+{
+    return rival->outcome == OUTCOME_OK && !op_only_reads(rival->kind) &&
+           rival->end_us > op->begin_us && rival->end_us < op->end_us;
+}
+
 /* A file that is no history, is damaged or has a newer format is an input error. */
 struct record *record_open(const char *path, struct error *error);
 struct record *record_open_case(const char *folder, struct error *error);

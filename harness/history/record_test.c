@@ -74,7 +74,8 @@ static void test_runs_of_format_2_are_reported_with_their_gap(void)
 {
     program_unpack_stored_runs();
     ASSERT_RUN("report stored/2/*/ --accept stored/2/accepted.json"
-               " --accept stored/2/accepted-causes.json --out second",
+               " --accept stored/2/accepted-causes.json --accept stored/2/accepted-reaction.json"
+               " --out second",
                0, "delta-rs/upkeep/publish");
 }
 

@@ -105,7 +105,8 @@ static void test_a_reaction_is_accepted_with_the_kinds_that_it_entails(void)
                " --accept resent.json",
                0, "committed-again");
     ASSERT_SHELL("jq -e '[.accepted[].kinds] =="
-                 " [[\"duplicate-commit\", \"duplicate-row\", \"resurrected-row\"]]' resent.json",
+                 " [[\"duplicate-commit\", \"duplicate-row\", \"resurrected-row\"],"
+                 " [\"failed-write-applied\"]]' resent.json",
                  0);
 }
 

@@ -42,7 +42,9 @@ static const struct {
     unsigned entails;
 } reactions[] = {
     {"deleted-live-file", deleted_live_file, KIND(DANGLING_FILE) | KIND(NOT_RECOVERED)},
-    {"moved-head-back", moved_head_back, KIND(LOST_WRITE) | KIND(FORKED_HISTORY)},
+    {"moved-head-back", moved_head_back,
+     KIND(LOST_WRITE) | KIND(FORKED_HISTORY) | KIND(RESURRECTED_ROW) |
+         KIND(MAINTENANCE_CHANGED_DATA)},
     {"committed-again", committed_again,
      KIND(DUPLICATE_COMMIT) | KIND(DUPLICATE_ROW) | KIND(RESURRECTED_ROW)},
     {"reported-failure", reported_failure, KIND(FAILED_WRITE_APPLIED)},

@@ -54,15 +54,33 @@ static const struct operation *find_culprit(const struct inquiry *inquiry,
     return NULL;
 }
 
+/* The write that `culprit` undid, or NULL. */
+static const struct operation *find_undone(const struct inquiry *inquiry,
+                                           const struct operation *culprit)
+{
+    ARRAY_EACH (struct operation, op, culprit ? inquiry->record->operations : NULL) {
+        if (find_culprit(inquiry, op) == culprit)
+            return op;
+    }
+    return NULL;
+}
+
+/* A statement case has blamed the culprit already, for whatever the return did to the rows. */
+static bool may_name_culprit(const struct inquiry *inquiry, const struct anomaly *anomaly)
+{
+    return inquiry->record->statements &&
+           (anomaly->kind == LOST_WRITE || anomaly->kind == RESURRECTED_ROW ||
+            anomaly->kind == MAINTENANCE_CHANGED_DATA);
+}
+
 /* The write that was lost, or the one that made the version which a read saw and the log lacks. */
 static const struct operation *find_victim(const struct inquiry *inquiry,
                                            const struct anomaly *anomaly)
 {
-    if (anomaly->kind == LOST_WRITE) /* a statement case may have blamed the culprit already */
-        return inquiry->record->statements && anomaly->op && anomaly->other &&
-                       find_culprit(inquiry, anomaly->other) == anomaly->op
-                   ? anomaly->other
-                   : anomaly->op;
+    const struct operation *undone =
+        may_name_culprit(inquiry, anomaly) ? find_undone(inquiry, anomaly->op) : NULL;
+    if (undone || anomaly->kind == LOST_WRITE)
+        return undone ? undone : anomaly->op;
     if (anomaly->kind != FORKED_HISTORY || !anomaly->read || !anomaly->read->version)
         return NULL;
     ARRAY_EACH (struct operation, op, inquiry->record->operations) {

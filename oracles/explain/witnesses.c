@@ -15,7 +15,7 @@
 #define REQUESTS_PER_OPERATION "8"
 #define DELETES_PER_OPERATION "3"
 
-enum { ERROR_CHARACTERS = 160, STATEMENT_CHARACTERS = 600, SEEN_ROWS = 4 };
+enum { ERROR_CHARACTERS = 160, STATEMENT_CHARACTERS = 600, SEEN_ROWS = 4, OVERTAKERS = 2 };
 
 /* The operation's commit attempts, and any other request of it that a fault hit. */
 static void tell_requests(struct teller *teller, const struct operation *op)
@@ -122,6 +122,16 @@ static void tell_operation(struct teller *teller, const struct anomaly *anomaly,
     tell_ending(teller, op);
 }
 
+/* The rival that set a statement up need not have touched the wrong row. */
+static void tell_overtakers(struct teller *teller, const struct anomaly *anomaly)
+{
+    int told = 0;
+    ARRAY_EACH (struct operation, op, teller->inquiry->record->operations) {
+        if (op != anomaly->other && record_overtakes(op, anomaly->op) && told++ < OVERTAKERS)
+            tell_operation(teller, anomaly, op);
+    }
+}
+
 static char *line_of(sqlite3_stmt *query)
 {
     const char *payload = sql_text(query, 3);
@@ -186,6 +196,8 @@ static struct witness *make_witness(const struct inquiry *inquiry, const struct 
         tell_operation(&teller, anomaly, anomaly->other);
     if (anomaly->op && anomaly->other && !inquiry->stream_history)
         tell_held_commit(&teller, anomaly->op, anomaly->other);
+    if (anomaly->op && !op_only_reads(anomaly->op->kind) && inquiry->record->statements)
+        tell_overtakers(&teller, anomaly);
     if (reader && reader != anomaly->op && reader != anomaly->other)
         tell_operation(&teller, anomaly, reader);
     if (anomaly->row)

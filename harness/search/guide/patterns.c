@@ -68,8 +68,7 @@ static void add_overtakers(GArray *patterns, const struct record *record, struct
 {
     const struct operation *op = where.op;
     ARRAY_EACH (struct operation, other, where.fault ? NULL : record->operations) {
-        if (other->outcome == OUTCOME_OK && !op_only_reads(other->kind) &&
-            other->end_us > op->begin_us && other->end_us < op->end_us)
+        if (record_overtakes(other, op))
             add(patterns, where,
                 g_strjoin(" ", op_name(op->kind), outcome_names[op->outcome], "behind",
                           op_name(other->kind), NULL));

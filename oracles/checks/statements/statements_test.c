@@ -214,6 +214,14 @@ static void test_the_head_goes_back_only_by_a_rollback(void)
     ASSERT_STATEMENTS(V, TWO_APPENDS "{'kind': 'rollback', 'to': 1, 'shows': 1}, {'kind': 'expire', 'shows': 0}]", "maintenance-changed-data");
 }
 
+static void test_a_story_has_the_rival_that_touched_no_wrong_row(void)
+{
+    g_autoptr(cJSON) result = statement_notation_judge(V, TWO_APPENDS
+        "{'kind': 'rollback', 'to': 1, 'shows': 1}, {'kind': 'expire', 'handle': 2, 'shows': 0}]");
+    g_autofree char *text = cJSON_PrintUnformatted(json_get(result, "anomalies"));
+    ASSERT_CONTAINS(text, "rollback 3 ends ok");
+}
+
 static void test_a_gap_in_the_log_excuses_no_row(void)
 {
 #define GAP "[{'kind': 'append', 'unlogged': true, 'values': [" ROW(1, 9) "]}," APPEND(ROW(2, 9))
@@ -398,6 +406,7 @@ static void test_a_null_is_the_trait_only_if_every_wrong_row_has_one(void)
 }
 
 TESTING_MAIN(
+    TEST(test_a_story_has_the_rival_that_touched_no_wrong_row),
     TEST(test_a_failed_write_is_blamed_though_it_shows_only_later),
     TEST(test_a_null_is_the_trait_only_if_every_wrong_row_has_one),
     TEST(test_an_unread_commit_is_named_as_another_suspect),

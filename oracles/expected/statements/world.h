@@ -49,8 +49,8 @@ struct worlds {
     GPtrArray *transitions; /* lists, which hold the worlds' edits */
     GStringChunk *texts;
     GPtrArray *presumed; /* operations that are suspects at every commit, and at no cost */
-    int64_t attempts;  /* how many statements have been evaluated */
-    bool is_undecided; /* some statement has no known effect, or too many */
+    int64_t attempts;    /* how many statements have been evaluated */
+    bool is_undecided;   /* some statement has no known effect, or too many */
 };
 
 void worlds_open(struct worlds *worlds, struct inquiry *inquiry);
