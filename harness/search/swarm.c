@@ -6,7 +6,7 @@
 #include "search/draw.h"
 #include "search/swarm_faults.h"
 
-enum { FAULT_LIMIT = 3, OPERATIONS_PER_FAULT = 12, BATCHES_PER_FAULT = 80, CANDIDATES = 8 };
+enum { OPERATIONS_PER_FAULT = 12, BATCHES_PER_FAULT = 80, CANDIDATES = 8 };
 
 /* With less, a short outage uses up all the operations of a case. */
 enum { FREE_BACKOFF_MS = 200 };
@@ -151,7 +151,7 @@ cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed)
 {
     struct draw draw = choose_workload(swarm, seed);
     bool is_stream = draw.scenario.has_stream;
-    int count = draw_between(&draw, 0, 9) ? draw_between(&draw, 1, FAULT_LIMIT) : 0;
+    int count = draw_between(&draw, 0, 9) ? draw_between(&draw, 1, SWARM_FAULT_LIMIT) : 0;
     draw.scenario.workload.operations =
         (int64_t)MAX(count, 1) * (is_stream ? BATCHES_PER_FAULT : OPERATIONS_PER_FAULT) +
         draw_between(&draw, 0, OPERATIONS_PER_FAULT);

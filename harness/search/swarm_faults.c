@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { CANDIDATES = 16, REPEATS_TO_HALVE = 2, MOST_REPEATS = 100 };
+enum { CANDIDATES = 32, REPEATS_TO_HALVE = 2, MOST_REPEATS = 100 };
 
 static GArray *features_of_fault(const struct draw *draw, const cJSON *fault)
 {
@@ -18,8 +18,9 @@ static GArray *features_of_fault(const struct draw *draw, const cJSON *fault)
     g_autofree char *topic =
         g_strjoin(" ", planned_fault_label(fault), json_text(fault, "step"), NULL);
     names_add(facts, json_text(fault, "target"));
-    names_add(facts, json_get(fault, "rival") ? "with a rival" : "alone");
-    features_cross(features, topic, facts, 1);
+    /* With a rival there are more orders to try, and the client's own steps are among them. */
+    names_add(facts, json_get(fault, "rival") ? "with a rival" : NULL);
+    features_cross(features, topic, facts, 2);
     return features;
 }
 
@@ -37,7 +38,7 @@ static bool is_spent(struct draw *draw, const cJSON *fault)
 }
 
 /* Novelty alone would spread the faults evenly over the steps, so the first draw fixes the step. */
-static cJSON *choose_request_fault(struct draw *draw)
+static struct choice offer_request_faults(struct draw *draw)
 {
     const char *step = NULL;
     struct choice choice = choice_open(draw->swarm->steering, CANDIDATES);
@@ -49,7 +50,7 @@ static cJSON *choose_request_fault(struct draw *draw)
             choice_offer(&choice, g_steal_pointer(&fault), features);
         }
     }
-    return choice_close(&choice, 0);
+    return choice;
 }
 
 static cJSON *choose_timed_fault(struct draw *draw)
@@ -68,8 +69,20 @@ cJSON *swarm_draw_fault(struct draw *draw)
 {
     bool aims =
         !draw->swarm->is_blind && draw_between(draw, 1, 10) <= (draw->scenario.is_lockstep ? 9 : 5);
-    cJSON *fault = aims ? choose_request_fault(draw) : NULL;
+    struct choice choice = aims ? offer_request_faults(draw) : (struct choice){0};
+    cJSON *fault = choice_close(&choice, 0);
     return fault ? fault : choose_timed_fault(draw);
+}
+
+cJSON *swarm_draw_untried_fault(struct draw *draw)
+{
+    if (!draw->swarm->steering || !draw->scenario.is_lockstep)
+        return NULL;
+    struct choice choice = offer_request_faults(draw);
+    if (choice_has_untried(&choice))
+        return choice_close(&choice, 0);
+    cJSON_Delete(choice_leave(&choice));
+    return NULL;
 }
 
 /* The corpus may be older than the stack. */

@@ -5,8 +5,13 @@
 
 #include "search/fault_draws.h"
 
+enum { SWARM_FAULT_LIMIT = 3 }; /* in one case, beside one of the corpus */
+
 /* Of any family that suits the case. */
 cJSON *swarm_draw_fault(struct draw *draw);
 
 /* A request fault of the corpus, aimed anew. NULL if it has none for this case. */
 cJSON *swarm_draw_kept_fault(struct draw *draw);
+
+/* A request fault that a guided hunt has not tried yet, or NULL. */
+cJSON *swarm_draw_untried_fault(struct draw *draw);

@@ -24,6 +24,12 @@ void choice_offer(struct choice *choice, cJSON *candidate, GArray *features)
     choice->novelty = novelty;
 }
 
+bool choice_has_untried(const struct choice *choice)
+{
+    return choice->features &&
+           novelty_has_untried(choice->steering->corpus->novelty, choice->features);
+}
+
 cJSON *choice_close(struct choice *choice, int64_t statement)
 {
     g_autoptr(GArray) features = choice->features;

@@ -4,6 +4,8 @@
 #include "base/json.h"
 #include "search/guide/corpus.h"
 
+enum { STEERING_TABLE = -1 }; /* stands for the id of the statement that made the table */
+
 /* What steers the draws of one case of a guided hunt. */
 struct steering {
     struct corpus *corpus;
@@ -27,6 +29,9 @@ bool choice_wants_more(struct choice *choice);
 
 /* Takes `candidate` and its `features`, which may be NULL, and are in an unguided draw. */
 void choice_offer(struct choice *choice, cJSON *candidate, GArray *features);
+
+/* Whether the best so far has a feature that no case has had. */
+bool choice_has_untried(const struct choice *choice);
 
 /* The best, for the caller to free, or NULL if none was offered. Its features count as tried. They
  * are kept under `statement`, unless that id is 0. */

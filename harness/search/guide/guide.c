@@ -107,8 +107,9 @@ static void learn(struct guide *guide, const struct steering *steering, const st
     if (!learn_causes(guide, steering, anomalies))
         return;
     ARRAY_EACH (struct recorded_fault, fault, record->faults) {
-        if (count_energy(news, fault) > 0)
-            keep_fault(guide, fault, count_energy(news, fault));
+        int64_t energy = count_energy(news, fault);
+        if (energy > 0)
+            keep_fault(guide, fault, energy);
     }
     int64_t last = 0;
     ARRAY_EACH (struct pattern, pattern, news)
@@ -116,6 +117,20 @@ static void learn(struct guide *guide, const struct steering *steering, const st
     if (last > 0 && steering->opening && anomalies->len == 0)
         corpus_keep(guide->corpus.openings, opening_cut(steering->opening, last),
                     count_energy(news, NULL));
+}
+
+/* `record` is NULL if the stack could not even make the table. */
+static void learn_table(struct guide *guide, const struct steering *steering,
+                        const struct record *record)
+{
+    const GArray *features =
+        g_hash_table_lookup(steering->statements, GINT_TO_POINTER(STEERING_TABLE));
+    bool has_worked = false;
+    ARRAY_EACH (struct operation, op, record ? record->operations : NULL)
+        has_worked |=
+            op->phase == PHASE_LOAD && op_changes_rows(op->kind) && op->outcome == OUTCOME_OK;
+    if (features)
+        novelty_note_answer(guide->corpus.novelty, features, has_worked);
 }
 
 static void learn_oldest(struct guide *guide)
@@ -131,6 +146,8 @@ static void learn_oldest(struct guide *guide)
         g_autoptr(record_t) record = teaches ? record_open_case(folder, &ignored) : NULL;
         if (record)
             learn(guide, &pending->steering, record, result->conclusion.anomalies);
+        if (record || result_is(result, VERDICT_UNSUPPORTED))
+            learn_table(guide, &pending->steering, record);
     }
     free_pending(pending);
 }

@@ -9,6 +9,8 @@
 #include "search/statements/hunted.h"
 #include "search/statements/opening.h"
 
+#include <string.h>
+
 struct hunt {
     struct plan *host;
     GArray *positions;
@@ -185,6 +187,51 @@ static void test_a_fault_that_keeps_showing_a_known_cause_gets_rare(void)
     hunt_close(&hunt);
 }
 
+static GArray *features_of(const char *const *names)
+{
+    g_autoptr(GPtrArray) facts = names_new();
+    GArray *features = features_new();
+    for (; *names; names++)
+        names_add(facts, *names);
+    features_cross(features, "table", facts, 2);
+    return features;
+}
+
+static void test_a_refusal_is_blamed_on_what_has_never_worked(void)
+{
+    g_autofree struct novelty *novelty = g_new0(struct novelty, 1);
+    g_autoptr(GArray) refused = features_of(NAMES("mapped", "sorted"));
+    g_autoptr(GArray) mapped = features_of(NAMES("mapped"));
+    g_autoptr(GArray) sorted = features_of(NAMES("sorted"));
+    int64_t before = novelty_of(novelty, sorted);
+    novelty_note_answer(novelty, sorted, true);
+    novelty_note_answer(novelty, refused, false);
+    novelty_note_answer(novelty, refused, false);
+    CU_ASSERT_EQUAL(novelty_of(novelty, sorted), before);
+    CU_ASSERT_EQUAL(novelty_of(novelty, mapped), before / 4);
+}
+
+static int count_statement_faults(struct hunt *hunt, enum manner manner)
+{
+    int count = 0;
+    for (uint64_t seed = 1; seed <= 8; seed++) {
+        g_autoptr(cJSON) scenario = draw_case(hunt, seed, manner);
+        count += cJSON_GetArraySize(json_get(scenario, "faults"));
+    }
+    return count;
+}
+
+static void test_a_case_takes_further_faults_only_while_some_are_untried(void)
+{
+    struct hunt hunt;
+    hunt_open(&hunt, NULL);
+    int at_first = count_statement_faults(&hunt, GUIDED);
+    memset(hunt.guide.corpus.novelty->counts, 1, NOVELTY_SLOTS);
+    CU_ASSERT_TRUE(count_statement_faults(&hunt, GUIDED) < at_first);
+    CU_ASSERT_TRUE(count_statement_faults(&hunt, UNGUIDED) < at_first);
+    hunt_close(&hunt);
+}
+
 static void test_a_stored_corpus_steers_only_the_same_hunt(void)
 {
     struct error error;
@@ -210,4 +257,6 @@ TESTING_MAIN(TEST(test_a_choice_takes_what_has_been_tried_least),
              TEST(test_a_mutant_has_its_parents_opening_and_goes_on_otherwise),
              TEST(test_a_kept_fault_comes_back_while_it_has_energy),
              TEST(test_a_fault_that_keeps_showing_a_known_cause_gets_rare),
+             TEST(test_a_refusal_is_blamed_on_what_has_never_worked),
+             TEST(test_a_case_takes_further_faults_only_while_some_are_untried),
              TEST(test_a_stored_corpus_steers_only_the_same_hunt))

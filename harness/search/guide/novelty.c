@@ -6,6 +6,8 @@
 #include <string.h>
 #include <xxhash.h>
 
+enum { MOST_REFUSALS = 16, HAS_WORKED = UINT8_MAX };
+
 GArray *features_new(void)
 {
     return g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -54,9 +56,32 @@ int64_t novelty_of(const struct novelty *novelty, const GArray *features)
 {
     g_autoptr(GArray) distinct = list_distinct(features);
     int64_t sum = 0;
-    ARRAY_EACH (uint32_t, slot, distinct)
+    int refusals = 0;
+    ARRAY_EACH (uint32_t, slot, distinct) {
         sum += UINT16_MAX / (1 + novelty->counts[*slot]);
-    return sum / (int64_t)sqrt(MAX(distinct->len, 1));
+        if (novelty->refusals[*slot] != HAS_WORKED)
+            refusals = MAX(refusals, novelty->refusals[*slot]);
+    }
+    return sum / (int64_t)sqrt(MAX(distinct->len, 1)) >> refusals;
+}
+
+bool novelty_has_untried(const struct novelty *novelty, const GArray *features)
+{
+    ARRAY_EACH (uint32_t, slot, features) {
+        if (novelty->counts[*slot] == 0)
+            return true;
+    }
+    return false;
+}
+
+void novelty_note_answer(struct novelty *novelty, const GArray *features, bool has_worked)
+{
+    g_autoptr(GArray) distinct = list_distinct(features);
+    ARRAY_EACH (uint32_t, slot, distinct) {
+        uint8_t *refusals = &novelty->refusals[*slot];
+        *refusals =
+            has_worked || *refusals == HAS_WORKED ? HAS_WORKED : MIN(*refusals + 1, MOST_REFUSALS);
+    }
 }
 
 void novelty_use_up(struct novelty *novelty, const GArray *features, int times)

@@ -13,7 +13,8 @@
 enum { NOVELTY_SLOTS = 1 << 20 };
 
 struct novelty {
-    uint8_t counts[NOVELTY_SLOTS]; /* they stop at their greatest value */
+    uint8_t counts[NOVELTY_SLOTS];   /* they stop at their greatest value */
+    uint8_t refusals[NOVELTY_SLOTS]; /* of each that has never worked */
 };
 
 /* An empty list of features. */
@@ -22,7 +23,13 @@ GArray *features_new(void);
 /* Adds the `topic` with each set of at most `most` of the `facts`, which are texts. */
 void features_cross(GArray *features, const char *topic, const GPtrArray *facts, int most);
 
-/* Higher for features that have been tried less often. */
+/* Higher for features that have been tried less often. It halves with each refusal of one. */
 int64_t novelty_of(const struct novelty *novelty, const GArray *features);
+
+bool novelty_has_untried(const struct novelty *novelty, const GArray *features);
+
+/* The stack ran something with these features, or refused to. One that has worked is never blamed.
+ */
+void novelty_note_answer(struct novelty *novelty, const GArray *features, bool has_worked);
 
 void novelty_use_up(struct novelty *novelty, const GArray *features, int times);

@@ -134,21 +134,26 @@ static void add_statements(struct inventor *inventor, bool is_serial)
         add(inventor, OP_READ, true);
 }
 
-/* A commit that is delivered after hours have passed may rightly find its files gone. */
-static cJSON *draw_faults(struct inventor *inventor, bool has_rivals)
+/* Takes `drawn`, which may be NULL. A commit that is delivered after hours have passed may rightly
+ * find its files gone. */
+static void add_fault(struct inventor *inventor, cJSON *faults, cJSON *drawn)
 {
-    int count = has_rivals ? draw_between(inventor->draw, 0, 2) : 0;
-    cJSON *faults = cJSON_CreateArray();
-    for (cJSON *next = has_rivals ? swarm_draw_kept_fault(inventor->draw) : NULL;
-         next || count-- > 0; next = NULL) {
-        g_autoptr(cJSON) fault = next ? next : swarm_draw_fault(inventor->draw);
-        if (subject_of(inventor))
-            subject_aim(inventor, subject_of(inventor), fault);
-        if (!inventor->kinds[OP_PASS_TIME] ||
-            !request_fault_has(json_text(fault, "name"), TRAIT_OUTLIVES))
-            cJSON_AddItemToArray(faults, g_steal_pointer(&fault));
-    }
-    return faults;
+    g_autoptr(cJSON) fault = drawn;
+    if (fault && subject_of(inventor))
+        subject_aim(inventor, subject_of(inventor), fault);
+    if (fault && (!inventor->kinds[OP_PASS_TIME] ||
+                  !request_fault_has(json_text(fault, "name"), TRAIT_OUTLIVES)))
+        cJSON_AddItemToArray(faults, g_steal_pointer(&fault));
+}
+
+/* A request fault costs next to no time, so untried ones fill the room that is left. */
+static void add_faults(struct inventor *inventor, cJSON *faults)
+{
+    int count = draw_between(inventor->draw, 0, SWARM_FAULT_LIMIT - 1);
+    add_fault(inventor, faults, swarm_draw_kept_fault(inventor->draw));
+    for (int i = 0; i < SWARM_FAULT_LIMIT; i++)
+        add_fault(inventor, faults,
+                  (i < count ? swarm_draw_fault : swarm_draw_untried_fault)(inventor->draw));
 }
 
 static bool open_anew(struct inventor *inventor, bool is_serial, struct error *error)
@@ -187,8 +192,9 @@ static cJSON *draw_scenario(const struct swarm *swarm, uint64_t seed, int attemp
         *lacks_subject = swarm->has_subject && subject_count(&inventor, swarm->profile) == 0;
         scenario->table = inventor.declared;
         scenario->workload.operations = MAX(inventor_next_id(&inventor) - 1 - LAST_READS, 1);
-        cJSON *faults = draw_faults(&inventor, !is_serial && scenario->workload.operations >=
-                                                                 FEWEST_STATEMENTS);
+        cJSON *faults = cJSON_CreateArray();
+        if (!is_serial && scenario->workload.operations >= FEWEST_STATEMENTS)
+            add_faults(&inventor, faults);
         json = scenario_to_json(scenario);
         json_set_copy(json, "operations", inventor.ops);
         json_set(json, "faults", faults);

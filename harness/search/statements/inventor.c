@@ -37,7 +37,7 @@ static cJSON *choose_table(struct inventor *inventor, const cJSON *given, struct
         if (declared)
             choice_offer(&choice, declared, features_of_table(inventor, declared));
     }
-    return choice_close(&choice, 0);
+    return choice_close(&choice, STEERING_TABLE);
 }
 
 bool inventor_open(struct inventor *inventor, const cJSON *given, struct error *error)

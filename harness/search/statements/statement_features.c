@@ -44,11 +44,15 @@ static GPtrArray *name_files(const struct inventor *inventor, const cJSON *rows)
 static void add_past(GPtrArray *facts, const struct inventor *inventor)
 {
     const char *last = NULL;
+    bool is_later = false;
     JSON_EACH (op, inventor->ops) {
         if (op_only_reads(statement_kind(op)))
             continue;
         last = json_text(op, "kind");
         facts_add(facts, json_get(op, "ref") ? "had, on a ref," : "had", last);
+        if (is_later)
+            facts_add(facts, "had, after time passed,", last);
+        is_later |= statement_kind(op) == OP_PASS_TIME;
     }
     facts_add(facts, "after", last);
     facts_add_layout(facts, inventor->in_use);
@@ -117,6 +121,24 @@ static void study_predicate(const struct study *study, const cJSON *predicate, c
     features_cross(study->features, topic, facts, 3);
 }
 
+/* Libraries take short cuts by the partition columns that a predicate names. */
+static void study_pruning(const struct study *study, const cJSON *where)
+{
+    g_autoptr(GPtrArray) tested = names_new();
+    const cJSON *fields = json_get(study->inventor->in_use, "partitioning");
+    guint named = 0;
+    predicate_add_paths(where, tested);
+    JSON_EACH (field, fields)
+        named += names_have(tested, json_text(field, "column"));
+    if (where && json_first(fields))
+        facts_add(study->facts,
+                  named < tested->len ? "tests data, and of the partitioning"
+                                      : "tests only the partitioning",
+                  named == 0                                ? "nothing"
+                  : (int)named < cJSON_GetArraySize(fields) ? "part"
+                                                            : "all");
+}
+
 static void study_selection(const struct study *study, const cJSON *where)
 {
     g_autoptr(GArray) matches =
@@ -130,6 +152,7 @@ static void study_selection(const struct study *study, const cJSON *where)
         names_add(files, *match == MATCH_NO ? NULL : file);
         names_add(partitions, *match == MATCH_NO ? NULL : partition);
     }
+    study_pruning(study, where);
     facts_add_count(study->facts, "partitions", partitions->len);
     facts_add_count(study->facts, "further files", files->len - partitions->len);
 }
@@ -222,6 +245,14 @@ static void study_operands(const struct study *study, const cJSON *op)
         add_used_column(study, study->facts, json_text(op, "column"));
 }
 
+/* Such a statement returns before most of its code has run. */
+static bool is_idle(enum op_kind kind, const GPtrArray *facts)
+{
+    if (kind == OP_COMPACT && !names_have(facts, "sort_by"))
+        return names_have(facts, "further files none");
+    return kind != OP_MERGE && kind != OP_OVERWRITE && names_have(facts, "partitions none");
+}
+
 GArray *features_of_statement(struct inventor *inventor, const cJSON *op)
 {
     if (!inventor->draw->swarm->steering)
@@ -238,6 +269,10 @@ GArray *features_of_statement(struct inventor *inventor, const cJSON *op)
     if (op_types[kind].class == OP_CLASS_WRITE && !op_rewinds(kind) && kind != OP_CREATE &&
         kind != OP_RECOMPUTE)
         study_effect(&study, op);
+    if (is_idle(kind, facts)) {
+        features_cross(g_array_set_size(study.features, 0), study.kind, facts, 1);
+        return study.features;
+    }
     features_cross(study.features, study.kind, facts, 3);
     add_past(facts, inventor);
     features_cross(study.features, study.kind, facts, 2);
