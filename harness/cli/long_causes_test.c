@@ -46,6 +46,23 @@ static void test_the_accepted_cause_covers_another_fault_and_no_other_bug(void)
                "mine/call/no-fault/maintenance-changed-data (proved)");
 }
 
+/* The call goes wrong for the rest of its process's life, once a commit has been doubled. */
+static void test_a_bug_that_the_fault_wakes_has_a_cause_of_its_own(void)
+{
+    testing_write("moody.py",
+                  "from deltalake import write_deltalake\n"
+                  "hurt = False\n"
+                  "def tidy(table):\n"
+                  "    global hurt\n"
+                  "    hurt = hurt or table.version() > 1\n"
+                  "    if hurt:\n"
+                  "        write_deltalake(table, table.to_pyarrow_table(), mode='append')\n");
+    testing_write("moody.json", "{'extends': 'delta-rs', 'own_operations':"
+                                " {'tidy': {'python': '${here}/moody.py', 'effect': 'none'}}}");
+    ASSERT_RUN("run both.json --stack moody.json --seed 2 --accept known.json", 1,
+               "moody/commit/applied-but-failed/call/maintenance-changed-data (proved)");
+}
+
 static void test_a_bug_report_has_the_versions_the_call_and_both_log_entries(void)
 {
     ASSERT_SHELL("\"$LAKEQUAKE\" export three --format issue > bug.md", 0);
@@ -88,6 +105,7 @@ static void test_the_benchmark_of_recall_counts_only_the_bug_that_it_looks_for(v
 
 TESTING_MAIN(TEST(test_trials_prove_which_of_three_faults_is_needed),
              TEST(test_the_accepted_cause_covers_another_fault_and_no_other_bug),
+             TEST(test_a_bug_that_the_fault_wakes_has_a_cause_of_its_own),
              TEST(test_a_bug_report_has_the_versions_the_call_and_both_log_entries),
              TEST(test_a_vacuum_is_blamed_for_a_file_whose_writer_met_a_harmless_fault),
              TEST(test_the_benchmark_of_recall_counts_only_the_bug_that_it_looks_for))

@@ -32,6 +32,7 @@ static bool reported_failure(const struct record *record, const struct operation
     return anomaly->op == op && anomaly->kind == FAILED_WRITE_APPLIED;
 }
 
+#define COMMITTED_AGAIN "committed-again"
 #define KIND(kind) (1u << (kind))
 
 /* The worst comes first. */
@@ -41,11 +42,12 @@ static const struct {
                         const struct anomaly *anomaly);
     unsigned entails;
 } reactions[] = {
-    {"deleted-live-file", deleted_live_file, KIND(DANGLING_FILE) | KIND(NOT_RECOVERED)},
+    {"deleted-live-file", deleted_live_file,
+     KIND(DANGLING_FILE) | KIND(NOT_RECOVERED) | KIND(FAILED_WRITE_APPLIED)},
     {"moved-head-back", moved_head_back,
      KIND(LOST_WRITE) | KIND(FORKED_HISTORY) | KIND(RESURRECTED_ROW) |
          KIND(MAINTENANCE_CHANGED_DATA)},
-    {"committed-again", committed_again,
+    {COMMITTED_AGAIN, committed_again,
      KIND(DUPLICATE_COMMIT) | KIND(DUPLICATE_ROW) | KIND(RESURRECTED_ROW)},
     {"reported-failure", reported_failure, KIND(FAILED_WRITE_APPLIED)},
 };
@@ -75,4 +77,27 @@ const char *reaction_of(const struct record *record, const GPtrArray *listed,
         }
     }
     return NULL;
+}
+
+bool reaction_wrote_row(const struct record *record, const struct operation *op,
+                        const struct anomaly *anomaly)
+{
+    const struct trace *row = anomaly->row;
+    return row && (record_writer(record, row->write_id, NULL) == op ||
+                   record_writer(record, row->prev, NULL) == op);
+}
+
+/* A broken table fails whoever comes later. But a wrong row must have been there to be harmed, and
+ * an append that lands twice brings only its own. */
+bool reaction_reaches(const struct record *record, const struct operation *op, const char *reaction,
+                      const struct anomaly *anomaly)
+{
+    const struct operation *author =
+        anomaly->row ? record_writer(record, anomaly->row->write_id, NULL) : anomaly->op;
+    if (anomaly->kind == DANGLING_FILE || anomaly->kind == NOT_RECOVERED ||
+        reaction_wrote_row(record, op, anomaly))
+        return true;
+    if (anomaly->row && op_appends(op->kind) && g_str_equal(reaction, COMMITTED_AGAIN))
+        return false;
+    return !author || op_only_reads(author->kind) || author->begin_us < op->end_us;
 }

@@ -13,3 +13,11 @@ bool reaction_is_anonymous(const struct anomaly *anomaly);
 /* Whether the reaction that ends the name of `cause` can do that harm all by itself. Which of these
  * kinds a case shows depends only on the operations around it. */
 bool reaction_entails(const char *cause, enum anomaly_kind kind);
+
+/* Whether the wrong row is that operation's, or took the place of one that is. */
+bool reaction_wrote_row(const struct record *record, const struct operation *op,
+                        const struct anomaly *anomaly);
+
+/* Whether the anomaly can be the work of that `reaction` of `op`. */
+bool reaction_reaches(const struct record *record, const struct operation *op, const char *reaction,
+                      const struct anomaly *anomaly);

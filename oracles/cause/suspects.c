@@ -94,21 +94,15 @@ static void add_provokers(struct lineup *lineup, const struct operation *op,
     const struct record *record = lineup->record;
     const char *reaction = reaction_of(record, lineup->listed, op);
     g_autoptr(GPtrArray) faults = reaction ? list_faults_at(record, op) : NULL;
-    POINTERS_EACH (struct recorded_fault, fault, faults) {
+    if (reaction && !reaction_reaches(record, op, reaction, lineup->anomaly))
+        reaction = NULL; /* the fault has woken another bug */
+    POINTERS_EACH (struct recorded_fault, fault, reaction ? faults : NULL) {
         if (hid_commit(record, fault, op))
             add_as(lineup, fault, suspicion, name_cause(record, "commit", EFFECT_APPLIED, reaction),
                    true);
     }
     POINTERS_EACH (struct recorded_fault, fault, faults)
         add(lineup, fault, MIN(suspicion, SUSPICION_LIKELY), reaction);
-}
-
-/* Whether the wrong row is that operation's, or took the place of one that is. */
-static bool is_about_rows_of(const struct lineup *lineup, const struct operation *op)
-{
-    const struct trace *row = lineup->anomaly->row;
-    return row && (record_writer(lineup->record, row->write_id, NULL) == op ||
-                   record_writer(lineup->record, row->prev, NULL) == op);
 }
 
 /* The operations that may have reacted. The caller frees the list. */
@@ -138,7 +132,8 @@ static void add_others_provokers(struct lineup *lineup, const GPtrArray *reactor
                                  enum suspicion suspicion)
 {
     POINTERS_EACH (const struct operation, op, reactors) {
-        if (op != lineup->anomaly->op && is_about_rows_of(lineup, op) == wrote_row)
+        if (op != lineup->anomaly->op &&
+            reaction_wrote_row(lineup->record, op, lineup->anomaly) == wrote_row)
             add_provokers(lineup, op, suspicion);
     }
 }

@@ -266,6 +266,7 @@ static bool begin_trial(struct pool *pool, struct slot *slot, const struct resul
     if (!slot->worker.is_quiet)
         progress_note("trial %d: the case again with faults disarmed, to prove the cause",
                       slot->trials);
+    worker_stop(&slot->worker); /* a fault may have left something in a client's memory */
     begin_in(slot, plan, slot->trial);
     return true;
 }

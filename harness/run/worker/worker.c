@@ -146,7 +146,7 @@ static bool finish(struct worker *worker, struct error *error)
     return sandbox_wait(&worker->child, error);
 }
 
-static void stop(struct worker *worker)
+void worker_stop(struct worker *worker)
 {
     struct error ignored;
     if (worker->is_running)
@@ -155,7 +155,7 @@ static void stop(struct worker *worker)
 
 void worker_close(struct worker *worker)
 {
-    stop(worker);
+    worker_stop(worker);
     g_clear_pointer(&worker->layout, g_free);
     g_clear_pointer(&worker->equipment, cJSON_Delete);
 }
@@ -180,7 +180,7 @@ bool worker_begin(struct worker *worker, const struct plan *plan, const char *fo
     }
     /* To restart one service under warm clients would be a fault that no history tells of. */
     if (equipment_add(worker->equipment, plan, worker->machine))
-        stop(worker);
+        worker_stop(worker);
     if (!worker->is_running && !start(worker, plan, folder, error))
         return false;
     send(worker->fd, folder, strlen(folder), MSG_NOSIGNAL);
@@ -193,7 +193,7 @@ bool worker_end(struct worker *worker, struct error *error)
     if (recv(worker->fd, &ending, sizeof ending, MSG_DONTWAIT) != sizeof ending)
         return finish(worker, error) && error_harness(error, "the worker ended before its case");
     if (!ending.is_warm)
-        stop(worker);
+        worker_stop(worker);
     *error = ending.error;
     return error->kind == ERROR_NONE;
 }

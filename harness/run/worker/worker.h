@@ -31,5 +31,8 @@ bool worker_begin(struct worker *worker, const struct plan *plan, const char *fo
 /* Says how that case ended. Call it once `fd` is readable, or after an interrupt. */
 bool worker_end(struct worker *worker, struct error *error);
 
+/* Its next case gets a stack that has just started. */
+void worker_stop(struct worker *worker);
+
 /* Ends it, with all that it started. */
 void worker_close(struct worker *worker);
