@@ -32,6 +32,8 @@ static void test_an_entry_covers_only_its_kinds(void)
     ASSERT_RUN("check worse --accept known.json", 0, "accepted: known, too");
     ASSERT_SHELL(
         "jq -e '[.accepted[].kinds] == [[\"duplicate-row\"], [\"corrupt-row\"]]' known.json", 0);
+    write_entry("'finding': '" FINDING "', 'reason': 'known', 'kinds': ['duplicate-rwo']");
+    ASSERT_RUN("check doubled --accept known.json", 2, "did you mean \"duplicate-row\"");
 }
 
 static void test_an_entry_without_kinds_covers_the_one_in_its_signature(void)
