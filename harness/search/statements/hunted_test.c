@@ -37,6 +37,30 @@ static void test_drawn_cases_are_valid_and_have_every_kind(void)
         ASSERT_TEXT(is_drawn[kind] || !op_types[kind].statement.weight ? "" : op_name(kind), "");
 }
 
+static void test_no_partition_value_is_too_long_for_a_path(void)
+{
+    struct error error;
+    g_autoptr(plan_t) host =
+        plans_make_on(LAKEQUAKE_SOURCE_DIR "/fixtures/mutants/statements.json", "{}", 1);
+    g_autoptr(cJSON) patch =
+        testing_json("{'table': {'columns': {'v': 'double'}, 'partition_by': ['v']}}");
+    g_autoptr(cJSON) capabilities = testing_json(
+        "['statements', 'statement:append', 'statement:read', 'type:double', 'partition:double']");
+    struct search search = {.stack = host->stack, .patch = patch};
+    struct request_profile profile = {.sender = ROLE_WRITER, .capabilities = capabilities};
+    struct swarm swarm = {&search, &profile, .is_blind = true};
+    g_autoptr(GString) rows = g_string_new(NULL);
+    for (uint64_t seed = 1; seed <= 40; seed++) {
+        g_autoptr(cJSON) scenario = hunted_scenario(&swarm, seed, &error);
+        JSON_EACH (op, json_get(scenario, "operations")) {
+            JSON_EACH (row, json_get(op, "values"))
+                g_string_append_printf(rows, " %s", json_text(row, "v") ? json_text(row, "v") : "");
+        }
+    }
+    ASSERT_CONTAINS(rows->str, "e+30 ");
+    CU_ASSERT_PTR_NULL(strstr(rows->str, "e+300"));
+}
+
 /* The bug needs one property, a row with 9, and a delete that tests with "<>". */
 static bool shows_the_bug(void *context, const cJSON *candidate)
 {
@@ -73,5 +97,6 @@ static void test_shrinking_drops_what_a_bug_does_not_need(void)
                 "{'id':3,'actor':'writer-1','kind':'delete','where':['<>','v',5]}]");
 }
 
-TESTING_MAIN(TEST(test_drawn_cases_are_valid_and_have_every_kind),
+TESTING_MAIN(TEST(test_no_partition_value_is_too_long_for_a_path),
+             TEST(test_drawn_cases_are_valid_and_have_every_kind),
              TEST(test_shrinking_drops_what_a_bug_does_not_need))

@@ -62,6 +62,15 @@ static cJSON *draw_inner(struct inventor *inventor, const cJSON *type, bool is_p
                                          : draw_fresh(inventor, type, is_plain);
 }
 
+/* Some libraries write a partition's number out in full, and no store takes such a path. */
+static void shorten_numbers(cJSON *palette)
+{
+    JSON_EACH (value, palette) {
+        if (g_regex_match_simple("e[+-]\\d{3}", value->valuestring, 0, 0))
+            cJSON_SetValuestring(value, "1e+30");
+    }
+}
+
 static cJSON *draw_palette(struct inventor *inventor, const char *column)
 {
     cJSON *palette = cJSON_CreateArray();
@@ -78,8 +87,10 @@ static cJSON *draw_palette(struct inventor *inventor, const char *column)
          left > 0; left--)
         cJSON_AddItemToArray(palette, neighbour < 0 ? draw_fresh(inventor, type, is_plain)
                                                     : sample_at(type, neighbour++));
-    if (value_scalar(type) && value_scalar(type)->is_float && !partitions &&
-        inventor_chance(inventor, 40))
+    bool is_float = value_scalar(type) && value_scalar(type)->is_float;
+    if (is_float && partitions)
+        shorten_numbers(palette);
+    if (is_float && !partitions && inventor_chance(inventor, 40))
         json_push_text(palette, "NaN");
     if (inventor_chance(inventor, partitions ? 35 : 75))
         cJSON_AddItemToArray(palette, cJSON_CreateNull());
