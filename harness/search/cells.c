@@ -62,13 +62,15 @@ static bool is_commit(const struct position *position)
     return g_str_equal(position->step, "commit");
 }
 
-/* A schema changes once in each way, and is never rewound. */
+/* A schema changes once in each way, and is never rewound. A change feed need not reach across a
+ * replace. */
 bool cells_may_meet(const struct request_profile *subject, const struct request_profile *rival)
 {
     if (subject->stages)
         return json_get(subject->stages, request_profile_name(rival)) != NULL;
     return rival->table == subject->table && !rival->is_never_rival &&
            !op_types[rival->kind].sweep.is_no_rival &&
+           !(rival->kind == OP_REPLACE && subject->kind == OP_CHANGES) &&
            !(op_rewinds(rival->kind) && op_alters(subject->kind)) &&
            !(op_alters(rival->kind) && (op_rewinds(subject->kind) || rival->kind == subject->kind));
 }

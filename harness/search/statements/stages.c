@@ -91,6 +91,9 @@ static bool add_stage(const struct search *search, const struct request_profile 
                         search_new_scenario(search)};
     struct inventor inventor = {&draw};
     inventor.kinds[OP_PASS_TIME] = true;
+    inventor.kinds[OP_OVERWRITE_PARTITIONS] = /* which rules out partition transforms */
+        subject->kind == OP_OVERWRITE_PARTITIONS ||
+        (rival && rival->kind == OP_OVERWRITE_PARTITIONS);
     bool ok = subject_open_inventor(&inventor, subject, plain, error);
     if (ok && add_operations(&inventor, subject, rival)) {
         draw.scenario.table = inventor.declared;

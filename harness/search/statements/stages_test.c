@@ -8,6 +8,8 @@
 #include "search/statements/stages.h"
 #include "search/subjects.h"
 
+#include <string.h>
+
 struct bench {
     struct plan *host;
     struct search search;
@@ -113,6 +115,27 @@ static void test_a_subject_meets_its_rivals_after_the_past_of_its_clean_run(void
     close_bench(&bench);
 }
 
+/* Nobody could say what these do. */
+static void test_a_sweep_has_no_cell_that_cannot_be_judged(void)
+{
+    struct bench bench;
+    open_bench(&bench, "overwrite-partitions,repartition", true);
+    for (bench.search.seed = 1; bench.search.seed <= 4; bench.search.seed++) {
+        struct error error;
+        g_autoptr(GArray) subjects = stages_list(&bench.search, &bench.append, true, &error);
+        ARRAY_EACH (struct request_profile, subject, subjects) {
+            const char *rival =
+                subject->kind == OP_REPARTITION ? "overwrite-partitions" : "repartition";
+            const cJSON *ops = json_get(json_get(subject->stages, rival), "operations");
+            JSON_EACH (field, json_get(json_find(ops, "kind", "repartition"), "partition_by"))
+                CU_ASSERT_PTR_NULL(strchr(field->valuestring, '('));
+        }
+    }
+    CU_ASSERT_FALSE(cells_may_meet(&(struct request_profile){OP_CHANGES},
+                                   &(struct request_profile){OP_REPLACE}));
+    close_bench(&bench);
+}
+
 static void assert_is_hunted(const struct bench *bench, const struct request_profile *subject,
                              uint64_t seed)
 {
@@ -150,6 +173,7 @@ static void test_each_hunted_case_has_its_subject_and_aims_at_it(void)
     close_bench(&bench);
 }
 
-TESTING_MAIN(TEST(test_every_statement_is_a_subject),
+TESTING_MAIN(TEST(test_a_sweep_has_no_cell_that_cannot_be_judged),
+             TEST(test_every_statement_is_a_subject),
              TEST(test_a_subject_meets_its_rivals_after_the_past_of_its_clean_run),
              TEST(test_each_hunted_case_has_its_subject_and_aims_at_it))
