@@ -79,6 +79,14 @@ static void test_runs_of_format_2_are_reported_with_their_gap(void)
                0, "delta-rs/upkeep/publish");
 }
 
+/* Without the resent commit, the same bug strikes another statement and looks different. */
+static void test_a_peculiar_value_beyond_a_reaction_names_no_fault(void)
+{
+    program_unpack_stored_runs();
+    ASSERT_RUN("check stored/2/delta-two-bugs", 1,
+               "overwrite:partition-binary/no-fault/corrupt-row");
+}
+
 static void copy_and_change(const char *statements)
 {
     struct error error;
@@ -128,6 +136,7 @@ static void test_a_kill_at_any_moment_leaves_a_history_that_opens(void)
 TESTING_MAIN(TEST(test_every_stored_case_is_judged_as_it_was),
              TEST(test_stored_runs_are_checked_and_reported),
              TEST(test_runs_of_format_2_are_reported_with_their_gap),
+             TEST(test_a_peculiar_value_beyond_a_reaction_names_no_fault),
              TEST(test_the_verdict_comes_from_the_rows),
              TEST(test_a_kill_at_any_moment_leaves_a_history_that_opens),
              TEST(test_a_newer_or_damaged_history_is_refused_by_name))

@@ -95,7 +95,9 @@ static void add_provokers(struct lineup *lineup, const struct operation *op,
     const char *reaction = reaction_of(record, lineup->listed, op);
     g_autoptr(GPtrArray) faults = reaction ? list_faults_at(record, op) : NULL;
     if (reaction && !reaction_reaches(record, op, reaction, lineup->anomaly))
-        reaction = NULL; /* the fault has woken another bug */
+        reaction = NULL; /* the fault may have woken another bug */
+    if (!reaction && lineup->anomaly->trait)
+        return;
     POINTERS_EACH (struct recorded_fault, fault, reaction ? faults : NULL) {
         if (hid_commit(record, fault, op))
             add_as(lineup, fault, suspicion, name_cause(record, "commit", EFFECT_APPLIED, reaction),
