@@ -134,11 +134,9 @@ static struct draw draw_workload(const struct swarm *swarm, uint64_t seed, int c
 static struct draw choose_workload(const struct swarm *swarm, uint64_t seed)
 {
     struct choice choice = choice_open(swarm->steering, CANDIDATES);
-    bool is_lockstep = false;
     for (int candidate = 0; choice_wants_more(&choice); candidate++) {
         struct draw draw = draw_workload(swarm, seed, candidate);
-        is_lockstep = candidate == 0 ? draw.scenario.is_lockstep : is_lockstep;
-        if (draw.scenario.is_lockstep == is_lockstep)
+        if (choice_keeps_size(&choice, draw.scenario.is_lockstep))
             choice_offer(&choice, cJSON_CreateNumber(candidate),
                          swarm->steering ? features_of_scenario(&draw.scenario) : NULL);
         scenario_clear(&draw.scenario);

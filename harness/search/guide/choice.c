@@ -2,12 +2,18 @@
 
 struct choice choice_open(struct steering *steering, int candidates)
 {
-    return (struct choice){steering, steering ? candidates : 1};
+    return (struct choice){steering, steering ? candidates : 1, .size = -1};
 }
 
 bool choice_wants_more(struct choice *choice)
 {
     return choice->left-- > 0;
+}
+
+bool choice_keeps_size(struct choice *choice, int64_t size)
+{
+    choice->size = choice->size < 0 ? size : choice->size;
+    return size == choice->size;
 }
 
 void choice_offer(struct choice *choice, cJSON *candidate, GArray *features)

@@ -20,12 +20,17 @@ struct choice {
     cJSON *best;
     GArray *features; /* of the best */
     int64_t novelty;
+    int64_t size; /* of the first candidate, or -1 */
 };
 
 struct choice choice_open(struct steering *steering, int candidates);
 
 /* Whether to draw another candidate. Call it once before each. */
 bool choice_wants_more(struct choice *choice);
+
+/* Whether a candidate of this size may be offered: only if the first had it too. Novelty alone
+ * would always take the largest, whose parts hide each other's bugs. */
+bool choice_keeps_size(struct choice *choice, int64_t size);
 
 /* Takes `candidate` and its `features`, which may be NULL, and are in an unguided draw. */
 void choice_offer(struct choice *choice, cJSON *candidate, GArray *features);

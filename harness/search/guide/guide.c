@@ -119,18 +119,36 @@ static void learn(struct guide *guide, const struct steering *steering, const st
                     count_energy(news, NULL));
 }
 
-/* `record` is NULL if the stack could not even make the table. */
-static void learn_table(struct guide *guide, const struct steering *steering,
-                        const struct record *record)
+static void note_answer(struct guide *guide, const struct steering *steering, int64_t id,
+                        bool has_worked)
 {
-    const GArray *features =
-        g_hash_table_lookup(steering->statements, GINT_TO_POINTER(STEERING_TABLE));
-    bool has_worked = false;
-    ARRAY_EACH (struct operation, op, record ? record->operations : NULL)
-        has_worked |=
-            op->phase == PHASE_LOAD && op_changes_rows(op->kind) && op->outcome == OUTCOME_OK;
+    const GArray *features = g_hash_table_lookup(steering->statements, GINT_TO_POINTER(id));
     if (features)
         novelty_note_answer(guide->corpus.novelty, features, has_worked);
+}
+
+static bool is_undisturbed(const struct record *record, const struct operation *op)
+{
+    ARRAY_EACH (struct operation, rival, record->operations) {
+        if (record_overtakes(rival, op))
+            return false;
+    }
+    return record->faults->len == 0;
+}
+
+/* `record` is NULL if the stack could not even make the table. */
+static void learn_refusals(struct guide *guide, const struct steering *steering,
+                           const struct record *record)
+{
+    bool has_written = false;
+    ARRAY_EACH (struct operation, op, record ? record->operations : NULL)
+        has_written |=
+            op->phase == PHASE_LOAD && op_changes_rows(op->kind) && op->outcome == OUTCOME_OK;
+    note_answer(guide, steering, STEERING_TABLE, has_written);
+    ARRAY_EACH (struct operation, op, has_written ? record->operations : NULL) {
+        if (op->outcome == OUTCOME_OK || is_undisturbed(record, op))
+            note_answer(guide, steering, op->id, op->outcome == OUTCOME_OK);
+    }
 }
 
 static void learn_oldest(struct guide *guide)
@@ -147,7 +165,7 @@ static void learn_oldest(struct guide *guide)
         if (record)
             learn(guide, &pending->steering, record, result->conclusion.anomalies);
         if (record || result_is(result, VERDICT_UNSUPPORTED))
-            learn_table(guide, &pending->steering, record);
+            learn_refusals(guide, &pending->steering, record);
     }
     free_pending(pending);
 }

@@ -3,7 +3,7 @@
  * - Each part of a case is the most novel of several candidates (novelty.h).
  * - What showed a new pattern (patterns.h) joins the corpus, and later cases are mutants of it: a
  *   fault comes back among other operations, and a statement case goes on in another way.
- * - What only shows a known cause again is drawn less often, and so is a table that was refused.
+ * - What only shows a known cause again is drawn less often, and so is what was refused.
  *
  * A case is drawn from the cases up to a fixed distance before it, and only exact ones teach. So
  * the seed fixes the sequence, whichever case ends first. */

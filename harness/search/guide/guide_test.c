@@ -114,6 +114,24 @@ static void test_guided_cases_have_more_forms_of_statement(void)
     CU_ASSERT_TRUE(count_forms(GUIDED) > count_forms(UNGUIDED));
 }
 
+static void test_most_guided_predicates_are_still_simple(void)
+{
+    struct hunt hunt;
+    int simple = 0;
+    int compound = 0;
+    hunt_open(&hunt, NULL);
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        g_autoptr(cJSON) scenario = draw_case(&hunt, seed, GUIDED);
+        JSON_EACH (op, json_get(scenario, "operations")) {
+            const char *top = cJSON_GetStringValue(json_first(json_get(op, "where")));
+            if (top)
+                ++*(names_find(NAMES("and", "or"), top) >= 0 ? &compound : &simple);
+        }
+    }
+    hunt_close(&hunt);
+    CU_ASSERT_TRUE(simple > compound);
+}
+
 static void test_a_mutant_has_its_parents_opening_and_goes_on_otherwise(void)
 {
     struct hunt hunt;
@@ -254,6 +272,7 @@ static void test_a_stored_corpus_steers_only_the_same_hunt(void)
 
 TESTING_MAIN(TEST(test_a_choice_takes_what_has_been_tried_least),
              TEST(test_guided_cases_have_more_forms_of_statement),
+             TEST(test_most_guided_predicates_are_still_simple),
              TEST(test_a_mutant_has_its_parents_opening_and_goes_on_otherwise),
              TEST(test_a_kept_fault_comes_back_while_it_has_energy),
              TEST(test_a_fault_that_keeps_showing_a_known_cause_gets_rare),

@@ -8,10 +8,10 @@
 /* How many are drawn. With more, rare features would push aside what users mostly do. */
 enum {
     SET_CANDIDATES = 4,
-    TABLE_CANDIDATES = 24,
+    TABLE_CANDIDATES = 96,
     PALETTE_CANDIDATES = 4,
     KIND_CANDIDATES = 5,
-    STATEMENT_CANDIDATES = 16,
+    STATEMENT_CANDIDATES = 24,
 };
 
 /* Of the names of the kinds of statement that the case may have. */

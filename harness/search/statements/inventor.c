@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "model/row.h"
 #include "model/statement/needs.h"
+#include "model/statement/predicate.h"
 #include "model/statement/statement.h"
 #include "model/statement/table.h"
 #include "model/statement/transition.h"
@@ -33,9 +34,12 @@ static cJSON *choose_table(struct inventor *inventor, const cJSON *given, struct
 {
     struct choice choice = choice_open(inventor->draw->swarm->steering, TABLE_CANDIDATES);
     while (choice_wants_more(&choice)) {
-        cJSON *declared = shapes_draw_table(inventor, given, error);
-        if (declared)
-            choice_offer(&choice, declared, features_of_table(inventor, declared));
+        g_autoptr(cJSON) declared = shapes_draw_table(inventor, given, error);
+        if (!declared ||
+            !choice_keeps_size(&choice, cJSON_GetArraySize(json_get(declared, "properties"))))
+            continue;
+        GArray *features = features_of_table(inventor, declared);
+        choice_offer(&choice, g_steal_pointer(&declared), features);
     }
     return choice_close(&choice, STEERING_TABLE);
 }
@@ -172,13 +176,26 @@ cJSON *inventor_draw(struct inventor *inventor, enum op_kind kind, const char *a
     return g_steal_pointer(&op);
 }
 
+/* No predicate counts as one test, so that novelty decides whether there is any. */
+static int count_tests(const cJSON *predicate)
+{
+    if (!predicate || predicate_type_of(predicate)->form > PREDICATE_NEGATION)
+        return 1;
+    int count = 0;
+    for (const cJSON *inner = predicate->child->next; inner; inner = inner->next)
+        count += count_tests(inner);
+    return count;
+}
+
 cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *actor)
 {
     struct choice choice = choice_open(inventor->draw->swarm->steering, STATEMENT_CANDIDATES);
     while (choice_wants_more(&choice)) {
-        cJSON *op = inventor_draw(inventor, kind, actor);
-        if (op)
-            choice_offer(&choice, op, features_of_statement(inventor, op));
+        g_autoptr(cJSON) drawn = inventor_draw(inventor, kind, actor);
+        if (!drawn || !choice_keeps_size(&choice, count_tests(json_get(drawn, "where"))))
+            continue;
+        GArray *features = features_of_statement(inventor, drawn);
+        choice_offer(&choice, g_steal_pointer(&drawn), features);
     }
     cJSON *op = choice_close(&choice, inventor_next_id(inventor));
     add_needed_properties(inventor, kind, op);
