@@ -13,10 +13,13 @@ static void test_the_seed_fixes_the_cases_whichever_ends_first(void)
     ASSERT_SHELL("test " DIGESTS("one") " = " DIGESTS("three"), 0);
 }
 
+/* A commit order is a pattern only where no fault hit the operation. */
 static void test_the_corpus_has_what_the_cases_showed(void)
 {
+    ASSERT_RUN(HUNT "--set 'faults=[]' --seed 1 --cases 14 --corpus calm --out calmly", 3,
+               "14 cases");
     ASSERT_SHELL("jq -e '.learnt | (.patterns | any(test(\"commit POST 200 > ok\")) and"
-                 " any(test(\" ok behind \"))) and (.openings | length > 0)' kept/*.json",
+                 " any(test(\" ok behind \"))) and (.openings | length > 0)' calm/*.json",
                  0);
 }
 
