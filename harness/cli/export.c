@@ -14,8 +14,7 @@ static bool print_issue(const char *folder, struct error *error)
 
 static bool print_history(const char *folder, const char *format, struct error *error)
 {
-    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
-    g_autoptr(record_t) record = record_open(path, error);
+    g_autoptr(record_t) record = record_open_case(folder, error);
     return record &&
            (g_strcmp0(format, "elle") == 0 ? export_elle : export_jsonl)(record, stdout, error);
 }

@@ -102,18 +102,6 @@ static bool is_pattern(const char *name)
     return g_regex_match_simple("^\\*|\\*/|\\*[^/]*(/[^/]*){0,2}\\z", name, G_REGEX_RAW, 0);
 }
 
-static bool check_kinds(const GPtrArray *kinds, struct error *error)
-{
-    const char *known[ANOMALY_KINDS + 1] = {0};
-    for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++)
-        known[kind] = anomaly_name(kind);
-    POINTERS_EACH (char, kind, kinds) {
-        if (names_find(known, kind) < 0)
-            return names_refuse(known, "kind", kind, error);
-    }
-    return true;
-}
-
 static bool take_entry(GPtrArray *accepted, const cJSON *json, struct error *error)
 {
     enum acceptance_type type = 0;
@@ -128,8 +116,10 @@ static bool take_entry(GPtrArray *accepted, const cJSON *json, struct error *err
         return error_input(error, "a gap has no \"kinds\"");
     if (type == ACCEPTANCE_CAUSE && !entry->kinds)
         return error_input(error, "a cause needs the \"kinds\" of anomaly that it covers");
-    if (!check_kinds(entry->kinds, error))
-        return false;
+    POINTERS_EACH (char, kind, entry->kinds) {
+        if (!anomaly_check_name(kind, error))
+            return false;
+    }
     if (is_pattern(entry->name))
         return error_input(error,
                            "\"%.200s\" has a *, but an entry is no pattern. "

@@ -260,8 +260,7 @@ static void add_identities(struct result *result, const struct record *record)
 
 struct result *result_of_case(const char *folder, struct error *error)
 {
-    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
-    g_autoptr(record_t) record = record_open(path, error);
+    g_autoptr(record_t) record = record_open_case(folder, error);
     g_autoptr(judgement_t) judgement = record ? judge(record, error) : NULL;
     if (!judgement)
         return NULL;
