@@ -85,6 +85,7 @@ static void test_a_peculiar_value_beyond_a_reaction_names_no_fault(void)
     program_unpack_stored_runs();
     ASSERT_RUN("check stored/2/delta-two-bugs", 1,
                "overwrite:partition-binary/no-fault/corrupt-row");
+    ASSERT_RUN("check stored/2/delta-two-bugs", 1, "read:binary/no-fault/engines-disagree");
 }
 
 static void copy_and_change(const char *statements)

@@ -1,4 +1,5 @@
 /* Which cause an anomaly gets, with and without trials. */
+#include "base/each.h"
 #include "base/files.h"
 #include "dev/testing/notation.h"
 #include "dev/testing/testing.h"
@@ -183,6 +184,31 @@ static void test_a_bug_without_a_fault_hides_no_reaction_to_one(void)
     assert_cause("reacted", "lake/commit/applied-but-failed/deleted-live-file", true, NO_TRIAL);
 }
 
+/* Append 2 runs beside append 1, and a read finds its row changed. */
+#define OTHERS_ROW_IS_WRONG                                                                 \
+    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"     \
+    " (2, 'b', 'append', 'load', 50, 190, 'ok'), (3, 'c', 'read', 'load', 200, 210, 'ok');" \
+    "INSERT INTO operation_rows VALUES (200, 2, 2, NULL, 'x');"                             \
+    "INSERT INTO commits VALUES (3, '3', '2', 2, 1, 0);"                                    \
+    "INSERT INTO reads VALUES (1, 3, 'c', 'head', '3', 210);"                               \
+    "INSERT INTO read_changes VALUES (1, 1, 100, NULL, 'x', 2), (1, 2, 200, NULL, 'y', 1);"
+
+static void test_an_append_that_lands_twice_explains_no_row_of_another(void)
+{
+    struct error error;
+    store("other", COMMIT, TWICE OTHERS_ROW_IS_WRONG);
+    store("other/proof/1", 0, "");
+    g_autoptr(result_t) result = result_of_case("other", &error);
+    REQUIRE(result, &error);
+    int wrong_rows = 0;
+    ARRAY_EACH (struct reported_anomaly, anomaly, result->conclusion.anomalies) {
+        bool is_wrong_row = anomaly->kind == CORRUPT_ROW;
+        wrong_rows += is_wrong_row;
+        CU_ASSERT_EQUAL(g_str_equal(anomaly->cause.name, again), !is_wrong_row);
+    }
+    CU_ASSERT_EQUAL(wrong_rows, 1);
+}
+
 static void test_a_race_needs_no_fault(void)
 {
     store_with("raced", COMMIT, DANGLING INEXACT, 1, "hold-together");
@@ -202,6 +228,7 @@ static void test_a_free_case_is_tried_without_a_fault_that_nobody_reacted_to(voi
 }
 
 TESTING_MAIN(TEST(test_a_free_case_is_tried_without_a_fault_that_nobody_reacted_to),
+             TEST(test_an_append_that_lands_twice_explains_no_row_of_another),
              TEST(test_a_race_needs_no_fault),
              TEST(test_a_bug_that_moves_to_another_operation_needs_no_fault),
              TEST(test_a_fault_that_only_moves_a_bug_is_not_named_beside_the_one_that_it_needs),

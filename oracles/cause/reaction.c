@@ -88,7 +88,8 @@ bool reaction_wrote_row(const struct record *record, const struct operation *op,
 }
 
 /* A broken table fails whoever comes later. But a wrong row must have been there to be harmed, and
- * an append that lands twice brings only its own. */
+ * an append that lands twice brings only its own. A reaction changes what a version holds, and not
+ * how a peculiar value in it is read. */
 bool reaction_reaches(const struct record *record, const struct operation *op, const char *reaction,
                       const struct anomaly *anomaly)
 {
@@ -97,6 +98,8 @@ bool reaction_reaches(const struct record *record, const struct operation *op, c
     if (anomaly->kind == DANGLING_FILE || anomaly->kind == NOT_RECOVERED ||
         reaction_wrote_row(record, op, anomaly))
         return true;
+    if (anomaly->kind == ENGINES_DISAGREE && anomaly->trait)
+        return false;
     if (anomaly->row && op_appends(op->kind) && g_str_equal(reaction, COMMITTED_AGAIN))
         return false;
     return !author || op_only_reads(author->kind) || author->begin_us < op->end_us;

@@ -93,12 +93,16 @@ static void add_provokers(struct lineup *lineup, const struct operation *op,
 {
     const struct record *record = lineup->record;
     const char *reaction = reaction_of(record, lineup->listed, op);
-    g_autoptr(GPtrArray) faults = reaction ? list_faults_at(record, op) : NULL;
-    if (reaction && !reaction_reaches(record, op, reaction, lineup->anomaly))
-        reaction = NULL; /* the fault may have woken another bug */
-    if (!reaction && lineup->anomaly->trait)
+    if (!reaction)
         return;
-    POINTERS_EACH (struct recorded_fault, fault, reaction ? faults : NULL) {
+    g_autoptr(GPtrArray) faults = list_faults_at(record, op);
+    if (!reaction_reaches(record, op, reaction, lineup->anomaly)) {
+        /* The faults may have woken another bug. */
+        POINTERS_EACH (struct recorded_fault, fault, lineup->anomaly->trait ? NULL : faults)
+            add(lineup, fault, MIN(suspicion, SUSPICION_LIKELY), NULL);
+        return;
+    }
+    POINTERS_EACH (struct recorded_fault, fault, faults) {
         if (hid_commit(record, fault, op))
             add_as(lineup, fault, suspicion, name_cause(record, "commit", EFFECT_APPLIED, reaction),
                    true);
