@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { CANDIDATES = 32, REPEATS_TO_HALVE = 2, MOST_REPEATS = 100 };
+enum { CANDIDATES = 32, REPEATS_TO_HALVE = 8, MOST_REPEATS = 100 };
 
 static GArray *features_of_fault(const struct draw *draw, const cJSON *fault)
 {
@@ -24,8 +24,14 @@ static GArray *features_of_fault(const struct draw *draw, const cJSON *fault)
     return features;
 }
 
+/* One for all candidates of a choice, or one of the many would always get through. */
+static int draw_percentile(struct draw *draw)
+{
+    return draw->swarm->steering ? draw_between(draw, 0, 99) : 0;
+}
+
 /* The more often a fault of that step and effect has shown a known cause again, the likelier. */
-static bool is_spent(struct draw *draw, const cJSON *fault)
+static bool is_spent(const struct draw *draw, const cJSON *fault, int percentile)
 {
     if (!draw->swarm->steering || !json_get(fault, "step"))
         return false;
@@ -34,18 +40,19 @@ static bool is_spent(struct draw *draw, const cJSON *fault)
     int64_t repeats = 0;
     JSON_EACH (cause, draw->swarm->steering->corpus->repeats)
         repeats += strstr(cause->string, part) ? cause->valueint : 0;
-    return draw_between(draw, 1, MIN(repeats, MOST_REPEATS) + REPEATS_TO_HALVE) > REPEATS_TO_HALVE;
+    return percentile > 100L * REPEATS_TO_HALVE / (MIN(repeats, MOST_REPEATS) + REPEATS_TO_HALVE);
 }
 
 /* Novelty alone would spread the faults evenly over the steps, so the first draw fixes the step. */
 static struct choice offer_request_faults(struct draw *draw)
 {
     const char *step = NULL;
+    int percentile = draw_percentile(draw);
     struct choice choice = choice_open(draw->swarm->steering, CANDIDATES);
     while (choice_wants_more(&choice)) {
         g_autoptr(cJSON) fault = fault_draws_request(draw, step);
         step = fault ? g_intern_string(json_text(fault, "step")) : step;
-        if (fault && !is_spent(draw, fault)) {
+        if (fault && !is_spent(draw, fault, percentile)) {
             GArray *features = features_of_fault(draw, fault);
             choice_offer(&choice, g_steal_pointer(&fault), features);
         }
@@ -105,7 +112,7 @@ cJSON *swarm_draw_kept_fault(struct draw *draw)
     struct steering *steering = draw->swarm->steering;
     g_autoptr(cJSON) kept =
         steering && draw->scenario.is_lockstep ? corpus_spend(steering->corpus->faults) : NULL;
-    if (!kept || !is_possible(draw, kept) || is_spent(draw, kept))
+    if (!kept || !is_possible(draw, kept) || is_spent(draw, kept, draw_percentile(draw)))
         return NULL;
     struct choice choice = choice_open(steering, CANDIDATES);
     while (choice_wants_more(&choice)) {

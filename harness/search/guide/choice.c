@@ -16,11 +16,18 @@ bool choice_keeps_size(struct choice *choice, int64_t size)
     return size == choice->size;
 }
 
+static double weigh(const struct choice *choice, const GArray *features)
+{
+    const struct novelty *novelty = choice->steering->corpus->novelty;
+    return novelty_of(novelty, features) *
+           (choice->is_of_samples ? 1 : novelty_odds(novelty, features));
+}
+
 void choice_offer(struct choice *choice, cJSON *candidate, GArray *features)
 {
     g_autoptr(cJSON) owned = candidate;
     g_autoptr(GArray) owned_features = features;
-    int64_t novelty = features ? novelty_of(choice->steering->corpus->novelty, features) : 0;
+    double novelty = features ? weigh(choice, features) : 0;
     if (choice->best && novelty <= choice->novelty)
         return;
     cJSON_Delete(choice->best);

@@ -19,8 +19,9 @@ struct choice {
     int left;                  /* candidates that are still to be drawn */
     cJSON *best;
     GArray *features; /* of the best */
-    int64_t novelty;
-    int64_t size; /* of the first candidate, or -1 */
+    double novelty;
+    bool is_of_samples; /* so refusals do not count: another of the same sort may well work */
+    int64_t size;       /* of the first candidate, or -1 */
 };
 
 struct choice choice_open(struct steering *steering, int candidates);

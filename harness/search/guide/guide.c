@@ -119,14 +119,6 @@ static void learn(struct guide *guide, const struct steering *steering, const st
                     count_energy(news, NULL));
 }
 
-static void note_answer(struct guide *guide, const struct steering *steering, int64_t id,
-                        bool has_worked)
-{
-    const GArray *features = g_hash_table_lookup(steering->statements, GINT_TO_POINTER(id));
-    if (features)
-        novelty_note_answer(guide->corpus.novelty, features, has_worked);
-}
-
 static bool is_undisturbed(const struct record *record, const struct operation *op)
 {
     ARRAY_EACH (struct operation, rival, record->operations) {
@@ -136,18 +128,33 @@ static bool is_undisturbed(const struct record *record, const struct operation *
     return record->faults->len == 0;
 }
 
-/* `record` is NULL if the stack could not even make the table. */
-static void learn_refusals(struct guide *guide, const struct steering *steering,
-                           const struct record *record)
+static bool has_written(const struct record *record)
 {
-    bool has_written = false;
-    ARRAY_EACH (struct operation, op, record ? record->operations : NULL)
-        has_written |=
-            op->phase == PHASE_LOAD && op_changes_rows(op->kind) && op->outcome == OUTCOME_OK;
-    note_answer(guide, steering, STEERING_TABLE, has_written);
-    ARRAY_EACH (struct operation, op, has_written ? record->operations : NULL) {
-        if (op->outcome == OUTCOME_OK || is_undisturbed(record, op))
-            note_answer(guide, steering, op->id, op->outcome == OUTCOME_OK);
+    ARRAY_EACH (struct operation, op, record ? record->operations : NULL) {
+        if (op->phase == PHASE_LOAD && op_changes_rows(op->kind) && op->outcome == OUTCOME_OK)
+            return true;
+    }
+    return false;
+}
+
+/* `record` is NULL if the stack could not even make the table. */
+static void learn_answers(struct guide *guide, const struct steering *steering,
+                          const struct record *record)
+{
+    bool is_usable = has_written(record);
+    GHashTableIter each;
+    void *key = NULL;
+    void *features = NULL;
+    g_hash_table_iter_init(&each, steering->statements);
+    while (g_hash_table_iter_next(&each, &key, &features)) {
+        bool is_table = GPOINTER_TO_INT(key) == STEERING_TABLE;
+        const struct operation *op =
+            is_usable && !is_table ? record_operation(record, GPOINTER_TO_INT(key)) : NULL;
+        bool has_worked = is_table ? is_usable : op && op->outcome == OUTCOME_OK;
+        if (!has_worked)
+            novelty_give_back(guide->corpus.novelty, features);
+        if (has_worked || is_table || (op && is_undisturbed(record, op)))
+            novelty_note_answer(guide->corpus.novelty, features, has_worked);
     }
 }
 
@@ -165,7 +172,7 @@ static void learn_oldest(struct guide *guide)
         if (record)
             learn(guide, &pending->steering, record, result->conclusion.anomalies);
         if (record || result_is(result, VERDICT_UNSUPPORTED))
-            learn_refusals(guide, &pending->steering, record);
+            learn_answers(guide, &pending->steering, record);
     }
     free_pending(pending);
 }

@@ -221,12 +221,61 @@ static void test_a_refusal_is_blamed_on_what_has_never_worked(void)
     g_autoptr(GArray) refused = features_of(NAMES("mapped", "sorted"));
     g_autoptr(GArray) mapped = features_of(NAMES("mapped"));
     g_autoptr(GArray) sorted = features_of(NAMES("sorted"));
-    int64_t before = novelty_of(novelty, sorted);
     novelty_note_answer(novelty, sorted, true);
     novelty_note_answer(novelty, refused, false);
-    novelty_note_answer(novelty, refused, false);
-    CU_ASSERT_EQUAL(novelty_of(novelty, sorted), before);
-    CU_ASSERT_EQUAL(novelty_of(novelty, mapped), before / 4);
+    CU_ASSERT_TRUE(novelty_odds(novelty, sorted) == 1);
+    CU_ASSERT_TRUE(novelty_odds(novelty, mapped) < 1);
+}
+
+static void test_a_new_fact_weighs_more_than_new_pairs_of_old_ones(void)
+{
+    g_autofree struct novelty *novelty = g_new0(struct novelty, 1);
+    for (const char *const *name = NAMES("a", "b", "c", "d"); *name; name++) {
+        g_autoptr(GArray) alone = features_of(NAMES(*name));
+        novelty_use_up(novelty, alone, 9);
+    }
+    g_autoptr(GArray) mixed = features_of(NAMES("a", "b", "c", "d"));
+    g_autoptr(GArray) fresh = features_of(NAMES("e"));
+    CU_ASSERT_TRUE(novelty_of(novelty, fresh) > novelty_of(novelty, mixed));
+}
+
+static void test_a_failed_statement_has_tried_nothing_unless_it_is_always_refused(void)
+{
+    g_autofree struct novelty *novelty = g_new0(struct novelty, 1);
+    g_autoptr(GArray) features = features_of(NAMES("mapped"));
+    for (int round = 0; round < 4; round++) {
+        CU_ASSERT_TRUE(novelty_has_untried(novelty, features));
+        novelty_use_up(novelty, features, 1);
+        novelty_give_back(novelty, features);
+        novelty_note_answer(novelty, features, false);
+    }
+    CU_ASSERT_FALSE(novelty_has_untried(novelty, features));
+}
+
+/* In the cases after the first few, each of whose merges is refused if `refuses`. */
+static int count_merges(bool refuses)
+{
+    struct hunt hunt;
+    int count = 0;
+    hunt_open(&hunt, NULL);
+    for (uint64_t seed = 1; seed <= 16; seed++) {
+        g_autoptr(cJSON) scenario = draw_case(&hunt, seed, GUIDED);
+        JSON_EACH (op, json_get(scenario, "operations")) {
+            const GArray *features =
+                g_hash_table_lookup(hunt.steering->statements, GINT_TO_POINTER(json_int(op, "id")));
+            bool is_merge = json_is(op, "kind", "merge");
+            count += is_merge && seed > 6;
+            if (features && is_merge && refuses)
+                novelty_note_answer(hunt.guide.corpus.novelty, features, false);
+        }
+    }
+    hunt_close(&hunt);
+    return count;
+}
+
+static void test_refused_statements_do_not_end_their_kind(void)
+{
+    CU_ASSERT_TRUE(count_merges(true) > count_merges(false) / 2);
 }
 
 static int count_statement_faults(struct hunt *hunt, enum manner manner)
@@ -277,5 +326,8 @@ TESTING_MAIN(TEST(test_a_choice_takes_what_has_been_tried_least),
              TEST(test_a_kept_fault_comes_back_while_it_has_energy),
              TEST(test_a_fault_that_keeps_showing_a_known_cause_gets_rare),
              TEST(test_a_refusal_is_blamed_on_what_has_never_worked),
+             TEST(test_a_new_fact_weighs_more_than_new_pairs_of_old_ones),
+             TEST(test_a_failed_statement_has_tried_nothing_unless_it_is_always_refused),
+             TEST(test_refused_statements_do_not_end_their_kind),
              TEST(test_a_case_takes_further_faults_only_while_some_are_untried),
              TEST(test_a_stored_corpus_steers_only_the_same_hunt))

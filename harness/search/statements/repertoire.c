@@ -114,6 +114,7 @@ static enum op_kind draw_kind(struct inventor *inventor, enum op_kind last)
 enum op_kind repertoire_next(struct inventor *inventor, enum op_kind last)
 {
     struct choice choice = choice_open(inventor->draw->swarm->steering, KIND_CANDIDATES);
+    choice.is_of_samples = true;
     while (choice_wants_more(&choice)) {
         enum op_kind kind = draw_kind(inventor, last);
         g_autoptr(cJSON) sample =
