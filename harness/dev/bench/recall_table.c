@@ -4,6 +4,7 @@
 #include "dev/bench/bench.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static int compare_rows(const void *a, const void *b)
 {
@@ -45,8 +46,9 @@ double recall_table_gain(const cJSON *bugs, const cJSON *rows, bool is_fresh, co
         int found = 0;
         const cJSON *guided = recall_table_median(rows, bug, "hunt", &seeds, &found);
         const cJSON *unguided = recall_table_median(rows, bug, "unguided", &seeds, &found);
-        double ratio =
-            (double)json_int(guided, figure) / (double)MAX(json_int(unguided, figure), 1);
+        double ratio = json_bool(guided, "found") ? (double)json_int(guided, figure) /
+                                                        (double)MAX(json_int(unguided, figure), 1)
+                                                  : INFINITY;
         if (json_bool(bug, "fresh") == is_fresh && guided && unguided &&
             (json_bool(guided, "found") || json_bool(unguided, "found")))
             g_array_append_val(ratios, ratio);

@@ -9,8 +9,9 @@ const cJSON *recall_table_median(const cJSON *rows, const cJSON *bug, const char
                                  int *seeds, int *found);
 
 /* The median, over the bugs that are fresh or not, of the hunt's `figure` to the unguided hunt's.
- * A miss counts with what it had used up. Bugs that both missed are left out, and `count` gets the
- * number of the others. */
+ * A miss of the hunt counts as infinite, and one of the unguided hunt with what it had used up, so
+ * neither flatters the guide. Bugs that both missed are left out, and `count` gets the number of
+ * the others. */
 double recall_table_gain(const cJSON *bugs, const cJSON *rows, bool is_fresh, const char *figure,
                          int *count);
 

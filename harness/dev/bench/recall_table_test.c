@@ -24,7 +24,7 @@ static void test_the_gain_counts_a_miss_of_one_hunt_and_no_bug_that_both_miss(vo
     add_rows(rows, "a", "unguided", "20 10 30");
     add_rows(rows, "b", "hunt", "30 30 30");
     add_rows(rows, "b", "unguided", "-40 -40 1");
-    add_rows(rows, "c", "hunt", "-60 -60 -60");
+    add_rows(rows, "c", "hunt", "-10 -10 -10");
     add_rows(rows, "c", "unguided", "20 20 20");
     add_rows(rows, "d", "hunt", "-1 -1 -1");
     add_rows(rows, "d", "unguided", "-50 -50 -50");
