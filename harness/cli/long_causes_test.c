@@ -68,7 +68,7 @@ static void test_a_bug_report_has_the_versions_the_call_and_both_log_entries(voi
     ASSERT_SHELL("\"$LAKEQUAKE\" export three --format issue > bug.md", 0);
     ASSERT_SHELL("grep -q '^| deltalake | [0-9]' bug.md &&"
                  " grep -q \"^    write_deltalake(table, rows, mode='append')\" bug.md &&"
-                 " grep -q 'commit | PUT .* | 412 |' bug.md &&"
+                 " grep -q '[*] .* commit | PUT .* | 412 |' bug.md &&"
                  " test $(grep -o '^{\"add\":{\"path\":\"[^\"]*' bug.md | uniq -d | wc -l) = 1",
                  0);
     ASSERT_RUN("export three/proof/1 --format issue", 2, "has no bug to report");

@@ -120,14 +120,14 @@ void evidence_add_requests(struct page *page, struct sql *sql, const struct repo
     if (span.first_us > span.last_us)
         return;
     page_heading(page, 2, NULL, "Requests around the anomaly");
-    page_text(page, "faint", "Of %s. Those of the story are marked; history.sqlite has the rest.",
-              first->finding);
+    page_text(page, "faint", "Of %s. A * marks those of the story.", first->finding);
     page_table(page, "small",
                NAMES("Ended", "Client", "Step", "Request", "Server", "For the client"));
     sqlite3_stmt *rows = sql_query(sql, requests_query, "iiii", span.first_us, span.last_us,
                                    (int64_t)REQUESTS_AROUND, (int64_t)REQUEST_LIMIT);
     while (sql_next(sql, rows)) {
-        page_cell(page, is_told(first->witness, rows) ? "number witness" : "number", "%.3f s",
+        bool is_marked = is_told(first->witness, rows);
+        page_cell(page, is_marked ? "number witness" : "number", "%s%.3f s", is_marked ? "* " : "",
                   (double)sql_int(rows, 0) / 1e6);
         page_text_cell(page, "name", sql_text(rows, 1));
         page_text_cell(page, "name", sql_text(rows, 2));
