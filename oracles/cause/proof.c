@@ -1,6 +1,7 @@
 #include "oracles/cause/proof.h"
 
 #include "base/each.h"
+#include "oracles/cause/reaction.h"
 #include "oracles/cause/suspects.h"
 #include "oracles/cause/trial.h"
 
@@ -12,6 +13,7 @@ struct need {
     bool is_proved;
     bool wants_trial;
     fault_set wanted;
+    bool is_second_bug; /* beyond the reaction of the operation that it blames */
 };
 
 char *proof_trial_folder(const char *folder, int number)
@@ -134,15 +136,23 @@ static struct cause name_cause(const struct record *record, const struct anomaly
                           need->is_proved, suspect && suspect->suspicion == SUSPICION_EVIDENT};
 }
 
-/* The anomalies of one finding have one cause, unless they need different faults. Returns the index
- * of the first that shares that of the last of `needs`. */
+static bool is_second_bug(const struct record *record, const GPtrArray *listed,
+                          const struct anomaly *anomaly)
+{
+    const char *reaction =
+        stream_record_stream(record) ? NULL : reaction_of(record, listed, anomaly->op);
+    return reaction && !reaction_reaches(record, anomaly->op, reaction, anomaly);
+}
+
+/* The anomalies of one finding have one cause, unless they need different faults, or a reaction
+ * explains only some. Returns the index of the first that shares that of the last of `needs`. */
 static guint find_leader(const GPtrArray *listed, const GArray *needs)
 {
     guint last = needs->len - 1;
     const struct anomaly *anomaly = listed->pdata[last];
     const struct need *own = &g_array_index(needs, struct need, last);
     ARRAY_EACH (struct need, need, needs) {
-        if (need->faults == own->faults &&
+        if (need->faults == own->faults && need->is_second_bug == own->is_second_bug &&
             g_str_equal(((struct anomaly *)listed->pdata[need_at])->finding, anomaly->finding))
             return need_at;
     }
@@ -167,6 +177,7 @@ struct proof proof_weigh(const char *folder, const struct record *record,
         struct need need = may_try && is_worth_trials(record, suspects)
                                ? find_need(trials, &symptom, suspects)
                                : (struct need){UINT64_MAX};
+        need.is_second_bug = is_second_bug(record, listed, anomaly);
         g_array_append_val(needs, need);
         guint leader = find_leader(listed, needs);
         struct cause cause = leader < anomaly_at ? g_array_index(proof.causes, struct cause, leader)

@@ -154,6 +154,12 @@ static void test_a_return_with_no_author_is_laid_to_the_writer_that_committed_tw
     "INSERT INTO commits VALUES (2, '2', '1', 2, 1, 0);"
 #define SECOND_DANGLES SECOND "INSERT INTO damaged_files VALUES (2, 'other', 5, NULL);"
 
+static void test_a_failed_write_that_deleted_files_explains_what_a_later_one_lacks(void)
+{
+    store("branch", COMMIT, "UPDATE operations SET outcome = 'fail';" SECOND_DANGLES DELETE);
+    assert_cause("branch", "lake/commit/applied-but-failed/deleted-live-file", false, 0);
+}
+
 static void test_a_bug_that_moves_to_another_operation_needs_no_fault(void)
 {
     store("moved", COMMIT, SECOND DANGLING);
@@ -193,20 +199,68 @@ static void test_a_bug_without_a_fault_hides_no_reaction_to_one(void)
     "INSERT INTO reads VALUES (1, 3, 'c', 'head', '3', 210);"                               \
     "INSERT INTO read_changes VALUES (1, 1, 100, NULL, 'x', 2), (1, 2, 200, NULL, 'y', 1);"
 
-static void test_an_append_that_lands_twice_explains_no_row_of_another(void)
+/* The case has one anomaly of that kind, and only the others have the cause `first`. */
+static void assert_second_bug(const char *folder, const char *first, enum anomaly_kind kind)
 {
     struct error error;
+    g_autoptr(result_t) result = result_of_case(folder, &error);
+    REQUIRE(result, &error);
+    int count = 0;
+    ARRAY_EACH (struct reported_anomaly, anomaly, result->conclusion.anomalies) {
+        count += anomaly->kind == kind;
+        CU_ASSERT_EQUAL(g_str_equal(anomaly->cause.name, first), anomaly->kind != kind);
+    }
+    CU_ASSERT_EQUAL(count, 1);
+    CU_ASSERT_TRUE(result->conclusion.anomalies->len > 1);
+}
+
+static void test_an_append_that_lands_twice_explains_no_row_of_another(void)
+{
     store("other", COMMIT, TWICE OTHERS_ROW_IS_WRONG);
     store("other/proof/1", 0, "");
-    g_autoptr(result_t) result = result_of_case("other", &error);
-    REQUIRE(result, &error);
-    int wrong_rows = 0;
-    ARRAY_EACH (struct reported_anomaly, anomaly, result->conclusion.anomalies) {
-        bool is_wrong_row = anomaly->kind == CORRUPT_ROW;
-        wrong_rows += is_wrong_row;
-        CU_ASSERT_EQUAL(g_str_equal(anomaly->cause.name, again), !is_wrong_row);
-    }
-    CU_ASSERT_EQUAL(wrong_rows, 1);
+    assert_second_bug("other", again, CORRUPT_ROW);
+}
+
+/* Append 1 lands twice. Its row is there once, until append 2 copies it. */
+#define COPIED_LATER                                                                               \
+    TWICE "INSERT INTO commit_files VALUES (1, 'added', 'f'), (2, 'added', 'f');"                  \
+          "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"      \
+          " (2, 'b', 'append', 'load', 110, 190, 'ok'), (3, 'c', 'read', 'load', 100, 105, 'ok')," \
+          " (4, 'c', 'read', 'load', 200, 210, 'ok');"                                             \
+          "INSERT INTO operation_rows VALUES (200, 2, 2, NULL, 'x');"                              \
+          "INSERT INTO commits VALUES (3, '3', '2', 2, 1, 0);"                                     \
+          "INSERT INTO reads VALUES (1, 3, 'c', 'head', '2', 105), (2, 4, 'c', 'head', '3', 210);" \
+          "INSERT INTO read_changes VALUES (1, 1, 100, NULL, 'x', 1), (2, 1, 100, NULL, 'x', 1),"  \
+          " (2, 2, 200, NULL, 'x', 1);"
+
+static void test_a_row_that_goes_wrong_after_the_second_commit_is_a_second_bug(void)
+{
+    store("copied", COMMIT, COPIED_LATER);
+    assert_second_bug("copied", again, DUPLICATE_ROW);
+    schedule = "free";
+    store("copied-freely", COMMIT, COPIED_LATER);
+    assert_second_bug("copied-freely", again, DUPLICATE_ROW);
+    schedule = "lockstep";
+}
+
+/* Append 1 is reported as failed. Delete 3 then leaves the row of append 2, which ran beside it. */
+#define LEFT_BY_A_DELETE                                                                      \
+    "UPDATE operations SET outcome = 'fail';"                                                 \
+    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"       \
+    " (2, 'b', 'append', 'load', 50, 100, 'ok'), (3, 'b', 'delete', 'load', 110, 190, 'ok')," \
+    " (4, 'c', 'read', 'load', 200, 210, 'ok');"                                              \
+    "INSERT INTO operation_rows VALUES (200, 2, 2, NULL, 'x');"                               \
+    "UPDATE operations SET handle = '2' WHERE id = 3;"                                        \
+    "INSERT INTO operation_keys VALUES (3, 2);"                                               \
+    "INSERT INTO commits VALUES (2, '2', '1', 2, 1, 0), (3, '3', '2', 3, 1, 0);"              \
+    "INSERT INTO reads VALUES (1, 4, 'c', 'head', '3', 210);"                                 \
+    "INSERT INTO read_changes VALUES (1, 1, 100, NULL, 'x', 1), (1, 2, 200, NULL, 'x', 1);"
+
+static void test_a_reported_failure_explains_nothing_that_a_later_write_did(void)
+{
+    store("left", COMMIT, LEFT_BY_A_DELETE);
+    store("left/proof/1", 0, "");
+    assert_second_bug("left", "lake/commit/applied-but-failed/reported-failure", RESURRECTED_ROW);
 }
 
 static void test_a_race_needs_no_fault(void)
@@ -229,6 +283,9 @@ static void test_a_free_case_is_tried_without_a_fault_that_nobody_reacted_to(voi
 
 TESTING_MAIN(TEST(test_a_free_case_is_tried_without_a_fault_that_nobody_reacted_to),
              TEST(test_an_append_that_lands_twice_explains_no_row_of_another),
+             TEST(test_a_row_that_goes_wrong_after_the_second_commit_is_a_second_bug),
+             TEST(test_a_reported_failure_explains_nothing_that_a_later_write_did),
+             TEST(test_a_failed_write_that_deleted_files_explains_what_a_later_one_lacks),
              TEST(test_a_race_needs_no_fault),
              TEST(test_a_bug_that_moves_to_another_operation_needs_no_fault),
              TEST(test_a_fault_that_only_moves_a_bug_is_not_named_beside_the_one_that_it_needs),

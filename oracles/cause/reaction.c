@@ -3,11 +3,24 @@
 #include "base/each.h"
 #include "oracles/anomaly/sent.h"
 
-/* A clean-up that takes too much does so unprovoked. */
+/* The place in the log of its last commit, or -1. */
+static int last_position(const struct record *record, const struct operation *op)
+{
+    int position = (int)record->commits->len - 1;
+    while (position >= 0 && g_array_index(record->commits, struct commit, position).op != op->id)
+        position--;
+    return position;
+}
+
+/* A clean-up that takes too much does so unprovoked. Files of a branch are missed only by later
+ * operations, so a write that is in the log although it failed needs no blame of its own. */
 static bool deleted_live_file(const struct record *record, const struct operation *op,
                               const struct anomaly *anomaly)
 {
-    return anomaly->op == op && anomaly->kind == DANGLING_FILE && !op_cleans_up(op->kind) &&
+    if (anomaly->kind != DANGLING_FILE || (anomaly->op && op_cleans_up(anomaly->op->kind)) ||
+        op_cleans_up(op->kind))
+        return false;
+    return (anomaly->op == op || (op->outcome == OUTCOME_FAIL && last_position(record, op) >= 0)) &&
            sent_count_accepted(record, op, "delete") > 0;
 }
 
@@ -33,6 +46,7 @@ static bool reported_failure(const struct record *record, const struct operation
 }
 
 #define COMMITTED_AGAIN "committed-again"
+#define REPORTED_FAILURE "reported-failure"
 #define KIND(kind) (1u << (kind))
 
 /* The worst comes first. */
@@ -49,7 +63,7 @@ static const struct {
          KIND(MAINTENANCE_CHANGED_DATA)},
     {COMMITTED_AGAIN, committed_again,
      KIND(DUPLICATE_COMMIT) | KIND(DUPLICATE_ROW) | KIND(RESURRECTED_ROW)},
-    {"reported-failure", reported_failure, KIND(FAILED_WRITE_APPLIED)},
+    {REPORTED_FAILURE, reported_failure, KIND(FAILED_WRITE_APPLIED)},
 };
 
 bool reaction_entails(const char *cause, enum anomaly_kind kind)
@@ -87,20 +101,70 @@ bool reaction_wrote_row(const struct record *record, const struct operation *op,
                    record_writer(record, row->prev, NULL) == op);
 }
 
-/* A broken table fails whoever comes later. But a wrong row must have been there to be harmed, and
+/* A request that is delivered late can commit after its operation has ended. */
+static bool is_later_write(const struct record *record, const struct operation *other,
+                           const struct operation *op)
+{
+    if (!other || op_only_reads(other->kind) || other->begin_us < op->end_us)
+        return false;
+    int position = last_position(record, other);
+    return position < 0 || position > last_position(record, op);
+}
+
+/* Of the first version from `first` up to `end` that was read whole, or NULL. */
+static const struct read *find_read(const struct record *record, int first, int end)
+{
+    const struct read *found = NULL;
+    POINTERS_EACH (struct read, read, record->reads) {
+        int position = record_position(record, read->version);
+        if ((read->scope == READ_HEAD || read->scope == READ_VERSION) && position >= first &&
+            position < end) {
+            found = read;
+            end = position;
+        }
+    }
+    return found;
+}
+
+/* Whether the row still had the right number of copies after the last commit of `op`. */
+static bool has_outlasted(const struct record *record, const struct operation *op,
+                          const struct anomaly *anomaly)
+{
+    int last = last_position(record, op);
+    if (last < 0 || !anomaly->row || !anomaly->read || anomaly->expected == anomaly->actual)
+        return false;
+    const struct read *read =
+        find_read(record, last, record_position(record, anomaly->read->version));
+    g_autoptr(GArray) rows = read ? record_rows_of(record, read) : NULL;
+    int64_t copies = 0;
+    ARRAY_EACH (struct sighting, seen, rows)
+        copies += seen->row.write_id == anomaly->row->write_id ? seen->copies : 0;
+    return read && copies == anomaly->expected;
+}
+
+/* A broken table fails whoever comes later. But a commit that lands twice, or is reported as
+ * failed, has done all its harm when it lands. A wrong row must have been there to be harmed, and
  * an append that lands twice brings only its own. A reaction changes what a version holds, and not
  * how a peculiar value in it is read. */
 bool reaction_reaches(const struct record *record, const struct operation *op, const char *reaction,
                       const struct anomaly *anomaly)
 {
-    const struct operation *author =
-        anomaly->row ? record_writer(record, anomaly->row->write_id, NULL) : anomaly->op;
-    if (anomaly->kind == DANGLING_FILE || anomaly->kind == NOT_RECOVERED ||
-        reaction_wrote_row(record, op, anomaly))
+    bool is_repeat = g_str_equal(reaction, COMMITTED_AGAIN);
+    bool is_report = g_str_equal(reaction, REPORTED_FAILURE);
+    if (anomaly->kind == DANGLING_FILE || anomaly->kind == NOT_RECOVERED)
+        return true;
+    if ((is_repeat || is_report) &&
+        (is_later_write(record, anomaly->op, op) || has_outlasted(record, op, anomaly)))
+        return false;
+    if (reaction_wrote_row(record, op, anomaly))
         return true;
     if (anomaly->kind == ENGINES_DISAGREE && anomaly->trait)
         return false;
-    if (anomaly->row && op_appends(op->kind) && g_str_equal(reaction, COMMITTED_AGAIN))
+    if (is_report)
+        return anomaly->op == op;
+    if (is_repeat && anomaly->row && op_appends(op->kind))
         return false;
+    const struct operation *author =
+        anomaly->row ? record_writer(record, anomaly->row->write_id, NULL) : anomaly->op;
     return !author || op_only_reads(author->kind) || author->begin_us < op->end_us;
 }
