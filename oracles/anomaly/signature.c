@@ -151,3 +151,13 @@ void signature_parts_clear(struct signature_parts *parts)
     g_free(parts->kind);
     g_free(parts->operation);
 }
+
+GPtrArray *signature_faults_at(const struct record *record, const struct operation *op)
+{
+    GPtrArray *faults = signature_hits(record, op);
+    ARRAY_EACH (struct recorded_fault, fault, record->faults) {
+        if (signature_fault_surrounds(fault, op) && !g_ptr_array_find(faults, fault, NULL))
+            g_ptr_array_add(faults, fault);
+    }
+    return faults;
+}

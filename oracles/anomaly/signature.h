@@ -30,6 +30,9 @@ const struct recorded_fault *signature_first_hit(const struct record *record,
 /* All that did, each once, in that order. The caller frees the list. */
 GPtrArray *signature_hits(const struct record *record, const struct operation *op);
 
+/* Those, and then the faults that were at work during it. The caller frees the list. */
+GPtrArray *signature_faults_at(const struct record *record, const struct operation *op);
+
 /* What a signature names. In a user's file it may lack a part, which is then NULL. */
 typedef struct signature_parts {
     char *kind, *operation;

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "base/random.h"
+#include "oracles/anomaly/signature.h"
 #include "search/guide/patterns.h"
 #include "search/statements/opening.h"
 
@@ -125,7 +126,8 @@ static bool is_undisturbed(const struct record *record, const struct operation *
         if (record_overtakes(rival, op))
             return false;
     }
-    return record->faults->len == 0;
+    g_autoptr(GPtrArray) faults = signature_faults_at(record, op);
+    return faults->len == 0;
 }
 
 static bool has_written(const struct record *record)

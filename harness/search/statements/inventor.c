@@ -187,12 +187,18 @@ static int count_tests(const cJSON *predicate)
     return count;
 }
 
+/* A merge that joins on more than the key is larger too, and often refused. */
+static int size_of(const cJSON *op)
+{
+    return 2 * count_tests(json_get(op, "where")) + (json_get(op, "on") != NULL);
+}
+
 cJSON *inventor_add(struct inventor *inventor, enum op_kind kind, const char *actor)
 {
     struct choice choice = choice_open(inventor->draw->swarm->steering, STATEMENT_CANDIDATES);
     while (choice_wants_more(&choice)) {
         g_autoptr(cJSON) drawn = inventor_draw(inventor, kind, actor);
-        if (!drawn || !choice_keeps_size(&choice, count_tests(json_get(drawn, "where"))))
+        if (!drawn || !choice_keeps_size(&choice, size_of(drawn)))
             continue;
         GArray *features = features_of_statement(inventor, drawn);
         choice_offer(&choice, g_steal_pointer(&drawn), features);
