@@ -36,7 +36,7 @@ static void store_with(const char *folder, unsigned armed, const char *script, i
     g_autoptr(cJSON) plan =
         json_literal("{'format': 1, 'name': 'test', 'seed': '%d', 'stack_name': 'lake', 'scenario':"
                      " {'schedule': '%s'}, 'stack': {'claims': {'exactly-once': '', "
-                     "'snapshot-isolation': ''}}, 'faults': ["
+                     "'snapshot-isolation': '', 'liveness': ''}}, 'faults': ["
                      " {'family': 'request', 'name': 'refuse-503', 'step': 'load'},"
                      " {'family': 'request', 'name': '%s', 'step': 'commit'},"
                      " {'family': 'crash', 'name': 'kill'}]}",
@@ -158,6 +158,56 @@ static void test_a_failed_write_that_deleted_files_explains_what_a_later_one_lac
 {
     store("branch", COMMIT, "UPDATE operations SET outcome = 'fail';" SECOND_DANGLES DELETE);
     assert_cause("branch", "lake/commit/applied-but-failed/deleted-live-file", false, 0);
+}
+
+static void test_a_fault_is_not_named_for_a_write_after_the_load(void)
+{
+    store("after", COMMIT, SECOND_DANGLES "UPDATE operations SET phase = 'recovery' WHERE id = 2;");
+    store("after/proof/1", 0, "");
+    assert_cause("after", "lake/append/no-fault/dangling-file", false, NO_TRIAL);
+}
+
+#define ROW_IS_WRONG                                                                              \
+    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"           \
+    " (3, 'c', 'read', 'load', 200, 210, 'ok');"                                                  \
+    "INSERT INTO requests VALUES (2, 'a', 'catalog', 'commit', 'POST', '/', 30, 30, 200, 'cut');" \
+    "INSERT INTO reads VALUES (1, 3, 'c', 'head', '1', 210);"                                     \
+    "INSERT INTO read_changes VALUES (1, 1, 100, NULL, 'y', 1);"
+
+static void test_a_lost_reply_beside_a_wrong_row_is_named_only_with_a_proof(void)
+{
+    store("beside", COMMIT, ROW_IS_WRONG INEXACT);
+    store("beside/proof/1", 0, INEXACT);
+    assert_cause("beside", "lake/append/no-fault/corrupt-row", false, NO_TRIAL);
+    store("guilty", COMMIT, ROW_IS_WRONG);
+    store("guilty/proof/1", 0, "");
+    assert_cause("guilty", "lake/commit/applied-but-failed/append/corrupt-row", true, NO_TRIAL);
+}
+
+#define NEVER_RECOVERS                                                                  \
+    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES" \
+    " (2, 'b', 'append', 'recovery', 110, 190, 'fail');"                                \
+    "INSERT OR REPLACE INTO facts VALUES ('recovery', 'complete');"
+
+static void test_a_call_that_fails_without_any_fault_too_names_none(void)
+{
+    store("failing", KILL, NEVER_RECOVERS);
+    store("failing/proof/1", 0,
+          NEVER_RECOVERS "UPDATE faults SET hits = 0; DELETE FROM fault_hits;");
+    assert_cause("failing", "lake/append/no-fault/no-recovery", true, NO_TRIAL);
+}
+
+static void test_a_table_that_does_not_recover_is_laid_to_the_deleted_file(void)
+{
+    struct error error;
+    schedule = "free";
+    store("broken", COMMIT, DANGLING DELETE NEVER_RECOVERS);
+    schedule = "lockstep";
+    g_autoptr(result_t) result = result_of_case("broken", &error);
+    REQUIRE(result, &error);
+    CU_ASSERT_EQUAL(result->conclusion.anomalies->len, 2);
+    ARRAY_EACH (struct reported_anomaly, anomaly, result->conclusion.anomalies)
+        ASSERT_TEXT(anomaly->cause.name, "lake/commit/applied-but-failed/deleted-live-file");
 }
 
 static void test_a_bug_that_moves_to_another_operation_needs_no_fault(void)
@@ -286,6 +336,10 @@ TESTING_MAIN(TEST(test_a_free_case_is_tried_without_a_fault_that_nobody_reacted_
              TEST(test_a_row_that_goes_wrong_after_the_second_commit_is_a_second_bug),
              TEST(test_a_reported_failure_explains_nothing_that_a_later_write_did),
              TEST(test_a_failed_write_that_deleted_files_explains_what_a_later_one_lacks),
+             TEST(test_a_fault_is_not_named_for_a_write_after_the_load),
+             TEST(test_a_lost_reply_beside_a_wrong_row_is_named_only_with_a_proof),
+             TEST(test_a_call_that_fails_without_any_fault_too_names_none),
+             TEST(test_a_table_that_does_not_recover_is_laid_to_the_deleted_file),
              TEST(test_a_race_needs_no_fault),
              TEST(test_a_bug_that_moves_to_another_operation_needs_no_fault),
              TEST(test_a_fault_that_only_moves_a_bug_is_not_named_beside_the_one_that_it_needs),

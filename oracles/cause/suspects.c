@@ -1,6 +1,7 @@
 #include "oracles/cause/suspects.h"
 
 #include "base/each.h"
+#include "base/names.h"
 #include "model/planned_fault.h"
 #include "model/request_faults.h"
 #include "oracles/anomaly/impact.h"
@@ -57,18 +58,6 @@ static void add(struct lineup *lineup, const struct recorded_fault *fault, enum 
            reaction != NULL);
 }
 
-/* The faults that hit the operation, and then those at work during it. The caller frees the list.
- */
-static GPtrArray *list_faults_at(const struct record *record, const struct operation *op)
-{
-    GPtrArray *faults = signature_hits(record, op);
-    ARRAY_EACH (struct recorded_fault, fault, record->faults) {
-        if (signature_fault_surrounds(fault, op) && !g_ptr_array_find(faults, fault, NULL))
-            g_ptr_array_add(faults, fault);
-    }
-    return faults;
-}
-
 static bool has_unanswered_commit(const struct record *record, const struct operation *op)
 {
     return sql_next(record->sql,
@@ -95,17 +84,19 @@ static void add_provokers(struct lineup *lineup, const struct operation *op,
     const char *reaction = reaction_of(record, lineup->listed, op);
     if (!reaction)
         return;
-    g_autoptr(GPtrArray) faults = list_faults_at(record, op);
+    g_autoptr(GPtrArray) faults = signature_faults_at(record, op);
     if (!reaction_reaches(record, op, reaction, lineup->anomaly)) {
         /* The faults may have woken another bug. */
         POINTERS_EACH (struct recorded_fault, fault, lineup->anomaly->trait ? NULL : faults)
-            add(lineup, fault, MIN(suspicion, SUSPICION_LIKELY), NULL);
+            add(lineup, fault, SUSPICION_REMOTE, NULL);
         return;
     }
+    const char *hidden = name_cause(record, "commit", EFFECT_APPLIED, reaction);
+    if (lineup->anomaly->kind == NOT_RECOVERED && reaction_entails(hidden, NOT_RECOVERED))
+        suspicion = MAX(suspicion, SUSPICION_LIKELY); /* it broke the table for all */
     POINTERS_EACH (struct recorded_fault, fault, faults) {
         if (hid_commit(record, fault, op))
-            add_as(lineup, fault, suspicion, name_cause(record, "commit", EFFECT_APPLIED, reaction),
-                   true);
+            add_as(lineup, fault, suspicion, hidden, true);
     }
     POINTERS_EACH (struct recorded_fault, fault, faults)
         add(lineup, fault, MIN(suspicion, SUSPICION_LIKELY), reaction);
@@ -144,12 +135,28 @@ static void add_others_provokers(struct lineup *lineup, const GPtrArray *reactor
     }
 }
 
+/* Lost requests and replies are so common that most bugs have one near. Such a fault is likely only
+ * if the operation went on as if its request had worked. */
+static bool is_likely(const struct lineup *lineup, const struct recorded_fault *fault,
+                      const struct operation *op)
+{
+    const struct record *record = lineup->record;
+    enum anomaly_kind kind = lineup->anomaly->kind;
+    if (kind == NOT_RECOVERED ||
+        names_find(NAMES("request", "outage", "network"), json_text(fault->planned, "family")) < 0)
+        return true;
+    g_autoptr(GPtrArray) hits = signature_hits(record, op);
+    return g_ptr_array_find(hits, fault, NULL) &&
+           (kind == DANGLING_FILE ||
+            (op->outcome == OUTCOME_OK && sent_count_accepted(record, op, "commit") == 0));
+}
+
 static void add_faults_at(struct lineup *lineup, const struct operation *op,
                           enum suspicion suspicion)
 {
-    g_autoptr(GPtrArray) faults = op ? list_faults_at(lineup->record, op) : NULL;
+    g_autoptr(GPtrArray) faults = op ? signature_faults_at(lineup->record, op) : NULL;
     POINTERS_EACH (struct recorded_fault, fault, faults)
-        add(lineup, fault, suspicion, NULL);
+        add(lineup, fault, is_likely(lineup, fault, op) ? suspicion : SUSPICION_REMOTE, NULL);
 }
 
 /* A fault seldom explains why the rows with a peculiar value went wrong, and no others. That takes
@@ -168,11 +175,13 @@ static void add_table_suspects(struct lineup *lineup)
     add_faults_at(lineup, anomaly->other, SUSPICION_REMOTE);
 }
 
-/* What shows only after the load may be the work of any fault. */
+/* A table that does not recover, or harm that is no operation's, may be the work of any fault. But
+ * an operation after the load may only meet other rows, or another version, for a fault. */
 static void add_all_faults(struct lineup *lineup)
 {
     const struct anomaly *anomaly = lineup->anomaly;
-    if (anomaly->trait || (anomaly->op && anomaly->op->phase == PHASE_LOAD))
+    if (anomaly->trait ||
+        (anomaly->op && (anomaly->op->phase == PHASE_LOAD || anomaly->kind != NOT_RECOVERED)))
         return;
     ARRAY_EACH (struct recorded_fault, fault, lineup->record->faults)
         add(lineup, fault, anomaly->kind == NOT_RECOVERED ? SUSPICION_LIKELY : SUSPICION_REMOTE,

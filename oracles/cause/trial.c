@@ -47,6 +47,22 @@ static bool are_of_one_case(const struct record *a, const struct record *b)
     return g_str_equal(first, second) && identity_builds_agree(build, other_build);
 }
 
+/* Where no fault hit, a call that keeps failing makes a case inconclusive and is no anomaly. It
+ * still shows that the failure needs none. */
+static void add_lasting_failures(struct trial *trial, const struct record *record)
+{
+    bool is_seen[OP_KINDS] = {false};
+    for (guint i = record->operations->len; i-- > 0;) {
+        const struct operation *op = &g_array_index(record->operations, struct operation, i);
+        if ((op->phase != PHASE_RECOVERY && op->phase != PHASE_PROBE) || is_seen[op->kind])
+            continue;
+        is_seen[op->kind] = true;
+        struct case_symptom symptom = symptom_of(record, &(struct anomaly){NOT_RECOVERED, op});
+        if (op->outcome != OUTCOME_OK)
+            g_array_append_val(trial->symptoms, symptom);
+    }
+}
+
 bool trial_read(struct trial *trial, const char *folder, const struct record *record)
 {
     struct error ignored;
@@ -56,6 +72,7 @@ bool trial_read(struct trial *trial, const char *folder, const struct record *re
     if (!judgement)
         return false;
     *trial = describe(replayed, judgement);
+    add_lasting_failures(trial, replayed);
     ARRAY_EACH (struct recorded_fault, fault, replayed->faults) {
         if (fault_at < PROOF_FAULT_LIMIT && !json_bool(fault->planned, "disarmed"))
             trial->armed |= (fault_set)1 << fault_at;
