@@ -26,7 +26,7 @@ static void test_a_parked_request_does_not_time_out(void)
 
 static void test_a_sweep_resumes_and_its_finding_shrinks(void)
 {
-    ASSERT_RUN(SWEEP "--seed 1 --budget 1s", 3, "covered 0 of");
+    ASSERT_RUN(SWEEP "--seed 1 --budget 1ms", 3, "covered 0 of");
     ASSERT_RUN("check swept", 3, "the sweep judged no case in which a fault hit");
     ASSERT_RUN(SWEEP "--seed 1 --cases 3", 1, "covered 3 of");
     ASSERT_RUN(SWEEP "--seed 2", 2, "that sweep had another \"seed\"");
