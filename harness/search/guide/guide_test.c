@@ -132,6 +132,23 @@ static void test_most_guided_predicates_are_still_simple(void)
     CU_ASSERT_TRUE(simple > compound);
 }
 
+static void test_most_guided_merges_still_join_on_the_key(void)
+{
+    struct hunt hunt;
+    int plain = 0;
+    int wider = 0;
+    hunt_open(&hunt, NULL);
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        g_autoptr(cJSON) scenario = draw_case(&hunt, seed, GUIDED);
+        JSON_EACH (op, json_get(scenario, "operations")) {
+            if (json_is(op, "kind", "merge"))
+                ++*(json_get(op, "on") ? &wider : &plain);
+        }
+    }
+    hunt_close(&hunt);
+    CU_ASSERT_TRUE(plain > wider);
+}
+
 static void test_a_mutant_has_its_parents_opening_and_goes_on_otherwise(void)
 {
     struct hunt hunt;
@@ -319,7 +336,8 @@ static void test_a_stored_corpus_steers_only_the_same_hunt(void)
     hunt_close(&hunt);
 }
 
-TESTING_MAIN(TEST(test_a_choice_takes_what_has_been_tried_least),
+TESTING_MAIN(TEST(test_most_guided_merges_still_join_on_the_key),
+             TEST(test_a_choice_takes_what_has_been_tried_least),
              TEST(test_guided_cases_have_more_forms_of_statement),
              TEST(test_most_guided_predicates_are_still_simple),
              TEST(test_a_mutant_has_its_parents_opening_and_goes_on_otherwise),
