@@ -103,7 +103,18 @@ static void test_the_benchmark_of_recall_counts_only_the_bug_that_it_looks_for(v
     ASSERT_RUN("bench recall --searches swep", 2, "did you mean");
 }
 
-TESTING_MAIN(TEST(test_trials_prove_which_of_three_faults_is_needed),
+static void test_no_search_of_the_benchmark_begins_before_its_release_is_installed(void)
+{
+    testing_write("lost.json",
+                  "{'format': 1, 'bugs': [{'report': 'lost', 'stack': 'delta-rs', 'package':"
+                  " 'deltalake', 'affected': '0.0.999', 'kinds': ['lost-write']}]}");
+    ASSERT_RUN("bench recall --bugs lost.json --searches hunt --seeds 1 --out lost", 0,
+               "could not run");
+    ASSERT_SHELL("grep -q 'error.*0.0.999' lost/bench.json && test ! -e lost/recall/1", 0);
+}
+
+TESTING_MAIN(TEST(test_no_search_of_the_benchmark_begins_before_its_release_is_installed),
+             TEST(test_trials_prove_which_of_three_faults_is_needed),
              TEST(test_the_accepted_cause_covers_another_fault_and_no_other_bug),
              TEST(test_a_bug_that_the_fault_wakes_has_a_cause_of_its_own),
              TEST(test_a_bug_report_has_the_versions_the_call_and_both_log_entries),

@@ -8,6 +8,7 @@
 #include "run/worker/folder.h"
 #include "spec/cache/versions.h"
 #include "spec/stack/stack.h"
+#include "system/installer/installer.h"
 
 #include <inttypes.h>
 
@@ -84,6 +85,13 @@ static bool watch_case(void *context, const struct case_entry *entry)
     return watch->found == watch->rows->len;
 }
 
+/* Else the first search of a release would spend its time on that. */
+static bool install(const cJSON *stack, struct error *error)
+{
+    g_autoptr(cJSON) loaded = installer_install_stack(stack, error);
+    return loaded != NULL;
+}
+
 static bool search_release(const struct pursuit *pursuit, GPtrArray *rows, struct error *error)
 {
     const cJSON *bug = pursuit->bugs->pdata[0];
@@ -91,7 +99,8 @@ static bool search_release(const struct pursuit *pursuit, GPtrArray *rows, struc
     g_autoptr(cJSON) json = stack_load(json_text(bug, "stack"), &name, error);
     if (!json ||
         !versions_pin(json, json_text(bug, "package"), json_text(bug, "affected"), error) ||
-        !versions_check(json, error) || !files_make_folder(pursuit->search.folder, error))
+        !versions_check(json, error) || !install(json, error) ||
+        !files_make_folder(pursuit->search.folder, error))
         return false;
     g_autoptr(parsed_stack_t) stack = stack_parse(json);
     struct search search = pursuit->search;
