@@ -59,7 +59,7 @@ static void add_entailed_kinds(GPtrArray *kinds, const GPtrArray *accepted,
 {
     for (enum anomaly_kind kind = 0; kind < ANOMALY_KINDS; kind++) {
         struct anomaly_names other = {anomaly_name(kind), NULL, shown.cause, shown.lineage};
-        if (reaction_entails(shown.cause, kind) && !accepted_anomaly(accepted, other))
+        if (reaction_entails(reaction_in(shown.cause), kind) && !accepted_anomaly(accepted, other))
             names_add(kinds, other.kind);
     }
 }

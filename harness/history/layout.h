@@ -37,9 +37,15 @@ enum phase {
 
 extern const char *const phase_names[];
 
+/* Its calls are *attempts*: they show whether the table works again. */
+static inline bool phase_tests_liveness(enum phase phase)
+{
+    return phase == PHASE_RECOVERY || phase == PHASE_PROBE;
+}
+
 static inline bool phase_follows_healing(enum phase phase)
 {
-    return phase == PHASE_RECOVERY || phase == PHASE_AUDIT || phase == PHASE_PROBE;
+    return phase_tests_liveness(phase) || phase == PHASE_AUDIT;
 }
 
 /* Tables about maintenance and schema changes. A history may lack them all. */

@@ -1,5 +1,6 @@
 #include "history/record.h"
 
+#include "base/each.h"
 #include "spec/stack/claims.h"
 #include "spec/stack/variations.h"
 
@@ -168,6 +169,14 @@ int64_t record_time(sqlite3_stmt *query, int column)
 bool record_damaged(struct error *error, const char *table)
 {
     return error_input(error, "the history is damaged: its table \"%s\" has a bad row", table);
+}
+
+const struct operation *record_lasting_failure(const struct record *record, enum op_kind kind)
+{
+    const struct operation *last = NULL;
+    ARRAY_EACH (struct operation, op, record->operations)
+        last = op->kind == kind && phase_tests_liveness(op->phase) ? op : last;
+    return last && last->outcome != OUTCOME_OK ? last : NULL;
 }
 
 bool record_is_lockstep(const struct record *record)

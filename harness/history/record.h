@@ -125,6 +125,9 @@ const char *record_error(const struct record *record, const struct operation *op
 /* Why its driver said that it cannot do this at all. NULL if it gave any other answer. */
 const char *record_refusal(const struct record *record, const struct operation *op);
 
+/* The last attempt of that kind (see phase_tests_liveness), unless it succeeded; else NULL. */
+const struct operation *record_lasting_failure(const struct record *record, enum op_kind kind);
+
 /* The version that a rollback goes back to; else NULL. */
 const char *record_target(const struct record *record, const struct operation *op);
 

@@ -1,7 +1,13 @@
 #include "model/planned_fault.h"
 
+#include "base/names.h"
 #include "model/request_faults.h"
 #include "model/server_reply.h"
+
+enum fault_family planned_fault_family(const cJSON *fault)
+{
+    return names_find(fault_family_names, json_text(fault, "family"));
+}
 
 const char *planned_fault_label_of(const char *name, const char *reply)
 {

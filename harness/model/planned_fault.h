@@ -2,6 +2,9 @@
 #pragma once
 
 #include "base/json.h"
+#include "model/faults.h"
+
+enum fault_family planned_fault_family(const cJSON *fault);
 
 /* "apply-then-503", or with a reply "apply-then:internal-error". The text is never freed. */
 const char *planned_fault_label(const cJSON *fault);

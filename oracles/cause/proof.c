@@ -1,7 +1,6 @@
 #include "oracles/cause/proof.h"
 
 #include "base/each.h"
-#include "oracles/cause/reaction.h"
 #include "oracles/cause/suspects.h"
 #include "oracles/cause/trial.h"
 
@@ -13,7 +12,7 @@ struct need {
     bool is_proved;
     bool wants_trial;
     fault_set wanted;
-    bool is_second_bug; /* beyond the reaction of the operation that it blames */
+    bool is_second_bug; /* see suspects_list */
 };
 
 char *proof_trial_folder(const char *folder, int number)
@@ -136,14 +135,6 @@ static struct cause name_cause(const struct record *record, const struct anomaly
                           need->is_proved, suspect && suspect->suspicion == SUSPICION_EVIDENT};
 }
 
-static bool is_second_bug(const struct record *record, const GPtrArray *listed,
-                          const struct anomaly *anomaly)
-{
-    const char *reaction =
-        stream_record_stream(record) ? NULL : reaction_of(record, listed, anomaly->op);
-    return reaction && !reaction_reaches(record, anomaly->op, reaction, anomaly);
-}
-
 /* The anomalies of one finding have one cause, unless they need different faults, or a reaction
  * explains only some. Returns the index of the first that shares that of the last of `needs`. */
 static guint find_leader(const GPtrArray *listed, const GArray *needs)
@@ -173,11 +164,12 @@ struct proof proof_weigh(const char *folder, const struct record *record,
     g_autoptr(GArray) needs = g_array_new(FALSE, FALSE, sizeof(struct need));
     POINTERS_EACH (struct anomaly, anomaly, listed) {
         struct case_symptom symptom = symptom_of(record, anomaly);
-        g_autoptr(GArray) suspects = suspects_list(record, listed, anomaly);
+        bool is_second_bug = false;
+        g_autoptr(GArray) suspects = suspects_list(record, listed, anomaly, &is_second_bug);
         struct need need = may_try && is_worth_trials(record, suspects)
                                ? find_need(trials, &symptom, suspects)
                                : (struct need){UINT64_MAX};
-        need.is_second_bug = is_second_bug(record, listed, anomaly);
+        need.is_second_bug = is_second_bug;
         g_array_append_val(needs, need);
         guint leader = find_leader(listed, needs);
         struct cause cause = leader < anomaly_at ? g_array_index(proof.causes, struct cause, leader)

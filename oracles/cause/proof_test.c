@@ -11,8 +11,10 @@
 /* The fault 0 refuses a load, 1 loses the reply to a commit, and 2 kills an idle writer. */
 enum { LOAD = 1, COMMIT = 2, KILL = 4, ALL = 7 };
 
+#define OPERATIONS \
+    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"
 #define APPEND                                                                                    \
-    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"           \
+    OPERATIONS                                                                                    \
     " (1, 'a', 'append', 'load', 10, 90, 'ok');"                                                  \
     "INSERT INTO operation_rows VALUES (100, 1, 1, NULL, 'x');"                                   \
     "INSERT INTO commits VALUES (0, '0', NULL, NULL, 1, 0), (1, '1', '0', 1, 1, 0);"              \
@@ -58,13 +60,19 @@ static void store(const char *folder, unsigned armed, const char *script)
     store_with(folder, armed, script, 1, "cut-reply");
 }
 
+static struct result *judged(const char *folder)
+{
+    struct error error;
+    struct result *result = result_of_case(folder, &error);
+    REQUIRE(result, &error);
+    return result;
+}
+
 enum { NO_TRIAL = -1 };
 
 static void assert_cause(const char *folder, const char *name, bool is_proved, int next)
 {
-    struct error error;
-    g_autoptr(result_t) result = result_of_case(folder, &error);
-    REQUIRE(result, &error);
+    g_autoptr(result_t) result = judged(folder);
     CU_ASSERT_TRUE_FATAL(result->conclusion.anomalies->len > 0);
     struct cause cause =
         g_array_index(result->conclusion.anomalies, struct reported_anomaly, 0).cause;
@@ -147,10 +155,10 @@ static void test_a_return_with_no_author_is_laid_to_the_writer_that_committed_tw
 }
 
 /* Append 2 comes after append 1, and the faults that hit requests have ended by then. */
-#define SECOND                                                                          \
-    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES" \
-    " (2, 'b', 'append', 'load', 110, 190, 'ok');"                                      \
-    "INSERT INTO operation_rows VALUES (200, 2, 2, NULL, 'x');"                         \
+#define SECOND                                                  \
+    OPERATIONS                                                  \
+    " (2, 'b', 'append', 'load', 110, 190, 'ok');"              \
+    "INSERT INTO operation_rows VALUES (200, 2, 2, NULL, 'x');" \
     "INSERT INTO commits VALUES (2, '2', '1', 2, 1, 0);"
 #define SECOND_DANGLES SECOND "INSERT INTO damaged_files VALUES (2, 'other', 5, NULL);"
 
@@ -168,7 +176,7 @@ static void test_a_fault_is_not_named_for_a_write_after_the_load(void)
 }
 
 #define ROW_IS_WRONG                                                                              \
-    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"           \
+    OPERATIONS                                                                                    \
     " (3, 'c', 'read', 'load', 200, 210, 'ok');"                                                  \
     "INSERT INTO requests VALUES (2, 'a', 'catalog', 'commit', 'POST', '/', 30, 30, 200, 'cut');" \
     "INSERT INTO reads VALUES (1, 3, 'c', 'head', '1', 210);"                                     \
@@ -184,9 +192,9 @@ static void test_a_lost_reply_beside_a_wrong_row_is_named_only_with_a_proof(void
     assert_cause("guilty", "lake/commit/applied-but-failed/append/corrupt-row", true, NO_TRIAL);
 }
 
-#define NEVER_RECOVERS                                                                  \
-    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES" \
-    " (2, 'b', 'append', 'recovery', 110, 190, 'fail');"                                \
+#define NEVER_RECOVERS                                   \
+    OPERATIONS                                           \
+    " (2, 'b', 'append', 'recovery', 110, 190, 'fail');" \
     "INSERT OR REPLACE INTO facts VALUES ('recovery', 'complete');"
 
 static void test_a_call_that_fails_without_any_fault_too_names_none(void)
@@ -199,12 +207,10 @@ static void test_a_call_that_fails_without_any_fault_too_names_none(void)
 
 static void test_a_table_that_does_not_recover_is_laid_to_the_deleted_file(void)
 {
-    struct error error;
     schedule = "free";
     store("broken", COMMIT, DANGLING DELETE NEVER_RECOVERS);
     schedule = "lockstep";
-    g_autoptr(result_t) result = result_of_case("broken", &error);
-    REQUIRE(result, &error);
+    g_autoptr(result_t) result = judged("broken");
     CU_ASSERT_EQUAL(result->conclusion.anomalies->len, 2);
     ARRAY_EACH (struct reported_anomaly, anomaly, result->conclusion.anomalies)
         ASSERT_TEXT(anomaly->cause.name, "lake/commit/applied-but-failed/deleted-live-file");
@@ -242,7 +248,7 @@ static void test_a_bug_without_a_fault_hides_no_reaction_to_one(void)
 
 /* Append 2 runs beside append 1, and a read finds its row changed. */
 #define OTHERS_ROW_IS_WRONG                                                                 \
-    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"     \
+    OPERATIONS                                                                              \
     " (2, 'b', 'append', 'load', 50, 190, 'ok'), (3, 'c', 'read', 'load', 200, 210, 'ok');" \
     "INSERT INTO operation_rows VALUES (200, 2, 2, NULL, 'x');"                             \
     "INSERT INTO commits VALUES (3, '3', '2', 2, 1, 0);"                                    \
@@ -252,9 +258,7 @@ static void test_a_bug_without_a_fault_hides_no_reaction_to_one(void)
 /* The case has one anomaly of that kind, and only the others have the cause `first`. */
 static void assert_second_bug(const char *folder, const char *first, enum anomaly_kind kind)
 {
-    struct error error;
-    g_autoptr(result_t) result = result_of_case(folder, &error);
-    REQUIRE(result, &error);
+    g_autoptr(result_t) result = judged(folder);
     int count = 0;
     ARRAY_EACH (struct reported_anomaly, anomaly, result->conclusion.anomalies) {
         count += anomaly->kind == kind;
@@ -273,8 +277,7 @@ static void test_an_append_that_lands_twice_explains_no_row_of_another(void)
 
 /* Append 1 lands twice. Its row is there once, until append 2 copies it. */
 #define COPIED_LATER                                                                               \
-    TWICE "INSERT INTO commit_files VALUES (1, 'added', 'f'), (2, 'added', 'f');"                  \
-          "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"      \
+    TWICE "INSERT INTO commit_files VALUES (1, 'added', 'f'), (2, 'added', 'f');" OPERATIONS       \
           " (2, 'b', 'append', 'load', 110, 190, 'ok'), (3, 'c', 'read', 'load', 100, 105, 'ok')," \
           " (4, 'c', 'read', 'load', 200, 210, 'ok');"                                             \
           "INSERT INTO operation_rows VALUES (200, 2, 2, NULL, 'x');"                              \
@@ -295,8 +298,7 @@ static void test_a_row_that_goes_wrong_after_the_second_commit_is_a_second_bug(v
 
 /* Append 1 is reported as failed. Delete 3 then leaves the row of append 2, which ran beside it. */
 #define LEFT_BY_A_DELETE                                                                      \
-    "UPDATE operations SET outcome = 'fail';"                                                 \
-    "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"       \
+    "UPDATE operations SET outcome = 'fail';" OPERATIONS                                      \
     " (2, 'b', 'append', 'load', 50, 100, 'ok'), (3, 'b', 'delete', 'load', 110, 190, 'ok')," \
     " (4, 'c', 'read', 'load', 200, 210, 'ok');"                                              \
     "INSERT INTO operation_rows VALUES (200, 2, 2, NULL, 'x');"                               \

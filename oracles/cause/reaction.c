@@ -45,35 +45,58 @@ static bool reported_failure(const struct record *record, const struct operation
     return anomaly->op == op && anomaly->kind == FAILED_WRITE_APPLIED;
 }
 
-#define COMMITTED_AGAIN "committed-again"
-#define REPORTED_FAILURE "reported-failure"
+/* A wrong row must have been there to be harmed. */
+static bool was_there(const struct record *record, const struct operation *op,
+                      const struct anomaly *anomaly)
+{
+    const struct operation *author =
+        anomaly->row ? record_writer(record, anomaly->row->write_id, NULL) : anomaly->op;
+    return !author || op_only_reads(author->kind) || author->begin_us < op->end_us;
+}
+
+/* An append that lands twice brings only its own rows. */
+static bool was_there_to_repeat(const struct record *record, const struct operation *op,
+                                const struct anomaly *anomaly)
+{
+    return !(anomaly->row && op_appends(op->kind)) && was_there(record, op, anomaly);
+}
+
+static bool blames_it(const struct record *record, const struct operation *op,
+                      const struct anomaly *anomaly)
+{
+    return anomaly->op == op;
+}
+
 #define KIND(kind) (1u << (kind))
 
 /* The worst comes first. */
-static const struct {
-    const char *name;
-    bool (*is_shown_by)(const struct record *record, const struct operation *op,
-                        const struct anomaly *anomaly);
-    unsigned entails;
-} reactions[] = {
+static const struct reaction reactions[] = {
     {"deleted-live-file", deleted_live_file,
-     KIND(DANGLING_FILE) | KIND(NOT_RECOVERED) | KIND(FAILED_WRITE_APPLIED)},
+     KIND(DANGLING_FILE) | KIND(NOT_RECOVERED) | KIND(FAILED_WRITE_APPLIED), was_there},
     {"moved-head-back", moved_head_back,
      KIND(LOST_WRITE) | KIND(FORKED_HISTORY) | KIND(RESURRECTED_ROW) |
-         KIND(MAINTENANCE_CHANGED_DATA)},
-    {COMMITTED_AGAIN, committed_again,
-     KIND(DUPLICATE_COMMIT) | KIND(DUPLICATE_ROW) | KIND(RESURRECTED_ROW)},
-    {REPORTED_FAILURE, reported_failure, KIND(FAILED_WRITE_APPLIED)},
+         KIND(MAINTENANCE_CHANGED_DATA),
+     was_there},
+    {"committed-again", committed_again,
+     KIND(DUPLICATE_COMMIT) | KIND(DUPLICATE_ROW) | KIND(RESURRECTED_ROW), was_there_to_repeat,
+     .ends_with_commit = true},
+    {"reported-failure", reported_failure, KIND(FAILED_WRITE_APPLIED), blames_it,
+     .ends_with_commit = true},
 };
 
-bool reaction_entails(const char *cause, enum anomaly_kind kind)
+const struct reaction *reaction_in(const char *cause)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(reactions); i++) {
         g_autofree char *ending = g_strconcat("/", reactions[i].name, NULL);
         if (g_str_has_suffix(cause, ending))
-            return reactions[i].entails & KIND(kind);
+            return &reactions[i];
     }
-    return false;
+    return NULL;
+}
+
+bool reaction_entails(const struct reaction *reaction, enum anomaly_kind kind)
+{
+    return reaction && (reaction->entails & KIND(kind));
 }
 
 bool reaction_is_anonymous(const struct anomaly *anomaly)
@@ -81,13 +104,13 @@ bool reaction_is_anonymous(const struct anomaly *anomaly)
     return anomaly->kind == FORKED_HISTORY && !anomaly->op;
 }
 
-const char *reaction_of(const struct record *record, const GPtrArray *listed,
-                        const struct operation *op)
+const struct reaction *reaction_of(const struct record *record, const GPtrArray *listed,
+                                   const struct operation *op)
 {
     for (size_t i = 0; op && i < G_N_ELEMENTS(reactions); i++) {
         POINTERS_EACH (struct anomaly, anomaly, listed) {
             if (reactions[i].is_shown_by(record, op, anomaly))
-                return reactions[i].name;
+                return &reactions[i];
         }
     }
     return NULL;
@@ -142,29 +165,18 @@ static bool has_outlasted(const struct record *record, const struct operation *o
     return read && copies == anomaly->expected;
 }
 
-/* A broken table fails whoever comes later. But a commit that lands twice, or is reported as
- * failed, has done all its harm when it lands. A wrong row must have been there to be harmed, and
- * an append that lands twice brings only its own. A reaction changes what a version holds, and not
- * how a peculiar value in it is read. */
-bool reaction_reaches(const struct record *record, const struct operation *op, const char *reaction,
-                      const struct anomaly *anomaly)
+/* A broken table fails whoever comes later. A reaction changes what a version holds, and not how a
+ * peculiar value in it is read. */
+bool reaction_reaches(const struct record *record, const struct operation *op,
+                      const struct reaction *reaction, const struct anomaly *anomaly)
 {
-    bool is_repeat = g_str_equal(reaction, COMMITTED_AGAIN);
-    bool is_report = g_str_equal(reaction, REPORTED_FAILURE);
     if (anomaly->kind == DANGLING_FILE || anomaly->kind == NOT_RECOVERED)
         return true;
-    if ((is_repeat || is_report) &&
+    if (reaction->ends_with_commit &&
         (is_later_write(record, anomaly->op, op) || has_outlasted(record, op, anomaly)))
         return false;
     if (reaction_wrote_row(record, op, anomaly))
         return true;
-    if (anomaly->kind == ENGINES_DISAGREE && anomaly->trait)
-        return false;
-    if (is_report)
-        return anomaly->op == op;
-    if (is_repeat && anomaly->row && op_appends(op->kind))
-        return false;
-    const struct operation *author =
-        anomaly->row ? record_writer(record, anomaly->row->write_id, NULL) : anomaly->op;
-    return !author || op_only_reads(author->kind) || author->begin_us < op->end_us;
+    return !(anomaly->kind == ENGINES_DISAGREE && anomaly->trait) &&
+           reaction->reaches_other(record, op, anomaly);
 }

@@ -3,21 +3,35 @@
 
 #include "oracles/anomaly/anomaly.h"
 
-/* The name of the worst that `op` did by the anomalies `listed`, or NULL. `op` may be NULL. */
-const char *reaction_of(const struct record *record, const GPtrArray *listed,
-                        const struct operation *op);
+typedef bool reaction_test(const struct record *record, const struct operation *op,
+                           const struct anomaly *anomaly);
+
+struct reaction {
+    const char *name;
+    reaction_test *is_shown_by;
+    unsigned entails;             /* a bit for each kind; see reaction_entails */
+    reaction_test *reaches_other; /* an anomaly that is in none of the operation's own rows */
+    bool ends_with_commit;        /* it has done all its harm when its last commit lands */
+};
+
+/* The worst that `op` did by the anomalies `listed`, or NULL. `op` may be NULL. */
+const struct reaction *reaction_of(const struct record *record, const GPtrArray *listed,
+                                   const struct operation *op);
 
 /* Whether it may show the reaction of an operation that no anomaly blames. */
 bool reaction_is_anonymous(const struct anomaly *anomaly);
 
-/* Whether the reaction that ends the name of `cause` can do that harm all by itself. Which of these
- * kinds a case shows depends only on the operations around it. */
-bool reaction_entails(const char *cause, enum anomaly_kind kind);
+/* The one that ends the name of `cause`, or NULL. */
+const struct reaction *reaction_in(const char *cause);
+
+/* Whether it can do that harm all by itself. Which of these kinds a case shows depends only on the
+ * operations around it. `reaction` may be NULL. */
+bool reaction_entails(const struct reaction *reaction, enum anomaly_kind kind);
 
 /* Whether the wrong row is that operation's, or took the place of one that is. */
 bool reaction_wrote_row(const struct record *record, const struct operation *op,
                         const struct anomaly *anomaly);
 
 /* Whether the anomaly can be the work of that `reaction` of `op`. */
-bool reaction_reaches(const struct record *record, const struct operation *op, const char *reaction,
-                      const struct anomaly *anomaly);
+bool reaction_reaches(const struct record *record, const struct operation *op,
+                      const struct reaction *reaction, const struct anomaly *anomaly);

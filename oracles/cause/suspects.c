@@ -1,7 +1,6 @@
 #include "oracles/cause/suspects.h"
 
 #include "base/each.h"
-#include "base/names.h"
 #include "model/planned_fault.h"
 #include "model/request_faults.h"
 #include "oracles/anomaly/impact.h"
@@ -15,6 +14,7 @@ struct lineup {
     const struct anomaly *anomaly;
     const char *symptom; /* "subject/kind" */
     GArray *suspects;
+    bool is_second_bug;
 };
 
 bool suspects_include(const struct record *record, const struct recorded_fault *fault)
@@ -70,7 +70,7 @@ static bool has_unanswered_commit(const struct record *record, const struct oper
 static bool hid_commit(const struct record *record, const struct recorded_fault *fault,
                        const struct operation *op)
 {
-    if (!json_is(fault->planned, "family", "request"))
+    if (planned_fault_family(fault->planned) != FAMILY_REQUEST)
         return has_unanswered_commit(record, op);
     g_autofree char *effect = planned_fault_effect(record->plan, fault->planned);
     return json_is(fault->planned, "step", "commit") && g_str_equal(effect, EFFECT_APPLIED);
@@ -81,25 +81,26 @@ static void add_provokers(struct lineup *lineup, const struct operation *op,
                           enum suspicion suspicion)
 {
     const struct record *record = lineup->record;
-    const char *reaction = reaction_of(record, lineup->listed, op);
+    const struct reaction *reaction = reaction_of(record, lineup->listed, op);
     if (!reaction)
         return;
     g_autoptr(GPtrArray) faults = signature_faults_at(record, op);
     if (!reaction_reaches(record, op, reaction, lineup->anomaly)) {
+        lineup->is_second_bug |= op == lineup->anomaly->op;
         /* The faults may have woken another bug. */
         POINTERS_EACH (struct recorded_fault, fault, lineup->anomaly->trait ? NULL : faults)
             add(lineup, fault, SUSPICION_REMOTE, NULL);
         return;
     }
-    const char *hidden = name_cause(record, "commit", EFFECT_APPLIED, reaction);
-    if (lineup->anomaly->kind == NOT_RECOVERED && reaction_entails(hidden, NOT_RECOVERED))
+    const char *hidden = name_cause(record, "commit", EFFECT_APPLIED, reaction->name);
+    if (lineup->anomaly->kind == NOT_RECOVERED && reaction_entails(reaction, NOT_RECOVERED))
         suspicion = MAX(suspicion, SUSPICION_LIKELY); /* it broke the table for all */
     POINTERS_EACH (struct recorded_fault, fault, faults) {
         if (hid_commit(record, fault, op))
             add_as(lineup, fault, suspicion, hidden, true);
     }
     POINTERS_EACH (struct recorded_fault, fault, faults)
-        add(lineup, fault, MIN(suspicion, SUSPICION_LIKELY), reaction);
+        add(lineup, fault, MIN(suspicion, SUSPICION_LIKELY), reaction->name);
 }
 
 /* The operations that may have reacted. The caller frees the list. */
@@ -135,28 +136,33 @@ static void add_others_provokers(struct lineup *lineup, const GPtrArray *reactor
     }
 }
 
-/* Lost requests and replies are so common that most bugs have one near. Such a fault is likely only
- * if the operation went on as if its request had worked. */
-static bool is_likely(const struct lineup *lineup, const struct recorded_fault *fault,
-                      const struct operation *op)
+static bool only_loses_messages(const struct recorded_fault *fault)
 {
-    const struct record *record = lineup->record;
-    enum anomaly_kind kind = lineup->anomaly->kind;
-    if (kind == NOT_RECOVERED ||
-        names_find(NAMES("request", "outage", "network"), json_text(fault->planned, "family")) < 0)
-        return true;
-    g_autoptr(GPtrArray) hits = signature_hits(record, op);
-    return g_ptr_array_find(hits, fault, NULL) &&
-           (kind == DANGLING_FILE ||
-            (op->outcome == OUTCOME_OK && sent_count_accepted(record, op, "commit") == 0));
+    enum fault_family family = planned_fault_family(fault->planned);
+    return family == FAMILY_REQUEST || family == FAMILY_OUTAGE || family == FAMILY_NETWORK;
 }
 
+static bool went_on_regardless(const struct lineup *lineup, const struct operation *op)
+{
+    return lineup->anomaly->kind == DANGLING_FILE ||
+           (op->outcome == OUTCOME_OK && sent_count_accepted(lineup->record, op, "commit") == 0);
+}
+
+/* Lost requests and replies are so common that most bugs have one near. Such a fault is likely only
+ * if it hit the operation, which went on as if its request had worked. */
 static void add_faults_at(struct lineup *lineup, const struct operation *op,
                           enum suspicion suspicion)
 {
-    g_autoptr(GPtrArray) faults = op ? signature_faults_at(lineup->record, op) : NULL;
-    POINTERS_EACH (struct recorded_fault, fault, faults)
-        add(lineup, fault, is_likely(lineup, fault, op) ? suspicion : SUSPICION_REMOTE, NULL);
+    if (!op)
+        return;
+    g_autoptr(GPtrArray) faults = signature_faults_at(lineup->record, op);
+    g_autoptr(GPtrArray) ignored =
+        went_on_regardless(lineup, op) ? signature_hits(lineup->record, op) : g_ptr_array_new();
+    POINTERS_EACH (struct recorded_fault, fault, faults) {
+        bool is_likely = lineup->anomaly->kind == NOT_RECOVERED || !only_loses_messages(fault) ||
+                         g_ptr_array_find(ignored, fault, NULL);
+        add(lineup, fault, is_likely ? suspicion : SUSPICION_REMOTE, NULL);
+    }
 }
 
 /* A fault seldom explains why the rows with a peculiar value went wrong, and no others. That takes
@@ -194,14 +200,14 @@ static void add_stream_suspect(struct lineup *lineup, const char *subject)
     const struct operation *op = lineup->anomaly->op;
     const struct recorded_fault *fault =
         op && op->kind == OP_PRODUCE ? impact_suspect(lineup->record, op) : NULL;
-    const char *reaction = reaction_of(lineup->record, lineup->listed, op);
-    g_autofree char *harm = reaction ? g_strjoin("/", subject, reaction, NULL) : NULL;
+    const struct reaction *reaction = reaction_of(lineup->record, lineup->listed, op);
+    g_autofree char *harm = reaction ? g_strjoin("/", subject, reaction->name, NULL) : NULL;
     if (fault)
         add(lineup, fault, SUSPICION_LIKELY, harm);
 }
 
 GArray *suspects_list(const struct record *record, const GPtrArray *listed,
-                      const struct anomaly *anomaly)
+                      const struct anomaly *anomaly, bool *is_second_bug)
 {
     g_autofree char *subject = signature_subject(record, anomaly);
     g_autofree char *symptom = g_strjoin("/", subject, anomaly_name(anomaly->kind), NULL);
@@ -212,5 +218,6 @@ GArray *suspects_list(const struct record *record, const GPtrArray *listed,
     else
         add_table_suspects(&lineup);
     add_all_faults(&lineup);
+    *is_second_bug = lineup.is_second_bug;
     return lineup.suspects;
 }

@@ -28,8 +28,9 @@ bool suspects_include(const struct record *record, const struct recorded_fault *
 
 /* The best comes first. A fault far from the anomaly is none, though the anomaly may not show
  * without it: a killed writer leaves other rows behind, for some other bug to meet. `listed` are
- * all anomalies of the record. The caller frees the array. */
+ * all anomalies of the record. The caller frees the array. It is a *second bug* if it is beyond the
+ * reaction of the operation that it blames. */
 GArray *suspects_list(const struct record *record, const GPtrArray *listed,
-                      const struct anomaly *anomaly);
+                      const struct anomaly *anomaly, bool *is_second_bug);
 
 const char *suspects_name_none(const struct record *record, const struct anomaly *anomaly);

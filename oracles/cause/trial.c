@@ -51,15 +51,12 @@ static bool are_of_one_case(const struct record *a, const struct record *b)
  * still shows that the failure needs none. */
 static void add_lasting_failures(struct trial *trial, const struct record *record)
 {
-    bool is_seen[OP_KINDS] = {false};
-    for (guint i = record->operations->len; i-- > 0;) {
-        const struct operation *op = &g_array_index(record->operations, struct operation, i);
-        if ((op->phase != PHASE_RECOVERY && op->phase != PHASE_PROBE) || is_seen[op->kind])
+    for (int kind = 0; kind < OP_KINDS; kind++) {
+        const struct operation *failure = record_lasting_failure(record, kind);
+        if (!failure)
             continue;
-        is_seen[op->kind] = true;
-        struct case_symptom symptom = symptom_of(record, &(struct anomaly){NOT_RECOVERED, op});
-        if (op->outcome != OUTCOME_OK)
-            g_array_append_val(trial->symptoms, symptom);
+        struct case_symptom symptom = symptom_of(record, &(struct anomaly){NOT_RECOVERED, failure});
+        g_array_append_val(trial->symptoms, symptom);
     }
 }
 

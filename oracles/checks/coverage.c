@@ -82,15 +82,11 @@ static void check_breakages(const struct record *record, struct inconclusive *in
 void coverage_of_probes(const struct inquiry *inquiry, struct inconclusive *inconclusive)
 {
     const struct record *record = inquiry->record;
-    const struct operation *last[OP_KINDS] = {0};
-    ARRAY_EACH (struct operation, op, record->operations) {
-        if (op->phase == PHASE_RECOVERY || op->phase == PHASE_PROBE)
-            last[op->kind] = op;
-    }
     for (int kind = 0; kind < OP_KINDS && inquiry->unverified[PROPERTY_LIVENESS] > 0; kind++) {
-        if (last[kind] && last[kind]->outcome != OUTCOME_OK)
+        const struct operation *failure = record_lasting_failure(record, kind);
+        if (failure)
             inconclusive_add(inconclusive, "%s fails even alone and with no fault active: %s",
-                             op_name(kind), record_error(record, last[kind]));
+                             op_name(kind), record_error(record, failure));
     }
     if (json_is(record->facts, "load", "abandoned") && !inquiry->anomalies->counts[NOT_RECOVERED])
         inconclusive_add(inconclusive,

@@ -5,11 +5,6 @@
 
 #include <inttypes.h>
 
-static bool is_attempt(const struct operation *op)
-{
-    return op->phase == PHASE_RECOVERY || op->phase == PHASE_PROBE;
-}
-
 /* Any read stands for all reads, and any write for the append that recovery begins with. */
 static bool is_alike(const struct operation *op, const struct operation *attempt)
 {
@@ -68,7 +63,7 @@ void liveness_check(struct inquiry *inquiry)
         return;
     ARRAY_EACH (struct operation, op, record->operations) {
         const struct operation *next = op_at + 1 < record->operations->len ? op + 1 : NULL;
-        if (!is_attempt(op) || is_tried_again(record, op) ||
+        if (!phase_tests_liveness(op->phase) || is_tried_again(record, op) ||
             (!next && op->phase == PHASE_PROBE && !json_is(record->facts, "ending", "complete")))
             continue;
         if (op->outcome == OUTCOME_OK)

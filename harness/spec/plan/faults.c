@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "base/random.h"
+#include "model/planned_fault.h"
 #include "model/request_faults.h"
 #include "model/server_reply.h"
 #include "spec/plan/targets.h"
@@ -22,11 +23,6 @@ enum {
 
 /* A stack may lack one of these. Any other unknown step is a mistake. */
 static const char *const stream_steps[] = {"checkpoint", "produce", "fetch", NULL};
-
-static enum fault_family family_of(const cJSON *fault)
-{
-    return names_find(fault_family_names, json_text(fault, "family"));
-}
 
 /* `key` goes with the faults that are `takers`, and with no other. A `fallback` of 0 is none. */
 static bool tie_option(cJSON *fault, const char *const *takers, const char *key, int64_t fallback,
@@ -149,7 +145,7 @@ static bool check_outage(struct plan *plan, cJSON *fault, struct error *error)
 /* With a server of the user's there is no sandbox, and only their commands may touch it. */
 static void check_servers(struct plan *plan, const cJSON *fault)
 {
-    enum fault_family family = family_of(fault);
+    enum fault_family family = planned_fault_family(fault);
     if (plan->stack->has_servers && (family == FAMILY_NETWORK || family == FAMILY_DISK))
         plan_mark_unsupported(plan, "sandbox, with servers of its own, for the faults",
                               fault_family_names[family]);
@@ -185,15 +181,15 @@ static void complete_crash(const struct plan *plan, cJSON *fault, struct random 
 static bool complete_options(struct plan *plan, cJSON *fault, struct random *random,
                              struct error *error)
 {
-    if (!plan->stream && (json_get(fault, "effect") || family_of(fault) == FAMILY_JOB ||
+    if (!plan->stream && (json_get(fault, "effect") || planned_fault_family(fault) == FAMILY_JOB ||
                           request_fault_has(json_text(fault, "name"), TRAIT_FAILS_OVER)))
         return error_input(error, "only a scenario with \"stream\" has a job for this to act on");
-    if (family_of(fault) == FAMILY_UPGRADE && !plan->stack->has_upgrade)
+    if (planned_fault_family(fault) == FAMILY_UPGRADE && !plan->stack->has_upgrade)
         return error_input(error, "an upgrade needs --upgrade PACKAGE=A..B");
     if (names_have(plan->stack->rides_out, json_text(fault, "name")))
         cJSON_DeleteItemFromObjectCaseSensitive(fault, "effect");
     check_servers(plan, fault);
-    switch (family_of(fault)) {
+    switch (planned_fault_family(fault)) {
     case FAMILY_REQUEST:
         return complete_request(plan, fault, error);
     case FAMILY_NETWORK:

@@ -1,6 +1,7 @@
 #include "spec/plan/plan_fault.h"
 
 #include "base/names.h"
+#include "model/planned_fault.h"
 
 static GPtrArray *parse_names(const cJSON *json, const char *key)
 {
@@ -73,7 +74,7 @@ static void parse_options(struct plan_fault *fault, const cJSON *json)
 struct plan_fault plan_fault_parse(const cJSON *json, const cJSON *stack)
 {
     struct plan_fault fault = {
-        .family = names_find(fault_family_names, json_text(json, "family")),
+        .family = planned_fault_family(json),
         .name = json_text(json, "name"),
         .reply = server_reply_of_fault(stack, json),
         .from = json_int(json, "from"),
