@@ -7,6 +7,7 @@
 #include "model/statement/predicate.h"
 #include "search/guide/guide.h"
 #include "search/statements/hunted.h"
+#include "search/statements/inventor.h"
 #include "search/statements/opening.h"
 
 #include <string.h>
@@ -132,21 +133,33 @@ static void test_most_guided_predicates_are_still_simple(void)
     CU_ASSERT_TRUE(simple > compound);
 }
 
-static void test_most_guided_merges_still_join_on_the_key(void)
+/* Only the merge is steered, so its first candidate is the unguided one. */
+static bool joins_on_more(struct hunt *hunt, uint64_t seed, enum manner manner)
+{
+    struct error error;
+    struct swarm swarm = {&hunt->search, &hunt->profile};
+    struct draw draw = {&swarm, random_open(seed, "merge", 0)};
+    struct inventor inventor = {&draw};
+    REQUIRE(inventor_open(&inventor, NULL, &error), &error);
+    inventor_add(&inventor, OP_APPEND, "writer-1");
+    swarm.steering = manner == GUIDED ? guide_steer(&hunt->guide, seed) : NULL;
+    bool has_on = json_get(inventor_add(&inventor, OP_MERGE, "writer-1"), "on") != NULL;
+    inventor_close(&inventor);
+    return has_on;
+}
+
+static void test_a_guided_merge_joins_on_the_key_as_often_as_drawn(void)
 {
     struct hunt hunt;
-    int plain = 0;
     int wider = 0;
     hunt_open(&hunt, NULL);
-    for (uint64_t seed = 1; seed <= 12; seed++) {
-        g_autoptr(cJSON) scenario = draw_case(&hunt, seed, GUIDED);
-        JSON_EACH (op, json_get(scenario, "operations")) {
-            if (json_is(op, "kind", "merge"))
-                ++*(json_get(op, "on") ? &wider : &plain);
-        }
+    for (uint64_t seed = 1; seed <= 30; seed++) {
+        bool has_on = joins_on_more(&hunt, seed, UNGUIDED);
+        CU_ASSERT_EQUAL(joins_on_more(&hunt, seed, GUIDED), has_on);
+        wider += has_on;
     }
     hunt_close(&hunt);
-    CU_ASSERT_TRUE(plain > wider);
+    CU_ASSERT_TRUE(wider > 0);
 }
 
 static void test_a_mutant_has_its_parents_opening_and_goes_on_otherwise(void)
@@ -336,7 +349,7 @@ static void test_a_stored_corpus_steers_only_the_same_hunt(void)
     hunt_close(&hunt);
 }
 
-TESTING_MAIN(TEST(test_most_guided_merges_still_join_on_the_key),
+TESTING_MAIN(TEST(test_a_guided_merge_joins_on_the_key_as_often_as_drawn),
              TEST(test_a_choice_takes_what_has_been_tried_least),
              TEST(test_guided_cases_have_more_forms_of_statement),
              TEST(test_most_guided_predicates_are_still_simple),
