@@ -18,3 +18,11 @@ int64_t sent_count_accepted(const struct record *record, const struct operation 
                    WITH_SENT "SELECT count(*) FROM sent WHERE status = 0 OR status / 100 = 2");
     return sql_next(record->sql, row) ? sql_int(row, 0) : 0;
 }
+
+int64_t sent_count_unanswered_commits(const struct record *record, const struct operation *op)
+{
+    sqlite3_stmt *row = sent_query(
+        record, op, "commit",
+        WITH_SENT "SELECT count(*) FROM sent WHERE ending <> 'delivered' OR status >= 500");
+    return sql_next(record->sql, row) ? sql_int(row, 0) : 0;
+}

@@ -13,6 +13,9 @@
 sqlite3_stmt *sent_query(const struct record *record, const struct operation *op, const char *step,
                          const char *statement);
 
+/* How many of its commit requests got no reply that says whether they were applied. */
+int64_t sent_count_unanswered_commits(const struct record *record, const struct operation *op);
+
 /* How many of that step the server accepted. */
 int64_t sent_count_accepted(const struct record *record, const struct operation *op,
                             const char *step);

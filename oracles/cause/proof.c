@@ -119,11 +119,10 @@ static struct need find_need(const GArray *trials, const struct case_symptom *sy
     return need;
 }
 
-/* A case that runs free gets its one trial only where nothing else speaks for the fault. */
+/* A case that runs free gets its one trial only if its cause would name a fault. */
 static bool is_worth_trials(const struct record *record, const GArray *suspects)
 {
-    const struct suspect *best = find_suspect(suspects, UINT64_MAX, SUSPICION_LIKELY);
-    return record_is_lockstep(record) || (best && !best->has_reaction);
+    return record_is_lockstep(record) || find_suspect(suspects, UINT64_MAX, SUSPICION_LIKELY);
 }
 
 static struct cause name_cause(const struct record *record, const struct anomaly *anomaly,

@@ -296,6 +296,32 @@ static void test_a_row_that_goes_wrong_after_the_second_commit_is_a_second_bug(v
     schedule = "lockstep";
 }
 
+#define DOUBLED_AT_ONCE                                                       \
+    TWICE OPERATIONS " (3, 'c', 'read', 'load', 31, 35, 'ok');"               \
+                     "INSERT INTO reads VALUES (1, 3, 'c', 'head', '1', 35);" \
+                     "INSERT INTO read_changes VALUES (1, 1, 100, NULL, 'x', 2);"
+
+static void test_a_row_that_is_wrong_before_the_second_commit_is_a_second_bug(void)
+{
+    store("early", COMMIT, DOUBLED_AT_ONCE);
+    assert_second_bug("early", again, DUPLICATE_ROW);
+}
+
+#define THRICE TWICE "INSERT INTO commits VALUES (3, '3', '2', 1, 1, 0);"
+#define LOST_REPLIES(times)                                                                \
+    "INSERT INTO requests SELECT value, 'a', 'store', 'commit', 'PUT', '/', value, value," \
+    " 200, 'cut' FROM json_each('" times "');"
+
+static void test_a_lost_reply_explains_only_one_more_commit(void)
+{
+    store("two-lost", COMMIT, THRICE LOST_REPLIES("[30, 50]"));
+    assert_cause("two-lost", again, false, 0);
+    store("one-lost", COMMIT, THRICE LOST_REPLIES("[30]"));
+    store("one-lost/proof/1", 0, "");
+    assert_cause("one-lost", "lake/commit/applied-but-failed/append/duplicate-commit", true,
+                 NO_TRIAL);
+}
+
 /* Append 1 is reported as failed. Delete 3 then leaves the row of append 2, which ran beside it. */
 #define LEFT_BY_A_DELETE                                                                      \
     "UPDATE operations SET outcome = 'fail';" OPERATIONS                                      \
@@ -321,7 +347,7 @@ static void test_a_race_needs_no_fault(void)
     assert_cause("raced", "lake/append/no-fault/dangling-file", false, NO_TRIAL);
 }
 
-static void test_a_free_case_is_tried_without_a_fault_that_nobody_reacted_to(void)
+static void test_a_free_case_is_tried_without_the_fault_that_it_would_name(void)
 {
     schedule = "free";
     store("free", COMMIT, DANGLING);
@@ -329,11 +355,15 @@ static void test_a_free_case_is_tried_without_a_fault_that_nobody_reacted_to(voi
     store("free/proof/1", 0, DANGLING);
     assert_cause("free", "lake/append/no-fault/dangling-file", false, NO_TRIAL);
     store("reacted-freely", COMMIT, TWICE);
-    assert_cause("reacted-freely", again, false, NO_TRIAL);
+    assert_cause("reacted-freely", again, false, 0);
+    store("reacted-freely/proof/1", 0, TWICE);
+    assert_cause("reacted-freely", unprovoked, false, NO_TRIAL);
     schedule = "lockstep";
 }
 
-TESTING_MAIN(TEST(test_a_free_case_is_tried_without_a_fault_that_nobody_reacted_to),
+TESTING_MAIN(TEST(test_a_row_that_is_wrong_before_the_second_commit_is_a_second_bug),
+             TEST(test_a_lost_reply_explains_only_one_more_commit),
+             TEST(test_a_free_case_is_tried_without_the_fault_that_it_would_name),
              TEST(test_an_append_that_lands_twice_explains_no_row_of_another),
              TEST(test_a_row_that_goes_wrong_after_the_second_commit_is_a_second_bug),
              TEST(test_a_reported_failure_explains_nothing_that_a_later_write_did),

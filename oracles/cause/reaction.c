@@ -45,6 +45,82 @@ static bool reported_failure(const struct record *record, const struct operation
     return anomaly->op == op && anomaly->kind == FAILED_WRITE_APPLIED;
 }
 
+/* A request that is delivered late can commit after its operation has ended. */
+static bool is_later_write(const struct record *record, const struct operation *other,
+                           const struct operation *op)
+{
+    if (!other || op_only_reads(other->kind) || other->begin_us < op->end_us)
+        return false;
+    int position = last_position(record, other);
+    return position < 0 || position > last_position(record, op);
+}
+
+/* Of the first version from `first` up to `end` that was read whole, or NULL. */
+static const struct read *find_read(const struct record *record, int first, int end)
+{
+    const struct read *found = NULL;
+    POINTERS_EACH (struct read, read, record->reads) {
+        int position = record_position(record, read->version);
+        if ((read->scope == READ_HEAD || read->scope == READ_VERSION) && position >= first &&
+            position < end) {
+            found = read;
+            end = position;
+        }
+    }
+    return found;
+}
+
+/* Whether the row still had the right number of copies after the last commit of `op`. */
+static bool has_outlasted(const struct record *record, const struct operation *op,
+                          const struct anomaly *anomaly)
+{
+    int last = last_position(record, op);
+    if (last < 0 || !anomaly->row || !anomaly->read || anomaly->expected == anomaly->actual)
+        return false;
+    const struct read *read =
+        find_read(record, last, record_position(record, anomaly->read->version));
+    g_autoptr(GArray) rows = read ? record_rows_of(record, read) : NULL;
+    int64_t copies = 0;
+    ARRAY_EACH (struct sighting, seen, rows)
+        copies += seen->row.write_id == anomaly->row->write_id ? seen->copies : 0;
+    return read && copies == anomaly->expected;
+}
+
+/* Its commits before that place in the log. */
+static int count_commits(const struct record *record, const struct operation *op, int end)
+{
+    int count = 0;
+    ARRAY_EACH (struct commit, commit, record->commits)
+        count += (int)commit_at < end && commit->op == op->id && !commit->empty;
+    return count;
+}
+
+/* The harm begins with the `nth` commit of `op`, and is all done when its last one lands. */
+static bool is_out_of_time(const struct record *record, const struct operation *op,
+                           const struct anomaly *anomaly, int nth)
+{
+    int seen = anomaly->read ? record_position(record, anomaly->read->version) : -1;
+    bool is_early =
+        seen >= 0 && seen < last_position(record, op) && count_commits(record, op, seen + 1) < nth;
+    return is_early || is_later_write(record, anomaly->op, op) ||
+           has_outlasted(record, op, anomaly);
+}
+
+static bool is_beyond_report(const struct record *record, const struct operation *op,
+                             const struct anomaly *anomaly)
+{
+    return is_out_of_time(record, op, anomaly, 1);
+}
+
+/* Each lost reply explains one more commit, and no more. */
+static bool is_beyond_repeat(const struct record *record, const struct operation *op,
+                             const struct anomaly *anomaly)
+{
+    int64_t lost = sent_count_unanswered_commits(record, op);
+    return is_out_of_time(record, op, anomaly, 2) ||
+           (lost > 0 && count_commits(record, op, INT_MAX) > lost + 1);
+}
+
 /* A wrong row must have been there to be harmed. */
 static bool was_there(const struct record *record, const struct operation *op,
                       const struct anomaly *anomaly)
@@ -72,16 +148,15 @@ static bool blames_it(const struct record *record, const struct operation *op,
 /* The worst comes first. */
 static const struct reaction reactions[] = {
     {"deleted-live-file", deleted_live_file,
-     KIND(DANGLING_FILE) | KIND(NOT_RECOVERED) | KIND(FAILED_WRITE_APPLIED), was_there},
+     KIND(DANGLING_FILE) | KIND(NOT_RECOVERED) | KIND(FAILED_WRITE_APPLIED), NULL, was_there},
     {"moved-head-back", moved_head_back,
      KIND(LOST_WRITE) | KIND(FORKED_HISTORY) | KIND(RESURRECTED_ROW) |
          KIND(MAINTENANCE_CHANGED_DATA),
-     was_there},
+     NULL, was_there},
     {"committed-again", committed_again,
-     KIND(DUPLICATE_COMMIT) | KIND(DUPLICATE_ROW) | KIND(RESURRECTED_ROW), was_there_to_repeat,
-     .ends_with_commit = true},
-    {"reported-failure", reported_failure, KIND(FAILED_WRITE_APPLIED), blames_it,
-     .ends_with_commit = true},
+     KIND(DUPLICATE_COMMIT) | KIND(DUPLICATE_ROW) | KIND(RESURRECTED_ROW), is_beyond_repeat,
+     was_there_to_repeat},
+    {"reported-failure", reported_failure, KIND(FAILED_WRITE_APPLIED), is_beyond_report, blames_it},
 };
 
 const struct reaction *reaction_in(const char *cause)
@@ -124,47 +199,6 @@ bool reaction_wrote_row(const struct record *record, const struct operation *op,
                    record_writer(record, row->prev, NULL) == op);
 }
 
-/* A request that is delivered late can commit after its operation has ended. */
-static bool is_later_write(const struct record *record, const struct operation *other,
-                           const struct operation *op)
-{
-    if (!other || op_only_reads(other->kind) || other->begin_us < op->end_us)
-        return false;
-    int position = last_position(record, other);
-    return position < 0 || position > last_position(record, op);
-}
-
-/* Of the first version from `first` up to `end` that was read whole, or NULL. */
-static const struct read *find_read(const struct record *record, int first, int end)
-{
-    const struct read *found = NULL;
-    POINTERS_EACH (struct read, read, record->reads) {
-        int position = record_position(record, read->version);
-        if ((read->scope == READ_HEAD || read->scope == READ_VERSION) && position >= first &&
-            position < end) {
-            found = read;
-            end = position;
-        }
-    }
-    return found;
-}
-
-/* Whether the row still had the right number of copies after the last commit of `op`. */
-static bool has_outlasted(const struct record *record, const struct operation *op,
-                          const struct anomaly *anomaly)
-{
-    int last = last_position(record, op);
-    if (last < 0 || !anomaly->row || !anomaly->read || anomaly->expected == anomaly->actual)
-        return false;
-    const struct read *read =
-        find_read(record, last, record_position(record, anomaly->read->version));
-    g_autoptr(GArray) rows = read ? record_rows_of(record, read) : NULL;
-    int64_t copies = 0;
-    ARRAY_EACH (struct sighting, seen, rows)
-        copies += seen->row.write_id == anomaly->row->write_id ? seen->copies : 0;
-    return read && copies == anomaly->expected;
-}
-
 /* A broken table fails whoever comes later. A reaction changes what a version holds, and not how a
  * peculiar value in it is read. */
 bool reaction_reaches(const struct record *record, const struct operation *op,
@@ -172,8 +206,7 @@ bool reaction_reaches(const struct record *record, const struct operation *op,
 {
     if (anomaly->kind == DANGLING_FILE || anomaly->kind == NOT_RECOVERED)
         return true;
-    if (reaction->ends_with_commit &&
-        (is_later_write(record, anomaly->op, op) || has_outlasted(record, op, anomaly)))
+    if (reaction->rules_out && reaction->rules_out(record, op, anomaly))
         return false;
     if (reaction_wrote_row(record, op, anomaly))
         return true;

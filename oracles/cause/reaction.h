@@ -10,8 +10,8 @@ struct reaction {
     const char *name;
     reaction_test *is_shown_by;
     unsigned entails;             /* a bit for each kind; see reaction_entails */
+    reaction_test *rules_out;     /* an anomaly, even in the operation's own rows; may be NULL */
     reaction_test *reaches_other; /* an anomaly that is in none of the operation's own rows */
-    bool ends_with_commit;        /* it has done all its harm when its last commit lands */
 };
 
 /* The worst that `op` did by the anomalies `listed`, or NULL. `op` may be NULL. */

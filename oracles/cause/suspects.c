@@ -39,10 +39,10 @@ const char *suspects_name_none(const struct record *record, const struct anomaly
 }
 
 static void add_as(struct lineup *lineup, const struct recorded_fault *fault,
-                   enum suspicion suspicion, const char *cause, bool has_reaction)
+                   enum suspicion suspicion, const char *cause)
 {
     struct suspect suspect = {(int)(fault - (struct recorded_fault *)lineup->record->faults->data),
-                              suspicion, cause, has_reaction};
+                              suspicion, cause};
     if (suspects_include(lineup->record, fault))
         g_array_append_val(lineup->suspects, suspect);
 }
@@ -54,16 +54,7 @@ static void add(struct lineup *lineup, const struct recorded_fault *fault, enum 
     const char *harm = reaction ? reaction : lineup->symptom;
     const char *step = json_text(fault->planned, "step");
     g_autofree char *effect = planned_fault_effect(lineup->record->plan, fault->planned);
-    add_as(lineup, fault, suspicion, name_cause(lineup->record, step ? step : "any", effect, harm),
-           reaction != NULL);
-}
-
-static bool has_unanswered_commit(const struct record *record, const struct operation *op)
-{
-    return sql_next(record->sql,
-                    sent_query(record, op, "commit",
-                               WITH_SENT
-                               "SELECT 1 FROM sent WHERE ending <> 'delivered' OR status >= 500"));
+    add_as(lineup, fault, suspicion, name_cause(lineup->record, step ? step : "any", effect, harm));
 }
 
 /* An outage or a crash of the server loses the reply to a commit just as a request fault does. */
@@ -71,7 +62,7 @@ static bool hid_commit(const struct record *record, const struct recorded_fault 
                        const struct operation *op)
 {
     if (planned_fault_family(fault->planned) != FAMILY_REQUEST)
-        return has_unanswered_commit(record, op);
+        return sent_count_unanswered_commits(record, op) > 0;
     g_autofree char *effect = planned_fault_effect(record->plan, fault->planned);
     return json_is(fault->planned, "step", "commit") && g_str_equal(effect, EFFECT_APPLIED);
 }
@@ -97,7 +88,7 @@ static void add_provokers(struct lineup *lineup, const struct operation *op,
         suspicion = MAX(suspicion, SUSPICION_LIKELY); /* it broke the table for all */
     POINTERS_EACH (struct recorded_fault, fault, faults) {
         if (hid_commit(record, fault, op))
-            add_as(lineup, fault, suspicion, hidden, true);
+            add_as(lineup, fault, suspicion, hidden);
     }
     POINTERS_EACH (struct recorded_fault, fault, faults)
         add(lineup, fault, MIN(suspicion, SUSPICION_LIKELY), reaction->name);

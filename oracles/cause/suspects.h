@@ -20,7 +20,6 @@ struct suspect {
     int fault; /* its index in the plan */
     enum suspicion suspicion;
     const char *cause;
-    bool has_reaction; /* the cause names one, and not only the symptom */
 };
 
 /* Whether a fault did more than choose an order of turns, or let requests race. */
