@@ -4,6 +4,33 @@
 #include <glib.h>
 #include <inttypes.h>
 
+/* The workload fills those up to `part`. The others are drawn. */
+static const struct {
+    const char *name;
+    const char *type; /* of model/schema/column_type.h */
+} columns[] = {
+    {"key", "long"},           {"write_id", "long"}, {"prev", "long"},
+    {"balance", "long"},       {"items", "string"},  {"part", "string"},
+    {"note", "string"},        {"number", "long"},   {"price", "decimal(38,9)"},
+    {"moment", "timestamptz"},
+};
+
+cJSON *row_columns(void)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
+        cJSON *column = json_push_object(list);
+        json_set_text(column, "name", columns[i].name);
+        json_set_text(column, "type", columns[i].type);
+    }
+    return list;
+}
+
+int row_column_count(void)
+{
+    return G_N_ELEMENTS(columns);
+}
+
 static bool parse_number(const char **at, int64_t *value)
 {
     if (g_str_has_prefix(*at, "\\N\t")) {

@@ -2,6 +2,8 @@
  * payload, separated by tabs. Each type has one spelling, so equal rows are equal text. */
 #pragma once
 
+#include "base/json.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -15,6 +17,10 @@ struct row {
     int64_t prev;
     const char *payload; /* the other columns; borrowed */
 };
+
+/* Those of the fixed table, each with its "name" and "type". The caller frees the list. */
+cJSON *row_columns(void);
+int row_column_count(void);
 
 /* False unless `line` starts with three integers or nulls. The payload points into `line`. */
 bool row_parse(const char *line, struct row *row);

@@ -9,7 +9,7 @@
 enum {
     TEXT_LIMIT_BYTES = 4 << 20,
     FILE_LIMIT = 12,
-    QUOTES_PER_FILE = 4,
+    QUOTES_PER_FILE = 6,
     LINE_BYTES = 700,   /* a line up to this long is quoted whole */
     CONTEXT_BYTES = 90, /* on each side of a term in a longer one */
     TERM_BYTES = 8,     /* a shorter version, such as "4", is found everywhere */
@@ -67,6 +67,13 @@ static void quote_line(GPtrArray *quotes, const char *line, const GPtrArray *ter
     }
 }
 
+static void quote_start(GPtrArray *quotes, const char *line)
+{
+    glong length = g_utf8_strlen(line, -1);
+    g_autofree char *start = g_utf8_substring(line, 0, MIN(length, LINE_BYTES));
+    names_push_format(quotes, "%s%s", start, length > LINE_BYTES ? "..." : "");
+}
+
 /* False if the file is no text, or has none of the terms. */
 static bool add_file(struct page *page, const char *table, const char *name, const GPtrArray *terms)
 {
@@ -74,14 +81,18 @@ static bool add_file(struct page *page, const char *table, const char *name, con
     size_t length = 0;
     g_autofree char *path = g_build_filename(table, name, NULL);
     g_autofree char *text = files_read(path, TEXT_LIMIT_BYTES, &length, &ignored);
-    if (!text || !g_utf8_validate_len(text, length, NULL))
+    if (!text || !g_utf8_validate_len(text, length, NULL) || !find_term(text, terms, &length))
         return false;
     g_autoptr(GPtrArray) quotes = names_new();
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++)
-        quote_line(quotes, *line, terms);
-    if (quotes->len == 0)
-        return false;
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
+    /* The other lines of a commit say which call made it. */
+    bool is_short = g_strv_length(lines) <= QUOTES_PER_FILE;
+    for (char **line = lines; *line; line++) {
+        if (is_short && !find_term(*line, terms, &length))
+            quote_start(quotes, *line);
+        else
+            quote_line(quotes, *line, terms);
+    }
     g_autofree char *joined = names_join(quotes, "\n");
     page_text(page, NULL, "%s:", name);
     page_code(page, NULL, joined);
@@ -116,5 +127,5 @@ void issue_add_files(struct page *page, const char *folder, const struct record 
         page_text(page, NULL,
                   "The case's folder table/ has all %u. %s the versions or files of the operations "
                   "above.",
-                  names->len, quoted ? "The lines quoted name" : "No text among them names");
+                  names->len, quoted ? "The files quoted name" : "No text among them names");
 }

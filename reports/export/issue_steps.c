@@ -4,6 +4,8 @@
 #include "history/record_stack.h"
 #include "history/stream_record.h"
 #include "model/planned_fault.h"
+#include "model/row.h"
+#include "oracles/anomaly/signature.h"
 #include "oracles/explain/operands.h"
 
 #include <inttypes.h>
@@ -31,6 +33,12 @@ static void describe_call(GString *text, const struct record *record, const stru
         g_string_append_printf(text, "    %s\n", call);
     if (operands)
         g_string_append_printf(text, "    with %.*s\n", CALL_CHARACTERS, operands);
+    if (op->kind == OP_TIME_TRAVEL && op->version)
+        g_string_append_printf(text, "    to version %s\n", op->version);
+    g_autoptr(GPtrArray) hits = signature_hits(record, op);
+    POINTERS_EACH (struct recorded_fault, fault, hits)
+        g_string_append_printf(text, "    hit by the fault %s\n",
+                               planned_fault_label(fault->planned));
     const char *message = record_error(record, op);
     g_string_append_printf(text, "    -> %s%s%.*s\n", outcome_names[op->outcome],
                            *message ? ": " : "", (int)MIN(strcspn(message, "\n"), CALL_CHARACTERS),
@@ -95,6 +103,19 @@ static void add_fault(struct page *page, const struct record *record,
                  json_get(json_get(json_get(record->plan, "stack"), "replies"), reply));
 }
 
+static void add_fixed_table(struct page *page, const cJSON *workload)
+{
+    g_autoptr(cJSON) columns = row_columns();
+    add_json(page,
+             json_bool(workload, "partitioned")
+                 ? "The table is partitioned by part, and has these columns:"
+                 : "The table has no partitions, and these columns:",
+             columns);
+    page_text(page, NULL,
+              "A call's \"keys\" are values of the column key. It writes one row for each, or "
+              "finds its rows by them: its predicate or join tests only that column.");
+}
+
 void issue_add_steps(struct page *page, const struct record *record, const cJSON *witnesses)
 {
     const cJSON *scenario = json_get(record->plan, "scenario");
@@ -102,6 +123,8 @@ void issue_add_steps(struct page *page, const struct record *record, const cJSON
     page_heading(page, 2, NULL, "How to bring it about");
     add_json(page, "The table has the columns key and write_id, of type long, and is otherwise:",
              json_get(scenario, "table"));
+    if (!record->statements && !stream_record_stream(record))
+        add_fixed_table(page, json_get(scenario, "workload"));
     add_json(page, "The stream:", stream_record_stream(record));
     add_calls(page, record, witnesses);
     ARRAY_EACH (struct recorded_fault, fault, record->faults) {

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/each.h"
 #include "dev/testing/scripted_proxy.h"
-#include "spec/plan/rows.h"
+#include "model/row.h"
 #include "system/sandbox/probe.h"
 
 #include <signal.h>
@@ -228,7 +228,7 @@ static bool launch(struct node *node, struct error *error)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return error_errno(error, "cannot create a socket pair");
     process->channel = channel_open(node->cluster->base, ends[0], ends[0]);
-    node->driver = driver_open(node->cluster->base, ends[1], ends[1], rows_column_count());
+    node->driver = driver_open(node->cluster->base, ends[1], ends[1], row_column_count());
     return true;
 }
 

@@ -95,7 +95,7 @@ static void test_every_row_has_its_own_write_id(void)
         POINTERS_EACH (char, line, lines) {
             struct row row;
             g_auto(GStrv) fields = g_strsplit(line, "\t", -1);
-            CU_ASSERT_EQUAL((int)g_strv_length(fields), rows_column_count());
+            CU_ASSERT_EQUAL((int)g_strv_length(fields), row_column_count());
             CU_ASSERT_TRUE(row_parse(line, &row));
             CU_ASSERT_TRUE(g_hash_table_add(ids, g_memdup2(&row.write_id, sizeof row.write_id)));
         }

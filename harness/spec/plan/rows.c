@@ -56,24 +56,16 @@ static void draw_moment(GString *line, struct random *random)
     g_string_append_printf(line, "%" PRId64, random_below(random, 4000000000000000));
 }
 
-/* The workload fills the first ones. The others are drawn: half of their values are edge cases. */
-static const struct fixed_column {
-    const char *name;
-    const char *type; /* of model/schema/column_type.h */
+/* The last of row_columns(), in order. Half of their values are edge cases. */
+static const struct drawn_column {
     void (*draw)(GString *line, struct random *random);
     const char *const *edges;
     int edge_count;
-} columns[] = {
-    {"key", "long"},
-    {"write_id", "long"},
-    {"prev", "long"},
-    {"balance", "long"},
-    {"items", "string"},
-    {"part", "string"},
-    {"note", "string", draw_note, notes, G_N_ELEMENTS(notes)},
-    {"number", "long", draw_number, numbers, G_N_ELEMENTS(numbers)},
-    {"price", "decimal(38,9)", draw_price, prices, G_N_ELEMENTS(prices)},
-    {"moment", "timestamptz", draw_moment, moments, G_N_ELEMENTS(moments)},
+} drawn_columns[] = {
+    {draw_note, notes, G_N_ELEMENTS(notes)},
+    {draw_number, numbers, G_N_ELEMENTS(numbers)},
+    {draw_price, prices, G_N_ELEMENTS(prices)},
+    {draw_moment, moments, G_N_ELEMENTS(moments)},
 };
 
 /* What a row carries over from the one that it replaces. */
@@ -122,12 +114,7 @@ cJSON *rows_table(const struct plan *plan, const char *name)
         json_set_int(table, "patience_s", LOCKSTEP_PATIENCE_S);
     if (plan->table)
         return statement_table(table, plan);
-    cJSON *list = cJSON_AddArrayToObject(table, "columns");
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
-        cJSON *column = json_push_object(list);
-        json_set_text(column, "name", columns[i].name);
-        json_set_text(column, "type", columns[i].type);
-    }
+    json_set(table, "columns", row_columns());
     cJSON *partition_by = cJSON_AddArrayToObject(table, "partition_by");
     if (plan->scenario.workload.partitioned)
         json_push_text(partition_by, "part");
@@ -165,15 +152,10 @@ bool rows_are_replaced(const cJSON *table)
     return json_bool(table, "upsert") || json_bool(table, "primary_key");
 }
 
-int rows_column_count(void)
-{
-    return G_N_ELEMENTS(columns);
-}
-
 size_t rows_fixed_length(const char *line)
 {
     size_t length = strcspn(line, "\t");
-    for (size_t i = 1; i < G_N_ELEMENTS(columns) && line[length]; i++)
+    for (int i = 1; i < row_column_count() && line[length]; i++)
         length += 1 + strcspn(line + length + 1, "\t");
     return length;
 }
@@ -191,10 +173,8 @@ bool rows_agree_to_the_millisecond(const char *line, const char *other)
 
 static void append_values(GString *line, struct random *random)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
-        const struct fixed_column *column = &columns[i];
-        if (!column->draw)
-            continue;
+    for (size_t i = 0; i < G_N_ELEMENTS(drawn_columns); i++) {
+        const struct drawn_column *column = &drawn_columns[i];
         g_string_append_c(line, '\t');
         if (random_chance(random, 50))
             column->draw(line, random);

@@ -1,4 +1,4 @@
-/* The table's columns, and the rows that an operation writes.
+/* The table of a plan, and the rows that an operation writes.
  *
  * Row i of operation n has the write id n * 1000000 + i. Its payload follows from the seed and
  * that id, so a row read back names its writer and a wrong value shows. */
@@ -19,9 +19,8 @@ char *rows_topic(const char *table, int topic);
 /* A row that derives from no other. The caller frees it. */
 char *rows_fresh_line(uint64_t seed, int64_t key, int64_t write_id);
 
-int rows_column_count(void);
-
-/* How many bytes of the line those columns take. Extra ones (model/evolving_columns.h) may follow.
+/* How many bytes of the line the columns of the fixed table take. Extra ones
+ * (model/evolving_columns.h) may follow.
  */
 size_t rows_fixed_length(const char *line);
 

@@ -1,6 +1,7 @@
 /* The format of scenarios against its structs and the table of operations. */
 #include "dev/testing/plans.h"
 #include "dev/testing/testing.h"
+#include "model/row.h"
 #include "model/schema/types.h"
 #include "spec/plan/rows.h"
 #include "spec/stack/stack.h"
@@ -77,7 +78,7 @@ static void test_the_fixed_columns_have_known_types(void)
     struct error error;
     g_autoptr(plan_t) plan = plans_make("{}", 1);
     g_autoptr(cJSON) table = rows_table(plan, "quake");
-    CU_ASSERT_EQUAL(cJSON_GetArraySize(json_get(table, "columns")), rows_column_count());
+    CU_ASSERT_EQUAL(cJSON_GetArraySize(json_get(table, "columns")), row_column_count());
     JSON_EACH (column, json_get(table, "columns")) {
         g_autoptr(cJSON) type = types_parse(json_text(column, "type"), &error);
         REQUIRE(type, &error);

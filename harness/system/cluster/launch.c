@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/template.h"
-#include "spec/plan/rows.h"
+#include "model/row.h"
 #include "spec/stack/own_files.h"
 #include "system/clock/clock.h"
 #include "system/clock/signature.h"
@@ -111,7 +111,7 @@ static bool start_driver(struct node *node, struct process_spec *spec, struct er
     node->pid = process_start(spec, error);
     close(calls[0]);
     close(replies[1]);
-    node->driver = driver_open(node->cluster->base, replies[0], calls[1], rows_column_count());
+    node->driver = driver_open(node->cluster->base, replies[0], calls[1], row_column_count());
     return node->pid > 0;
 }
 
