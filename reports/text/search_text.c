@@ -40,6 +40,9 @@ static void append_search(GString *out, const struct summary *summary,
         out, "%u cases at %" PRId64 " a minute: %" PRId64 " passed, %" PRId64 " violations",
         summary->entries->len, figure_or_zero(search->cases_per_minute),
         summary_count(summary, CASE_PASS), summary_count_violations(summary));
+    if (summary_count(summary, CASE_ACCEPTED) > 0)
+        g_string_append_printf(out, " (%" PRId64 " accepted)",
+                               summary_count(summary, CASE_ACCEPTED));
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         if (summary_count(summary, others[i]) > 0)
             g_string_append_printf(out, ", %" PRId64 " %s", summary_count(summary, others[i]),
