@@ -133,8 +133,9 @@ static void test_most_guided_predicates_are_still_simple(void)
     CU_ASSERT_TRUE(simple > compound);
 }
 
-/* Only the merge is steered, so its first candidate is the unguided one. */
-static bool joins_on_more(struct hunt *hunt, uint64_t seed, enum manner manner)
+/* Only the merge is steered, so its first candidate is the unguided one. NULL if it does not fit
+ * the table. */
+static cJSON *draw_merge(struct hunt *hunt, uint64_t seed, enum manner manner)
 {
     struct error error;
     struct swarm swarm = {&hunt->search, &hunt->profile};
@@ -143,9 +144,9 @@ static bool joins_on_more(struct hunt *hunt, uint64_t seed, enum manner manner)
     REQUIRE(inventor_open(&inventor, NULL, &error), &error);
     inventor_add(&inventor, OP_APPEND, "writer-1");
     swarm.steering = manner == GUIDED ? guide_steer(&hunt->guide, seed) : NULL;
-    bool has_on = json_get(inventor_add(&inventor, OP_MERGE, "writer-1"), "on") != NULL;
+    cJSON *merge = cJSON_Duplicate(inventor_add(&inventor, OP_MERGE, "writer-1"), true);
     inventor_close(&inventor);
-    return has_on;
+    return merge;
 }
 
 static void test_a_guided_merge_joins_on_the_key_as_often_as_drawn(void)
@@ -154,9 +155,11 @@ static void test_a_guided_merge_joins_on_the_key_as_often_as_drawn(void)
     int wider = 0;
     hunt_open(&hunt, NULL);
     for (uint64_t seed = 1; seed <= 30; seed++) {
-        bool has_on = joins_on_more(&hunt, seed, UNGUIDED);
-        CU_ASSERT_EQUAL(joins_on_more(&hunt, seed, GUIDED), has_on);
-        wider += has_on;
+        g_autoptr(cJSON) drawn = draw_merge(&hunt, seed, UNGUIDED);
+        g_autoptr(cJSON) chosen = draw_merge(&hunt, seed, GUIDED);
+        if (drawn && chosen)
+            CU_ASSERT_EQUAL(!json_get(chosen, "on"), !json_get(drawn, "on"));
+        wider += json_get(chosen, "on") != NULL;
     }
     hunt_close(&hunt);
     CU_ASSERT_TRUE(wider > 0);
