@@ -71,6 +71,12 @@ static void test_a_bug_report_has_the_versions_the_call_and_both_log_entries(voi
                  " grep -q '[*] .* commit | PUT .* | 412 |' bug.md &&"
                  " test $(grep -o '^{\"add\":{\"path\":\"[^\"]*' bug.md | uniq -d | wc -l) = 1",
                  0);
+    ASSERT_SHELL("grep -q '^    hit by the fault apply-then-503' bug.md &&"
+                 " test $(grep -c '^{\"commitInfo\"' bug.md) -ge 2",
+                 0);
+    ASSERT_RUN("export " LAKEQUAKE_SOURCE_DIR
+               "/fixtures/histories/1/delta-resent-commit --format issue",
+               0, "{\"name\":\"moment\",\"type\":\"timestamptz\"}");
     ASSERT_RUN("export three/proof/1 --format issue", 2, "has no bug to report");
 }
 
@@ -103,17 +109,21 @@ static void test_the_benchmark_of_recall_counts_only_the_bug_that_it_looks_for(v
     ASSERT_RUN("bench recall --searches swep", 2, "did you mean");
 }
 
-static void test_no_search_of_the_benchmark_begins_before_its_release_is_installed(void)
+static void test_no_search_of_the_benchmark_begins_before_its_releases_are_installed(void)
 {
-    testing_write("lost.json",
-                  "{'format': 1, 'bugs': [{'report': 'lost', 'stack': 'delta-rs', 'package':"
-                  " 'deltalake', 'affected': '0.0.999', 'kinds': ['lost-write']}]}");
+    testing_write(
+        "lost.json",
+        "{'format': 1, 'bugs': [{'report': 'lost', 'stack': 'delta-rs', 'package':"
+        " 'deltalake', 'affected': '0.25.999', 'kinds': ['lost-write']},"
+        " {'report': 'fix-lost', 'stack': 'delta-rs', 'package': 'deltalake', 'affected': '1.5.0',"
+        " 'fixed': '0.25.999', 'kinds': ['lost-write']}]}");
     ASSERT_RUN("bench recall --bugs lost.json --searches hunt --seeds 1 --out lost", 0,
                "could not run");
-    ASSERT_SHELL("grep -q 'error.*0.0.999' lost/bench.json && test ! -e lost/recall/1", 0);
+    ASSERT_SHELL("test $(grep -c 'error.*0.25.999' lost/bench.json) = 2 && test ! -e lost/recall/1",
+                 0);
 }
 
-TESTING_MAIN(TEST(test_no_search_of_the_benchmark_begins_before_its_release_is_installed),
+TESTING_MAIN(TEST(test_no_search_of_the_benchmark_begins_before_its_releases_are_installed),
              TEST(test_trials_prove_which_of_three_faults_is_needed),
              TEST(test_the_accepted_cause_covers_another_fault_and_no_other_bug),
              TEST(test_a_bug_that_the_fault_wakes_has_a_cause_of_its_own),

@@ -90,18 +90,13 @@ static bool apply_upgrade(const char *value, cJSON *stack, struct error *error)
     if (g_strv_length(parts) != 3 || strchr(value, '=') != value + strlen(parts[0]) ||
         g_str_equal(parts[1], parts[2]))
         return error_input(error, "--upgrade %s: expected PACKAGE=A..B, with two releases", value);
-    g_autoptr(GPtrArray) known = names_new();
-    g_autoptr(cJSON) versions = versions_list(stack);
-    json_add_keys(versions, known);
     cJSON *upgrade = json_set(stack, "upgrade", cJSON_CreateObject());
     json_set_text(upgrade, "package", parts[0]);
     json_set_text(upgrade, "from", parts[1]);
     json_set_text(upgrade, "to", parts[2]);
-    if (!json_get(versions, parts[0]))
-        return names_refuse(names_of(known), "package", parts[0], error) ||
-               error_prefix(error, "--upgrade %s", value);
-    bool is_supported =
-        versions_pin(stack, parts[0], parts[1], error) && versions_check(stack, error);
+    bool is_supported = versions_know(stack, parts[0], error) &&
+                        versions_pin(stack, parts[0], parts[1], error) &&
+                        versions_check(stack, error);
     g_autoptr(cJSON) later = is_supported ? upgrade_stack(stack, error) : NULL;
     return later || error_prefix(error, "--upgrade %s", value);
 }

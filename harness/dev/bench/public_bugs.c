@@ -2,7 +2,10 @@
 
 #include "base/document.h"
 #include "base/each.h"
+#include "base/names.h"
 #include "oracles/anomaly/signature.h"
+#include "spec/cache/versions.h"
+#include "spec/stack/stack.h"
 
 #include <string.h>
 
@@ -28,13 +31,56 @@ static const struct shape file_members[] = {
     {0},
 };
 
-static bool check_kinds(const cJSON *bugs, struct error *error)
+cJSON *public_bug_stack(const cJSON *bug, const char *release, char **name, struct error *error)
 {
+    const char *package = json_text(bug, "package");
+    g_autoptr(cJSON) stack = stack_load(json_text(bug, "stack"), name, error);
+    return stack && versions_know(stack, package, error) &&
+                   versions_pin(stack, package, json_text(bug, release), error) &&
+                   versions_check(stack, error)
+               ? g_steal_pointer(&stack)
+               : NULL;
+}
+
+/* A stream's findings name sinks in the place of operations. */
+static bool check_operations(const cJSON *bug, cJSON *stack, struct error *error)
+{
+    g_autoptr(parsed_stack_t) parsed = stack_parse(stack);
+    JSON_EACH (operation, parsed->sinks->len == 0 ? json_get(bug, "operations") : NULL) {
+        if (op_find(operation->valuestring) < 0)
+            return names_refuse(op_names(), "operation", operation->valuestring, error);
+    }
+    return true;
+}
+
+/* A bug that no anomaly can fit would count as missed. */
+static bool check_bug(const cJSON *bug, struct error *error)
+{
+    JSON_EACH (kind, json_get(bug, "kinds")) {
+        if (!anomaly_check_name(kind->valuestring, error))
+            return false;
+    }
+    if (json_is(bug, "fixed", json_text(bug, "affected")))
+        return error_input(error, "\"fixed\" and \"affected\" are the same release");
+    g_autofree char *name = NULL;
+    g_autoptr(cJSON) stack = public_bug_stack(bug, "affected", &name, error);
+    if (!stack)
+        return false;
+    g_autofree char *prefix = g_strconcat(name, "/", NULL);
+    if (json_get(bug, "cause") && g_str_has_prefix(json_text(bug, "cause"), prefix))
+        return error_input(error, "write the \"cause\" without \"%s\"", prefix);
+    return check_operations(bug, stack, error);
+}
+
+static bool check_bugs(const cJSON *bugs, struct error *error)
+{
+    g_autoptr(GHashTable) reports = g_hash_table_new(g_str_hash, g_str_equal);
     JSON_EACH (bug, bugs) {
-        JSON_EACH (kind, json_get(bug, "kinds")) {
-            if (!anomaly_check_name(kind->valuestring, error))
-                return error_prefix(error, "%s", json_text(bug, "report"));
-        }
+        const char *report = json_text(bug, "report");
+        if (!g_hash_table_add(reports, (void *)report))
+            return error_input(error, "two bugs have the report \"%s\"", report);
+        if (!check_bug(bug, error))
+            return error_prefix(error, "%s", report);
     }
     return true;
 }
@@ -46,7 +92,7 @@ cJSON *public_bugs_read(const char *path, struct error *error)
         return NULL;
     if (shape_check(file, SHAPE_OF(.type = SHAPE_OBJECT, .members = file_members), SHAPE_COMPLETE,
                     error) &&
-        check_kinds(json_get(file, "bugs"), error))
+        check_bugs(json_get(file, "bugs"), error))
         return cJSON_DetachItemFromObjectCaseSensitive(file, "bugs");
     error_prefix(error, "%s", path);
     return NULL;
@@ -69,10 +115,10 @@ static char *operation_of(const struct reported_anomaly *anomaly)
 bool public_bug_fits(const cJSON *bug, const struct reported_anomaly *anomaly)
 {
     g_autofree char *operation = operation_of(anomaly);
-    g_autofree char *cause = g_strjoin("/", json_text(bug, "stack"), json_text(bug, "cause"), NULL);
+    const char *cause = strchr(anomaly->cause.name, '/') + 1; /* after its stack */
     return json_lists(json_get(bug, "kinds"), anomaly_name(anomaly->kind)) &&
            (!json_get(bug, "operations") || json_lists(json_get(bug, "operations"), operation)) &&
-           (!json_get(bug, "cause") || g_str_equal(cause, anomaly->cause.name));
+           (!json_get(bug, "cause") || json_is(bug, "cause", cause));
 }
 
 bool public_bug_is_gone(const struct reported_anomaly *anomaly, const struct result *result)

@@ -8,6 +8,9 @@
 /* Its checked list of bugs, which the caller frees. */
 cJSON *public_bugs_read(const char *path, struct error *error);
 
+/* The bug's stack at its `release`, "affected" or "fixed". The caller frees it, and its `name`. */
+cJSON *public_bug_stack(const cJSON *bug, const char *release, char **name, struct error *error);
+
 /* Whether one search can meet both: they are of one release on one stack. */
 bool public_bugs_share_release(const cJSON *a, const cJSON *b);
 

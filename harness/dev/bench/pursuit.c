@@ -85,21 +85,31 @@ static bool watch_case(void *context, const struct case_entry *entry)
     return watch->found == watch->rows->len;
 }
 
-/* Else the first search of a release would spend its time on that. */
-static bool install(const cJSON *stack, struct error *error)
+/* `release` is "affected" or "fixed". */
+static bool install(const cJSON *bug, const char *release, struct error *error)
 {
-    g_autoptr(cJSON) loaded = installer_install_stack(stack, error);
+    g_autofree char *name = NULL;
+    g_autoptr(cJSON) stack = public_bug_stack(bug, release, &name, error);
+    g_autoptr(cJSON) loaded = stack ? installer_install_stack(stack, error) : NULL;
     return loaded != NULL;
+}
+
+/* Else the first search would spend its time on that, and a fix that is not served would look like
+ * a miss. */
+static bool install_releases(const GPtrArray *bugs, struct error *error)
+{
+    POINTERS_EACH (const cJSON, bug, bugs) {
+        if (json_get(bug, "fixed") && !install(bug, "fixed", error))
+            return false;
+    }
+    return install(bugs->pdata[0], "affected", error);
 }
 
 static bool search_release(const struct pursuit *pursuit, GPtrArray *rows, struct error *error)
 {
-    const cJSON *bug = pursuit->bugs->pdata[0];
     g_autofree char *name = NULL;
-    g_autoptr(cJSON) json = stack_load(json_text(bug, "stack"), &name, error);
-    if (!json ||
-        !versions_pin(json, json_text(bug, "package"), json_text(bug, "affected"), error) ||
-        !versions_check(json, error) || !install(json, error) ||
+    g_autoptr(cJSON) json = public_bug_stack(pursuit->bugs->pdata[0], "affected", &name, error);
+    if (!json || !install_releases(pursuit->bugs, error) ||
         !files_make_folder(pursuit->search.folder, error))
         return false;
     g_autoptr(parsed_stack_t) stack = stack_parse(json);

@@ -1,6 +1,7 @@
 #include "spec/cache/versions.h"
 
 #include "base/each.h"
+#include "base/names.h"
 #include "spec/packages/lines.h"
 #include "spec/packages/packages.h"
 #include "spec/stack/stack.h"
@@ -24,6 +25,14 @@ cJSON *versions_list(const cJSON *stack)
     POINTERS_EACH (cJSON, packages, sets)
         json_merge(versions, json_get(packages, "versions"));
     return versions;
+}
+
+bool versions_know(const cJSON *stack, const char *package, struct error *error)
+{
+    g_autoptr(GPtrArray) known = names_new();
+    g_autoptr(cJSON) versions = versions_list(stack);
+    json_add_keys(versions, known);
+    return json_get(versions, package) || names_refuse(names_of(known), "package", package, error);
 }
 
 bool versions_pin(cJSON *stack, const char *package, const char *version, struct error *error)

@@ -9,6 +9,9 @@ GPtrArray *versions_pinnable_packages(const cJSON *stack);
 /* The version of each package that can be pinned, as an object. */
 cJSON *versions_list(const cJSON *stack);
 
+/* Refuses a package that is not among those. */
+bool versions_know(const cJSON *stack, const char *package, struct error *error);
+
 /* Sets `package` to `version` wherever it is used, if anywhere. Two pins may be supported only
  * together, so call versions_check() after the last. */
 bool versions_pin(cJSON *stack, const char *package, const char *version, struct error *error);
