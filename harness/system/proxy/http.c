@@ -76,6 +76,17 @@ static bool has_whole_reply(const struct link *link)
             evbuffer_get_length(bufferevent_get_input(link->upstream)) == 0);
 }
 
+/* MinIO may hang up after such a reply, unannounced. The client's next request would race with
+ * that, and in lockstep a retry changes the order of turns. With "Expect", the body may still be on
+ * its way. */
+static bool has_refused_a_write(const struct link *link)
+{
+    enum http_method method = link->request.parser.method;
+    return framer_status(&link->reply) >= HTTP_STATUS_BAD_REQUEST &&
+           (method == HTTP_PUT || method == HTTP_POST) &&
+           !framer_has_header(&link->request, "Expect");
+}
+
 static void pass_reply(struct link *link)
 {
     if (!move_body(link, &link->reply, link->upstream, link->client))
@@ -85,6 +96,8 @@ static void pass_reply(struct link *link)
     if (has_whole_reply(link))
         link_report(link, link->tamper.ending ? link->tamper.ending : "delivered");
     if (link->reply.complete && link->request.complete) {
+        if (has_refused_a_write(link))
+            link_disconnect(link);
         framer_expect_request(&link->request);
         link->state = LINK_IDLE;
     } else if (!side_is_full(link->client)) {

@@ -53,7 +53,7 @@ static void park(struct link *link, enum link_state state)
     link->state = state;
 }
 
-static void drop_upstream(struct link *link)
+void link_disconnect(struct link *link)
 {
     g_clear_pointer(&link->upstream, bufferevent_free);
     link->upstream_end = 0;
@@ -63,7 +63,7 @@ static void drop_upstream(struct link *link)
 void link_close(struct link *link, const char *ending)
 {
     link_report(link, ending);
-    drop_upstream(link);
+    link_disconnect(link);
     link->state = link->client_left ? LINK_DEAD : LINK_CLOSING;
 }
 
@@ -131,7 +131,7 @@ void link_connect(struct link *link)
 {
     if (link->upstream && !link->upstream_end)
         return;
-    drop_upstream(link);
+    link_disconnect(link);
     struct sockaddr_in address =
         port_address(link->route->server_address, link->route->server_port);
     struct event_base *base = link->server->base;
@@ -249,7 +249,7 @@ void link_pump(struct link *link)
     }
     link_report(link, "the client left");
     link->protocol->clear(link);
-    drop_upstream(link);
+    link_disconnect(link);
     bufferevent_free(link->client);
     framer_release(&link->request);
     framer_release(&link->reply);

@@ -77,6 +77,7 @@ void link_pump(struct link *link);
 /* The rest is for the protocols and the orders. */
 
 void link_connect(struct link *link);
+void link_disconnect(struct link *link); /* from the server */
 
 /* A request has begun: parks or forwards it. */
 void link_begin(struct link *link, const char *method, const char *target);

@@ -303,6 +303,19 @@ static void test_one_header_is_stripped(void)
     close_bench();
 }
 
+static void test_the_request_after_a_refused_write_gets_a_new_connection_to_the_server(void)
+{
+    open_bench(false);
+    exchange(COMMIT, "HTTP/1.1 412 No\r\nContent-Length: 0\r\n\r\n");
+    assert_ending("delivered");
+    CU_ASSERT_EQUAL(hear_end(bench.server), 0);
+    close(bench.server);
+    bench.server = -1;
+    exchange("GET /a HTTP/1.1\r\n\r\n", OK);
+    assert_ending("delivered");
+    close_bench();
+}
+
 static void test_a_dead_server_and_a_leaving_client_end_the_exchange(void)
 {
     open_bench(true);
@@ -601,7 +614,8 @@ static void test_a_request_is_delivered_twice_and_answered_once(void)
     }
 }
 
-TESTING_MAIN(TEST(test_an_answer_has_its_headers_and_but_for_head_its_body),
+TESTING_MAIN(TEST(test_the_request_after_a_refused_write_gets_a_new_connection_to_the_server),
+             TEST(test_an_answer_has_its_headers_and_but_for_head_its_body),
              TEST(test_an_answer_echoes_the_whole_body_of_its_request),
              TEST(test_a_message_with_no_body_to_miss_is_cut_in_its_first_word),
              TEST(test_a_reply_that_ends_with_its_connection_is_cut_in_its_first_word),
