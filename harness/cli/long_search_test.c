@@ -22,12 +22,24 @@ static void test_a_parked_request_does_not_time_out(void)
     ASSERT_RUN("run ci/conflicts --stack pyiceberg --seed 4", 0, "lockstep  digest");
 }
 
+#define SLOW_SWEEP "sweep --stack slow.json --operations append --seed 1 --out cut "
+
+/* The driver takes the whole budget to start, however fast the machine is. */
+static void test_a_sweep_that_ends_before_its_first_fault_is_inconclusive_and_resumes(void)
+{
+    testing_write(
+        "slow.json",
+        "{'extends': 'delta-rs', 'driver': {'command': ['sh', '-c', 'sleep 1; exec $0 -B $1',"
+        " '${packages}/bin/python', '${fixtures}/drivers/python/deltalake_driver.py']}}");
+    ASSERT_RUN(SLOW_SWEEP "--budget 1s", 3, "covered 0 of");
+    ASSERT_RUN("check cut", 3, "the sweep judged no case in which a fault hit");
+    ASSERT_RUN(SLOW_SWEEP "--cases 1", 1, "covered 1 of");
+}
+
 #define SWEEP "sweep --stack delta-rs --pin deltalake=1.5.0 --out swept "
 
 static void test_a_sweep_resumes_and_its_finding_shrinks(void)
 {
-    ASSERT_RUN(SWEEP "--seed 1 --budget 1ms", 3, "covered 0 of");
-    ASSERT_RUN("check swept", 3, "the sweep judged no case in which a fault hit");
     ASSERT_RUN(SWEEP "--seed 1 --cases 3", 1, "covered 3 of");
     ASSERT_RUN(SWEEP "--seed 2", 2, "that sweep had another \"seed\"");
     ASSERT_RUN(SWEEP "--cases 54", 1, "covered 57 of");
@@ -136,6 +148,7 @@ static void test_commits_that_race_in_a_catalog_are_lost(void)
 
 TESTING_MAIN(TEST(test_one_seed_gives_one_history_and_another_schedule_another),
              TEST(test_a_parked_request_does_not_time_out),
+             TEST(test_a_sweep_that_ends_before_its_first_fault_is_inconclusive_and_resumes),
              TEST(test_a_sweep_resumes_and_its_finding_shrinks),
              TEST(test_a_sweep_soon_finds_a_commit_that_a_reply_had_sent_again),
              TEST(test_a_statement_that_moves_the_head_back_is_the_culprit),
