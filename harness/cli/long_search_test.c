@@ -34,6 +34,8 @@ static void test_a_sweep_that_ends_before_its_first_fault_is_inconclusive_and_re
     ASSERT_RUN(SLOW_SWEEP "--budget 1s", 3, "covered 0 of");
     ASSERT_RUN("check cut", 3, "the sweep judged no case in which a fault hit");
     ASSERT_RUN(SLOW_SWEEP "--cases 1", 1, "covered 1 of");
+    ASSERT_RUN("accept cut --reason known --accept cut.json", 0, "committed-again");
+    ASSERT_RUN("check cut --accept cut.json", 0, "1 violations (1 accepted)");
 }
 
 #define SWEEP "sweep --stack delta-rs --pin deltalake=1.5.0 --out swept "
