@@ -152,8 +152,10 @@ static void test_a_stopped_server_is_started_after_a_kill(void)
         " '${here}/stopped', '${here}/started']}},",
         port);
     write_stack("", "", members);
-    testing_write("case.json", "{'stack': 'own/own.json', 'faults': [{'family': 'crash', 'name':"
-                               " 'kill', 'target': 'store', 'from': 2, 'for_ms': 600000}]}");
+    /* The fault heals when the load ends, so the load must outlast its delay and the signal. */
+    testing_write("case.json", "{'stack': 'own/own.json', 'workload': {'operations': 20000},"
+                               " 'faults': [{'family': 'crash', 'name': 'kill', 'target': 'store',"
+                               " 'from': 2, 'for_ms': 600000}]}");
     const int signals[] = {SIGKILL, SIGINT};
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         pid_t run = program_start("exec \"$LAKEQUAKE\" run case.json", "run.log");
