@@ -13,12 +13,8 @@ static bool check_versions(const cJSON *stack, const char *package, const char *
                            struct error *error)
 {
     g_autoptr(cJSON) pinned = cJSON_Duplicate(stack, true);
-    g_autoptr(cJSON) known = versions_list(stack);
-    g_autoptr(GPtrArray) names = names_new();
-    json_add_keys(known, names);
-    if (!json_get(known, package))
-        return names_refuse(names_of(names), "package", package, error) ||
-               error_prefix(error, "--package");
+    if (!versions_know(stack, package, error))
+        return error_prefix(error, "--package");
     for (int i = 0; versions[i]; i++) {
         if (!versions_pin(pinned, package, versions[i], error) || !versions_check(pinned, error))
             return error_prefix(error, "--versions");

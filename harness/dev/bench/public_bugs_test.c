@@ -1,8 +1,6 @@
 #include "dev/bench/public_bugs.h"
 #include "dev/testing/testing.h"
 
-#include <string.h>
-
 #define BUG "'report': 'one', 'affected': '1.5.0', 'kinds': ['lost-write']"
 #define DELTA BUG ", 'stack': 'delta-rs', 'package': 'deltalake'"
 
@@ -13,7 +11,7 @@ static void assert_refused(const char *bugs, const char *words)
     testing_write("bugs.json", text);
     g_autoptr(cJSON) read = public_bugs_read("bugs.json", &error);
     CU_ASSERT_PTR_NULL(read);
-    CU_ASSERT_PTR_NOT_NULL(strstr(error.message, words));
+    ASSERT_CONTAINS(error.message, words);
 }
 
 static void test_a_bug_that_no_search_could_meet_is_refused(void)
