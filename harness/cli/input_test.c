@@ -106,7 +106,6 @@ static void test_the_command_line_is_checked(void)
     ASSERT_RUN("hunt --jobs 0", 2, "--jobs: expected a whole number from 1");
     ASSERT_RUN("shrink nowhere", 2, "nowhere/plan.json");
     ASSERT_RUN("bisect nowhere", 2, "needs --package and --versions");
-    ASSERT_RUN("run ingest/quiet --set schedule=lockstep", 2, "timers of its own");
     ASSERT_RUN("check nowhere", 2, "not a run folder");
     CU_ASSERT_NOT_EQUAL(access("lakequake-runs", F_OK), 0);
 }

@@ -28,6 +28,25 @@ const char *const network_fault_names[] = {
 const char *const load_fault_names[] = {[LOAD_CPU] = "cpu", [LOAD_BUSY] = "busy", NULL};
 
 const char *const job_fault_names[] = {
-    [JOB_SAVEPOINT] = "savepoint", [JOB_FORGET_STATE] = "forget-state", NULL};
+    [JOB_SAVEPOINT] = "savepoint",
+    [JOB_FORGET_STATE] = "forget-state",
+    [JOB_RESUME] = "resume",
+    [JOB_FAILOVER] = "failover",
+    [JOB_ABORT_CHECKPOINT] = "abort-checkpoint",
+    [JOB_LOSE_NOTIFICATION] = "lose-notification",
+    NULL,
+};
+
+bool job_fault_starts_anew(enum job_fault fault)
+{
+    return fault == JOB_SAVEPOINT || fault == JOB_FORGET_STATE || fault == JOB_RESUME;
+}
+
+const char *job_fault_capability(enum job_fault fault)
+{
+    if (fault == JOB_FORGET_STATE)
+        return NULL;
+    return fault == JOB_RESUME ? "abandon" : job_fault_names[fault];
+}
 
 const char *const shift_fault_names[] = {[SHIFT_FORWARD] = "forward", [SHIFT_BACK] = "back", NULL};

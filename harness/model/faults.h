@@ -2,6 +2,8 @@
  * Each list of names is indexed by the enum before it, and ends in NULL. */
 #pragma once
 
+#include <stdbool.h>
+
 enum fault_family {
     FAMILY_REQUEST,
     FAMILY_CRASH,
@@ -30,8 +32,21 @@ extern const char *const network_fault_names[];
 enum load_fault { LOAD_CPU, LOAD_BUSY };
 extern const char *const load_fault_names[];
 
-enum job_fault { JOB_SAVEPOINT, JOB_FORGET_STATE };
+enum job_fault {
+    JOB_SAVEPOINT,
+    JOB_FORGET_STATE,
+    JOB_RESUME,
+    JOB_FAILOVER,
+    JOB_ABORT_CHECKPOINT,
+    JOB_LOSE_NOTIFICATION,
+};
 extern const char *const job_fault_names[];
+
+/* Whether it stops the job and submits a new one. The others need lockstep. */
+bool job_fault_starts_anew(enum job_fault fault);
+
+/* What the job's driver must be able to do for it, or NULL. */
+const char *job_fault_capability(enum job_fault fault);
 
 /* The faults of the families `clock` and `upgrade`. */
 enum shift_fault { SHIFT_FORWARD, SHIFT_BACK };

@@ -145,6 +145,9 @@ const struct op_type op_types[OP_KINDS] = {
     [OP_PASS_TIME] = {"pass-time", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(3, WITH_MS)},
     /* The user's own code, where its effect is none. With another effect it has that kind. */
     [OP_CALL] = {"call", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(1)},
+
+    /* In lockstep: the job takes one checkpoint, or runs one micro-batch, and commits it. */
+    [OP_TRIGGER] = {"trigger", OP_CLASS_CONTROL, .is_basic = true, .is_stream_only = true},
 };
 /* clang-format on */
 

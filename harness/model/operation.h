@@ -49,6 +49,7 @@ enum op_kind {
     OP_CLEAN_LOG,
     OP_PASS_TIME,
     OP_CALL,
+    OP_TRIGGER,
     OP_KINDS,
 };
 
@@ -57,6 +58,7 @@ enum op_class {
     OP_CLASS_MAINTENANCE, /* changes files or versions, and no rows */
     OP_CLASS_ALTERATION,  /* changes the schema or the partitioning */
     OP_CLASS_READ,
+    OP_CLASS_CONTROL, /* tells a stream's job what to do */
 };
 
 /* What a plan must say about an operation, and so what the planner draws for it. */

@@ -9,6 +9,12 @@ enum fault_family planned_fault_family(const cJSON *fault)
     return names_find(fault_family_names, json_text(fault, "family"));
 }
 
+bool planned_fault_starts_job_anew(const cJSON *fault)
+{
+    return planned_fault_family(fault) == FAMILY_JOB &&
+           job_fault_starts_anew(names_find(job_fault_names, json_text(fault, "name")));
+}
+
 const char *planned_fault_label_of(const char *name, const char *reply)
 {
     g_autofree char *label = g_strjoin(":", name, reply, NULL);

@@ -141,6 +141,18 @@ static void test_every_kind_of_plan_fits_its_definition(void)
                      LAKEQUAKE_SOURCE_DIR "/fixtures/examples/orders/orders.json");
 }
 
+static void test_a_job_that_can_be_stepped_gets_the_cases_of_both_kinds_of_job(void)
+{
+    write_suites();
+    testing_write("kinds.json", "{'cases': [{'scenario': 'ingest/quiet', 'on': 'job'},"
+                                " {'scenario': 'steps/quiet', 'on': 'stepped-job'}]}");
+    ASSERT_RUN(PAIR "--shard 1/2 --out other", 0, "PASS");
+    ASSERT_RUN("report other --require kinds.json --stack spark-delta --out k1", 3,
+               "2 of the 2 cases");
+    ASSERT_RUN("report other --require kinds.json --stack connect-iceberg --out k2", 3,
+               "1 of the 1 cases");
+}
+
 static void test_a_gap_fails_until_it_is_accepted_by_name(void)
 {
     ASSERT_RUN("run ci" SQLITE "--shard 1/4 --out ci", 3,
@@ -193,5 +205,6 @@ TESTING_MAIN(TEST(test_single_cases_may_make_up_a_required_suite),
              TEST(test_a_changed_case_does_not_count),
              TEST(test_a_stored_run_meets_the_suite_that_it_ran),
              TEST(test_every_kind_of_plan_fits_its_definition),
+             TEST(test_a_job_that_can_be_stepped_gets_the_cases_of_both_kinds_of_job),
              TEST(test_a_gap_fails_until_it_is_accepted_by_name),
              TEST(test_strange_evidence_is_not_tried_again))

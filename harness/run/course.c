@@ -14,9 +14,7 @@ static bool set_up(struct course *course, struct error *error)
 {
     struct cluster *cluster = &course->runner->cluster;
     runner_enter(course->runner, PHASE_SETUP);
-    POINTERS_EACH (struct node, node, cluster->nodes)
-        node->wanted |= cluster_involves(cluster, node);
-    return runner_await_nodes(course->runner, error) &&
+    return runner_start_nodes(course->runner, error) &&
            node_require_role(cluster_client(cluster, ROLE_INSPECTOR), DRIVER_INSPECTOR, error) &&
            course->kind->set_up(course->context, error);
 }

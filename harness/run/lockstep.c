@@ -43,8 +43,8 @@ struct lockstep *lockstep_new(struct faults *faults, struct schedule *schedule,
     POINTERS_EACH (struct actor, actor, actors)
         g_array_append_val(lockstep->seats, ((struct seat){actor}));
     ARRAY_EACH (struct fault, fault, lockstep->faults->all) {
-        if (!fault_is_aimed(fault) && !fault->injector->is_sudden)
-            note_inexact(lockstep, "a fault lasted for a time, while actors took turns");
+        if (fault_goes_by_time(fault))
+            note_inexact(lockstep, FAULT_WENT_BY_TIME);
     }
     traffic_set_gate(lockstep->faults->traffic, true);
     return lockstep;

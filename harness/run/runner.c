@@ -118,6 +118,21 @@ bool runner_await_nodes(struct runner *runner, struct error *error)
     return true;
 }
 
+bool runner_start_nodes(struct runner *runner, struct error *error)
+{
+    POINTERS_EACH (struct node, node, runner->cluster.nodes)
+        node->wanted |= cluster_involves(&runner->cluster, node);
+    return runner_await_nodes(runner, error);
+}
+
+bool runner_finds_violation(struct runner *runner, bool *is_violation, struct error *error)
+{
+    g_autoptr(record_t) record = history_record(runner->cluster.history, error);
+    if (record)
+        json_set_text(record->facts, "ending", "complete");
+    return record && runner->judge(record, is_violation, error);
+}
+
 struct reply *runner_await_reply(struct runner *runner, struct node *node, struct error *error)
 {
     struct reply *reply = NULL;

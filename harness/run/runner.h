@@ -59,6 +59,12 @@ bool runner_rest(struct runner *runner, int64_t duration_ms, struct error *error
 /* Turns until every wanted node is ready. */
 bool runner_await_nodes(struct runner *runner, struct error *error);
 
+/* The same, and first wants each node that the case involves. */
+bool runner_start_nodes(struct runner *runner, struct error *error);
+
+/* Judges the history as if the case had ended here, since some checks wait for that. */
+bool runner_finds_violation(struct runner *runner, bool *is_violation, struct error *error);
+
 /* Turns until the node's call has its reply. NULL only if the case cannot go on. */
 struct reply *runner_await_reply(struct runner *runner, struct node *node, struct error *error);
 

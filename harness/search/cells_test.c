@@ -4,6 +4,7 @@
 #include "dev/testing/testing.h"
 #include "model/request_faults.h"
 #include "search/cell_scenario.h"
+#include "search/step_cells.h"
 #include "search/swarm.h"
 #include "spec/stack/stack.h"
 
@@ -156,16 +157,18 @@ static void test_each_kind_can_be_staged_as_subject_and_as_rival(void)
 
 static void test_random_scenarios_are_valid_and_follow_from_their_seed(void)
 {
+    struct error error;
     for (int is_stream = 0; is_stream < 2; is_stream++) {
         struct search search = search_of(is_stream ? "flink-iceberg" : "pyiceberg");
+        search.has_timers = true;
         g_autoptr(cJSON) json = search.stack->json;
         g_autoptr(parsed_stack_t) stack = search.stack;
         g_autoptr(GArray) profiles = make_profiles(is_stream ? ROLE_COMMITTER : ROLE_WRITER, 1);
         struct swarm swarm = {&search, (struct request_profile *)profiles->data};
         int replies = 0;
         for (uint64_t seed = 0; seed < 60; seed++) {
-            g_autoptr(cJSON) scenario = swarm_scenario(&swarm, seed);
-            cJSON *again = swarm_scenario(&swarm, seed);
+            g_autoptr(cJSON) scenario = swarm_scenario(&swarm, seed, &error);
+            cJSON *again = swarm_scenario(&swarm, seed, &error);
             CU_ASSERT_TRUE(cJSON_Compare(scenario, again, true));
             CU_ASSERT_FALSE(json_lists(json_get(json_get(again, "workload"), "writes"), "delete"));
             CU_ASSERT_FALSE(json_is(json_get(again, "workload"), "name", "upsert"));
@@ -185,6 +188,7 @@ static void test_random_scenarios_are_valid_and_follow_from_their_seed(void)
 
 static void test_a_hunt_of_the_fixed_table_can_have_each_kind_as_its_subject(void)
 {
+    struct error error;
     struct search search = search_of("pyiceberg");
     g_autoptr(cJSON) json = search.stack->json;
     g_autoptr(parsed_stack_t) stack = search.stack;
@@ -193,8 +197,8 @@ static void test_a_hunt_of_the_fixed_table_can_have_each_kind_as_its_subject(voi
     for (subject->kind = 0; subject->kind < OP_KINDS; subject->kind++) {
         for (uint64_t seed = 0; op_types[subject->kind].sweep.rank && seed < 4; seed++) {
             subject->is_tagged = true;
-            cJSON *scenario =
-                swarm_scenario(&(struct swarm){&search, subject, .has_subject = true}, seed);
+            cJSON *scenario = swarm_scenario(&(struct swarm){&search, subject, .has_subject = true},
+                                             seed, &error);
             g_autofree char *workload = cJSON_PrintUnformatted(json_get(scenario, "workload"));
             if (!op_only_reads(subject->kind))
                 ASSERT_CONTAINS(workload, op_name(subject->kind));
@@ -203,7 +207,89 @@ static void test_a_hunt_of_the_fixed_table_can_have_each_kind_as_its_subject(voi
     }
 }
 
-TESTING_MAIN(TEST(test_a_hunt_of_the_fixed_table_can_have_each_kind_as_its_subject),
+static GArray *make_stepped_profiles(void)
+{
+    GArray *profiles = make_profiles(ROLE_COMMITTER, 2);
+    cJSON *capabilities = ((struct request_profile *)profiles->data)->capabilities;
+    for (const char *const *name = NAMES("upsert", "evolves", "savepoint", "abandon", "failover",
+                                         "abort-checkpoint", "lose-notification");
+         *name; name++)
+        json_push_text(capabilities, *name);
+    return profiles;
+}
+
+static void test_a_job_is_stepped_unless_it_cannot_be_or_timers_are_asked_for(void)
+{
+    static const struct {
+        const char *stack, *patch;
+        bool is_stepped;
+    } searches[] = {
+        {"flink-iceberg", "{}", true},
+        {"spark-delta", "{}", true},
+        {"connect-iceberg", "{}"},
+        {"cdc-iceberg", "{}"},
+        {"flink-iceberg", "{'schedule': 'free'}"},
+        {"flink-iceberg", "{'stream': {'upkeep': ['compact']}}"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(searches); i++) {
+        struct search search = search_of(searches[i].stack);
+        g_autoptr(cJSON) json = search.stack->json;
+        g_autoptr(parsed_stack_t) stack = search.stack;
+        g_autoptr(cJSON) patch = testing_json(searches[i].patch);
+        search.patch = patch;
+        CU_ASSERT_EQUAL(search_steps_job(&search), searches[i].is_stepped);
+    }
+}
+
+static void test_a_sweep_in_lockstep_has_each_mishap_with_each_restart(void)
+{
+    struct search search = search_of("flink-iceberg");
+    g_autoptr(cJSON) json = search.stack->json;
+    g_autoptr(parsed_stack_t) stack = search.stack;
+    g_autoptr(GArray) profiles = make_stepped_profiles();
+    g_autoptr(GArray) cells = step_cells_list(&search, profiles);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    ARRAY_EACH (struct cell, cell, cells) {
+        CU_ASSERT_TRUE(g_hash_table_add(names, cell_scenario_name(&search, cell)));
+        if (cell_at % 61 == 0)
+            assert_valid(&search, cell_scenario_make(&search, cell));
+    }
+    for (const char *const *name =
+             NAMES("merge by IcebergSink, after two aborted checkpoints",
+                   "append by FlinkSink, after two pending commits and a new job",
+                   "append by FlinkSink, kill-after at commit 1, after a pending commit and a "
+                   "failover");
+         *name; name++)
+        CU_ASSERT_TRUE(g_hash_table_contains(names, *name));
+}
+
+static void test_a_hunt_in_lockstep_draws_valid_steps_with_every_upset(void)
+{
+    struct error error;
+    struct search search = search_of("flink-iceberg");
+    g_autoptr(cJSON) json = search.stack->json;
+    g_autoptr(parsed_stack_t) stack = search.stack;
+    g_autoptr(GArray) profiles = make_stepped_profiles();
+    struct swarm swarm = {&search, (struct request_profile *)profiles->data};
+    g_autoptr(cJSON) drawn = cJSON_CreateArray();
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        cJSON *scenario = swarm_scenario(&swarm, seed, &error);
+        REQUIRE(scenario, &error);
+        CU_ASSERT_TRUE(json_is(scenario, "schedule", "lockstep"));
+        JSON_EACH (fault, json_get(scenario, "faults"))
+            json_push_once(drawn, json_get(fault, "rival") ? "rival" : json_text(fault, "name"));
+        assert_valid(&search, scenario);
+    }
+    for (const char *const *name = NAMES("abort-checkpoint", "lose-notification", "failover",
+                                         "resume", "savepoint", "apply-then-503", "rival");
+         *name; name++)
+        CU_ASSERT_TRUE(json_lists(drawn, *name));
+}
+
+TESTING_MAIN(TEST(test_a_job_is_stepped_unless_it_cannot_be_or_timers_are_asked_for),
+             TEST(test_a_sweep_in_lockstep_has_each_mishap_with_each_restart),
+             TEST(test_a_hunt_in_lockstep_draws_valid_steps_with_every_upset),
+             TEST(test_a_hunt_of_the_fixed_table_can_have_each_kind_as_its_subject),
              TEST(test_the_opening_needs_only_the_append_and_gives_each_reply_a_rival),
              TEST(test_each_cell_comes_once_and_commits_come_first),
              TEST(test_a_servers_clients_are_rivals_and_a_job_has_none),

@@ -5,7 +5,7 @@
 #include "spec/stack/stack.h"
 
 /* Three writers and a reader have had three turns by the time that the maintainer has one. */
-enum { OPERATIONS_PER_MAINTENANCE = 13, PRELOADED_KEYS = 400 };
+enum { OPERATIONS_PER_MAINTENANCE = 13, PRELOADED_KEYS = 400, STEPPED_ALTERATIONS = 3 };
 
 static int alterations(const struct op_type *type)
 {
@@ -77,7 +77,9 @@ static void alter_stream(struct draw *draw)
             op_add(&drawn, *kind);
     }
     draw->scenario.actors.maintainers = 1;
-    add_alterations(draw, drawn, INT64_MAX);
+    if (draw->scenario.is_lockstep) /* each needs a round of its own */
+        draw->scenario.workload.operations *= 2;
+    add_alterations(draw, drawn, draw->scenario.is_lockstep ? STEPPED_ALTERATIONS : INT64_MAX);
 }
 
 static void change_stream(struct draw *draw)
@@ -92,7 +94,7 @@ static void change_stream(struct draw *draw)
     }
     if (choice == 0 && draw_can(draw, "buckets")) {
         stream->buckets = draw_between(draw, 2, 4);
-    } else if (choice == 1 && draw_can_do(draw, OP_COMPACT)) {
+    } else if (choice == 1 && draw_can_do(draw, OP_COMPACT) && !draw->scenario.is_lockstep) {
         add_kinds(draw, &stream->upkeep, upkeep);
         workload->operations = MAX(workload->operations, CELL_BATCHES_TO_COMPACT);
     } else if (choice == 2) {

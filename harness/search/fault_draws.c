@@ -126,7 +126,8 @@ cJSON *fault_draws_request(struct draw *draw, const char *given_step)
         return NULL;
     const char *name = draw_name(draw);
     bool has_rivals = !draw->scenario.has_stream;
-    if (request_fault_has(name, TRAITS_NEED_COMPANY) && !has_rivals)
+    if ((request_fault_has(name, TRAITS_NEED_COMPANY) && !has_rivals) ||
+        (request_fault_has(name, TRAIT_FAILS_OVER) && draw->scenario.is_lockstep))
         return NULL;
     bool commits =
         !draw->swarm->has_subject || request_profile_find_step(draw->swarm->profile, "commit");

@@ -28,7 +28,7 @@ static bool run_cases(struct search *search, const GArray *swarms, struct guide 
         g_autofree char *name = g_strdup_printf("hunt %" PRId64, number);
         cJSON *scenario = hunted_is_statement_case(&swarm, number / swarms->len)
                               ? hunted_scenario(&swarm, seed, error)
-                              : swarm_scenario(&swarm, seed);
+                              : swarm_scenario(&swarm, seed, error);
         int index = scenario ? search_begin(search, number, name, scenario, seed, error) : -1;
         if (index < 0)
             return false;
@@ -143,5 +143,6 @@ bool hunt_course_unguided(struct search *search, struct error *error)
 
 bool hunt_course_blind(struct search *search, struct error *error)
 {
+    search->has_timers = true;
     return hunt(search, true, NULL, error);
 }

@@ -36,7 +36,9 @@ static void add_requests(struct request_profile *profile, const struct record *r
         " WHERE step <> 'other' AND begin_us BETWEEN ? AND ? ORDER BY id",
         "ii", op ? op->begin_us : 0, op ? op->end_us : NEVER_US);
     while (sql_next(record->sql, rows)) {
-        if (names_find(senders, sql_text(rows, 0)) >= 0)
+        /* A job fetches all the time, so chance decides whether it does during a trigger. */
+        bool is_by_chance = op && g_str_equal(sql_text(rows, 1), "fetch");
+        if (names_find(senders, sql_text(rows, 0)) >= 0 && !is_by_chance)
             add_position(profile, sql_text(rows, 1), sql_int(rows, 2) == 1, sql_int(rows, 3) == 1,
                          request_headers_recall(record, sql_int(rows, 4)));
     }

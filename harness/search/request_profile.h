@@ -42,8 +42,8 @@ struct request_profile {
     bool is_never_subject, is_never_rival;
 };
 
-/* Learns from the case in `folder`: about one operation, or for a stream, whose `op` is 0, about
- * the job. False if it failed, or sent nothing on a stack that has steps. Clear the request profile
+/* Learns from the case in `folder`: about one operation, or with `op` 0 about a stream's whole
+ * job. False if it failed, or sent nothing on a stack that has steps. Clear the request profile
  * either way. */
 bool request_profile_learn(struct request_profile *profile, const char *folder, int64_t op);
 void request_profile_clear(void *profile);

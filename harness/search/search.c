@@ -14,6 +14,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+/* The engines take far longer to read a table than a job in lockstep takes to write it. */
+enum { FIRST_SAMPLE = 30, CASES_PER_SAMPLE = 100 };
+
 int64_t search_elapsed_ms(const struct search *search)
 {
     return (clock_now_us() - search->begun_us) / 1000;
@@ -88,6 +91,39 @@ bool search_is_stream(const struct search *search)
     return search->stack->job != NULL;
 }
 
+/* A job's own maintenance has timers, which steps of a few seconds would never meet. */
+static bool needs_upkeep(const struct search *search)
+{
+    POINTERS_EACH (char, name, search->operations) {
+        if (op_find(name) >= 0 && op_types[op_find(name)].in_job)
+            return true;
+    }
+    return json_get(json_get(search->patch, "stream"), "upkeep") != NULL;
+}
+
+bool search_steps_job(const struct search *search)
+{
+    if (!search_is_stream(search) || search->has_timers)
+        return false;
+    if (json_get(search->patch, "schedule"))
+        return json_is(search->patch, "schedule", "lockstep");
+    return stack_steps_job(search->stack) && !needs_upkeep(search);
+}
+
+/* One task sends its requests in a fixed order. With so few keys, each round changes those of the
+ * round before. */
+static void make_stepped(struct scenario *scenario)
+{
+    scenario->is_lockstep = true;
+    scenario->workload.operations = SEARCH_TRIGGER + 1;
+    scenario->workload.rows = 4;
+    scenario->workload.keys = 2;
+    scenario->stream.partitions = scenario->stream.parallelism = 1;
+    scenario->stream.reads = 0;
+    scenario->stream.audits = 16;
+    scenario->stream.engines_wait = true;
+}
+
 bool search_sees_requests(const struct search *search)
 {
     return search->stack->steps->len > 0;
@@ -106,6 +142,8 @@ struct scenario search_new_scenario(const struct search *search)
         scenario.stream.audits = 4;
         scenario.actors.writers = 1;
         scenario.limits.call_ms = scenario.limits.recovery_ms = 90000;
+        if (search_steps_job(search))
+            make_stepped(&scenario);
     } else {
         scenario.is_lockstep = true;
         scenario.actors = (struct scenario_actors){.writers = 2};
@@ -129,6 +167,8 @@ int search_begin(struct search *search, int64_t number, const char *name, cJSON 
 {
     g_autoptr(cJSON) owned = scenario;
     drop_rivals_options(search, owned);
+    if (search_steps_job(search) && number % CASES_PER_SAMPLE == FIRST_SAMPLE)
+        cJSON_DeleteItemFromObjectCaseSensitive(json_get(owned, "stream"), "engines_wait");
     bool has_table = json_get(owned, "table") != NULL;
     json_merge(owned, search->patch);
     if (!has_table) /* what the user says of the table is for the cases that have one */
@@ -176,10 +216,10 @@ void search_aim_at_rival_too(const struct search *search, cJSON *fault)
 bool search_learn(const struct search *search, int index, struct request_profile *profile)
 {
     g_autofree char *folder = campaign_folder(&search->campaign, index);
-    return request_profile_learn(profile, folder,
-                                 search_is_stream(search) ? 0
-                                 : profile->id            ? profile->id
-                                                          : SEARCH_SUBJECT);
+    if (search_is_stream(search))
+        return request_profile_learn(profile, folder,
+                                     search_steps_job(search) ? SEARCH_TRIGGER : 0);
+    return request_profile_learn(profile, folder, profile->id ? profile->id : SEARCH_SUBJECT);
 }
 
 bool search_without_profiles(const struct search *search, struct error *error)

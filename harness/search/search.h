@@ -3,9 +3,13 @@
 
 #include "run/worker/campaign.h"
 #include "search/request_profile.h"
+#include "spec/plan/partitions.h"
 
 /* The operations of a cell on a table (cell_scenario.h). A search learns from the subject. */
 enum { SEARCH_SUBJECT = 2, SEARCH_RIVAL, SEARCH_SUCCESSOR, SEARCH_LAST_READ };
+
+/* The subject of a cell on a stream in lockstep (step_cells.h). */
+enum { SEARCH_TRIGGER = 3 * STEPS_PER_ROUND };
 
 /* Hears of each case as it ends, and ends the search by returning true. */
 struct search_watcher {
@@ -28,6 +32,7 @@ struct search {
     const char *corpus; /* the folder of a guided hunt's, or NULL */
     bool stops_on_first;
     bool is_unfair;
+    bool has_timers;           /* a stream runs free, even if its job could be stepped */
     const GPtrArray *accepted; /* findings, or NULL */
     struct shard shard;
     const GPtrArray *operations; /* the names of its only subjects, or NULL */
@@ -52,6 +57,9 @@ struct summary *search_run(struct search *search, const char *command, search_co
                            struct error *error);
 
 bool search_is_stream(const struct search *search);
+
+/* Whether it is a stream, and its cases are in lockstep. */
+bool search_steps_job(const struct search *search);
 
 /* False for a stack with no steps, whose clients reach the table past the proxy. */
 bool search_sees_requests(const struct search *search);

@@ -5,6 +5,7 @@
 #include "search/changes.h"
 #include "search/draw.h"
 #include "search/swarm_faults.h"
+#include "search/swarm_steps.h"
 
 enum { OPERATIONS_PER_FAULT = 12, BATCHES_PER_FAULT = 80, CANDIDATES = 8 };
 
@@ -65,6 +66,12 @@ static void draw_stream(struct draw *draw)
     stream->file_format = format ? format : stream->file_format;
     stream->topics = draw_between(draw, 1, 2);
     stream->parallelism = draw_between(draw, 1, 3);
+    if (draw->scenario.is_lockstep) {
+        stream->partitions = draw_between(draw, 1, 2);
+        workload->keys = draw_between(draw, 2, 4);
+        workload->operations = (int64_t)draw_between(draw, 3, 5) * STEPS_PER_ROUND;
+        return;
+    }
     stream->checkpoint_timeout_ms = draw_between(draw, 0, 1) ? 2000 : 20000;
     stream->sets_unaligned = true;
     stream->unaligned = draw_between(draw, 0, 3) == 0 && draw_can(draw, "unaligned");
@@ -145,10 +152,24 @@ static struct draw choose_workload(const struct swarm *swarm, uint64_t seed)
     return draw_workload(swarm, seed, chosen->valueint);
 }
 
-cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed)
+static void complete_workload(struct draw *draw)
+{
+    if (draw->swarm->has_subject)
+        focus(&draw->scenario, draw->swarm->profile->kind);
+    else
+        changes_draw(draw);
+}
+
+cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed, struct error *error)
 {
     struct draw draw = choose_workload(swarm, seed);
     bool is_stream = draw.scenario.has_stream;
+    if (is_stream && draw.scenario.is_lockstep) {
+        complete_workload(&draw);
+        cJSON *json = swarm_steps_scenario(&draw, seed, error);
+        scenario_clear(&draw.scenario);
+        return json;
+    }
     int count = draw_between(&draw, 0, 9) ? draw_between(&draw, 1, SWARM_FAULT_LIMIT) : 0;
     draw.scenario.workload.operations =
         (int64_t)MAX(count, 1) * (is_stream ? BATCHES_PER_FAULT : OPERATIONS_PER_FAULT) +
@@ -157,10 +178,7 @@ cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed)
     cJSON_AddItemToArray(faults, count > 0 ? swarm_draw_kept_fault(&draw) : NULL);
     for (int i = 0; i < count; i++)
         cJSON_AddItemToArray(faults, swarm_draw_fault(&draw));
-    if (swarm->has_subject)
-        focus(&draw.scenario, swarm->profile->kind);
-    else
-        changes_draw(&draw);
+    complete_workload(&draw);
     cJSON *json = scenario_to_json(&draw.scenario);
     json_set(json, "faults", faults);
     scenario_clear(&draw.scenario);

@@ -15,4 +15,4 @@ struct swarm {
 };
 
 /* It depends only on the request profile, the search's stack, the steering and `seed`. */
-cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed);
+cJSON *swarm_scenario(const struct swarm *swarm, uint64_t seed, struct error *error);

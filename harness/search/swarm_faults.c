@@ -68,16 +68,21 @@ static cJSON *choose_timed_fault(struct draw *draw)
         choice_offer(&choice, fault, features_of_fault(draw, fault));
     }
     cJSON *fault = choice_close(&choice, 0);
-    draw->restarts_job |= json_is(fault, "family", fault_family_names[FAMILY_JOB]);
+    draw->restarts_job |= planned_fault_starts_job_anew(fault);
     return fault;
+}
+
+cJSON *swarm_draw_request_fault(struct draw *draw)
+{
+    struct choice choice = offer_request_faults(draw);
+    return choice_close(&choice, 0);
 }
 
 cJSON *swarm_draw_fault(struct draw *draw)
 {
     bool aims =
         !draw->swarm->is_blind && draw_between(draw, 1, 10) <= (draw->scenario.is_lockstep ? 9 : 5);
-    struct choice choice = aims ? offer_request_faults(draw) : (struct choice){0};
-    cJSON *fault = choice_close(&choice, 0);
+    cJSON *fault = aims ? swarm_draw_request_fault(draw) : NULL;
     return fault ? fault : choose_timed_fault(draw);
 }
 

@@ -10,6 +10,9 @@ enum { SWARM_FAULT_LIMIT = 3 }; /* in one case, beside one of the corpus */
 /* Of any family that suits the case. */
 cJSON *swarm_draw_fault(struct draw *draw);
 
+/* NULL if the one that was drawn does not suit the case. */
+cJSON *swarm_draw_request_fault(struct draw *draw);
+
 /* A request fault of the corpus, aimed anew. NULL if it has none for this case. */
 cJSON *swarm_draw_kept_fault(struct draw *draw);
 

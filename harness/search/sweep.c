@@ -7,6 +7,7 @@
 #include "search/races.h"
 #include "search/statements/hunted.h"
 #include "search/statements/stages.h"
+#include "search/step_cells.h"
 #include "search/subjects.h"
 #include "search/tour.h"
 
@@ -44,6 +45,7 @@ static GArray *list_keyed(const struct search *search)
             struct request_profile subject = {*kind, table};
             subject.is_never_subject = !subjects_want(search, &subject) ||
                                        (!is_stream && json_get(search->patch, "table"));
+            subject.is_never_subject |= search_steps_job(search) && op_types[*kind].in_job;
             if (table == 0 || is_stream || op_types[*kind].sweep.on_empty_table)
                 g_array_append_val(subjects, subject);
         }
@@ -154,6 +156,8 @@ static int open_with_append(struct sweep *sweep, struct error *error)
 
 static GArray *list_cells_of(const struct search *search, const GArray *profiles)
 {
+    if (search_steps_job(search))
+        return step_cells_list(search, profiles);
     return search_sees_requests(search) ? cells_list(search, profiles) : races_list(profiles);
 }
 
@@ -184,8 +188,7 @@ static guint count_subjects(const GArray *profiles)
     return count;
 }
 
-/* A stream has no rivals and no exact behaviour, and a race no requests, so they have no classes.
- */
+/* A stream's cells have no rivals, and a race has no requests, so they have no classes. */
 static bool cover(struct sweep *sweep, const GArray *cells, guint opened, struct error *error)
 {
     struct search *search = sweep->search;

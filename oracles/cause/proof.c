@@ -157,8 +157,8 @@ struct proof proof_weigh(const char *folder, const struct record *record,
     if (listed->len == 0)
         return proof;
     bool has_room = record->faults->len <= PROOF_FAULT_LIMIT;
-    bool may_try =
-        has_room && !stream_record_stream(record) && judgement->verdict == VERDICT_VIOLATION;
+    bool may_try = has_room && (!stream_record_stream(record) || record_is_exact(record)) &&
+                   judgement->verdict == VERDICT_VIOLATION;
     g_autoptr(GArray) trials = may_try ? read_trials(folder, record, judgement) : NULL;
     g_autoptr(GArray) needs = g_array_new(FALSE, FALSE, sizeof(struct need));
     POINTERS_EACH (struct anomaly, anomaly, listed) {

@@ -195,6 +195,8 @@ static void add_stream_suspect(struct lineup *lineup, const char *subject)
     g_autofree char *harm = reaction ? g_strjoin("/", subject, reaction->name, NULL) : NULL;
     if (fault)
         add(lineup, fault, SUSPICION_LIKELY, harm);
+    ARRAY_EACH (struct recorded_fault, other, lineup->record->faults)
+        add(lineup, other, SUSPICION_REMOTE, harm);
 }
 
 GArray *suspects_list(const struct record *record, const GPtrArray *listed,

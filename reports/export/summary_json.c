@@ -161,6 +161,9 @@ static void set_search(cJSON *owner, const struct summary *summary)
         json_set_int(json, "violations", summary_count_violations(summary));
         json_set_int(json, "digests", summary_count_digests(summary));
     }
+    g_autoptr(GPtrArray) read = summary_list_read_by_engines(summary);
+    if (search && read->len > 0)
+        json_set_names(json, "read_by_engines", read);
 }
 
 static void fill_gap(cJSON *json, const struct gap *gap)

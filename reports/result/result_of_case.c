@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "history/history_digest.h"
 #include "history/identity.h"
 #include "history/record_stack.h"
 #include "model/planned_fault.h"
@@ -9,44 +10,16 @@
 #include "oracles/anomaly/scope.h"
 
 #include <inttypes.h>
-#include <xxhash.h>
 
 static const char *keep(struct result *result, const char *text)
 {
     return names_keep(result->texts, text);
 }
 
-/* Operations, outcomes, what reads saw and the order of commits: no times, files or version ids. */
-static void add_digest(struct result *result, const struct record *record)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    ARRAY_EACH (struct operation, op, record->operations) {
-        struct digest rows = {0};
-        if (op->phase == PHASE_PROBE ||
-            (phase_follows_healing(op->phase) && op->outcome != OUTCOME_OK))
-            continue; /* how often the audit tried is a matter of time */
-        ARRAY_EACH (struct trace, row, &op->rows)
-            digest_add(&rows, row, 1);
-        g_string_append_printf(text, "%" PRId64 " %s %s %s %" PRIx64 "\n", op->id, op->actor,
-                               op_name(op->kind), outcome_names[op->outcome], rows.sum);
-    }
-    uint64_t reads = 0; /* a sum, since the order in which reads ended is a matter of time */
-    POINTERS_EACH (struct read, read, record->reads) {
-        struct trace summary = {read->op->id, record_position(record, read->version),
-                                read->digest.count, read->digest.sum};
-        reads += read->op->phase == PHASE_PROBE ? 0 : trace_hash(&summary);
-    }
-    ARRAY_EACH (struct commit, commit, record->commits)
-        g_string_append_printf(text, "%" PRId64 "\n", commit->op);
-    g_autofree char *hex =
-        g_strdup_printf("%016" PRIx64, XXH3_64bits_withSeed(text->str, text->len, reads));
-    result->history_digest = keep(result, hex);
-}
-
 static void count_success(struct successes *successes, const struct operation *op)
 {
     *(op_only_reads(op->kind) ? &successes->reads : &successes->writes) +=
-        op->outcome == OUTCOME_OK;
+        op->outcome == OUTCOME_OK && op->kind != OP_TRIGGER;
 }
 
 static bool ended_during(const struct operation *op, const struct recorded_fault *fault)
@@ -64,7 +37,7 @@ static void count_outcome(struct result *result, const struct operation *op)
     if (op_only_reads(op->kind)) {
         all->reads_ok += op->outcome == OUTCOME_OK;
         all->reads_failed += op->outcome != OUTCOME_OK;
-    } else {
+    } else if (op->kind != OP_TRIGGER) {
         all->writes_ok += op->outcome == OUTCOME_OK;
         all->writes_failed += op->outcome == OUTCOME_FAIL;
         all->writes_unknown += op->outcome == OUTCOME_UNKNOWN;
@@ -271,7 +244,8 @@ struct result *result_of_case(const char *folder, struct error *error)
         names_push(result->doubts, doubt);
     result->has_missed = judgement->missed;
     add_identities(result, record);
-    add_digest(result, record);
+    g_autofree char *digest = history_digest(record, judgement->stream_history);
+    result->history_digest = keep(result, digest);
     add_course(result, record);
     add_counts(result, record);
     add_table(result, record);

@@ -184,6 +184,16 @@ int64_t summary_count_digests(const struct summary *summary)
     return digests->len;
 }
 
+GPtrArray *summary_list_read_by_engines(const struct summary *summary)
+{
+    GPtrArray *folders = names_new();
+    POINTERS_EACH (struct case_entry, entry, summary->entries) {
+        if (entry->result && entry->result->stream && entry->result->stream->engines->len > 0)
+            names_push(folders, entry->listed->folder);
+    }
+    return folders;
+}
+
 char *summary_subject(const struct summary *summary, const char *separator)
 {
     g_autofree char *names = names_join(summary->names, separator);

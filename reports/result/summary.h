@@ -52,6 +52,9 @@ int64_t summary_count(const struct summary *summary, enum case_outcome outcome);
 int64_t summary_count_violations(const struct summary *summary); /* accepted or not */
 int64_t summary_count_digests(const struct summary *summary);    /* of histories */
 
+/* The folders of the stream cases whose tables an engine read. The caller frees the array. */
+GPtrArray *summary_list_read_by_engines(const struct summary *summary);
+
 /* "ci on delta-rs, seed 1", with `separator` between several of one kind. The caller frees it. */
 char *summary_subject(const struct summary *summary, const char *separator);
 

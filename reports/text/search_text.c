@@ -49,6 +49,9 @@ static void append_search(GString *out, const struct summary *summary,
                                    case_outcome_name(others[i]));
     }
     g_string_append_c(out, '\n');
+    g_autoptr(GPtrArray) read = summary_list_read_by_engines(summary);
+    if (read->len > 0)
+        g_string_append_printf(out, "the engines read the tables of %u of them\n", read->len);
     if (figure_is_known(search->covered))
         g_string_append_printf(out, "covered %" PRId64 " of %" PRId64 " cells\n", search->covered,
                                figure_or_zero(search->cells));

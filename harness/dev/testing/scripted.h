@@ -4,7 +4,8 @@
  *
  * The stack has the services "store", "broker" and "worker", and for a stream the engine "sql".
  * An actor's "begin" and "read" each make one request of the step "load", its "write" and
- * "maintain" one of "commit", and its "produce" one of "produce". A turn of the loop is 10 ms. */
+ * "maintain" one of "commit", and its "produce" one of "produce". For a "trigger", the worker
+ * makes one of "commit". A turn of the loop is 10 ms. */
 #pragma once
 
 #include "dev/testing/scripted_platform.h"

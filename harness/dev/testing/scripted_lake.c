@@ -25,6 +25,7 @@ struct lake {
     int failovers;
     guint offset; /* in the source */
     int64_t checkpoint_ms, checkpoint_us;
+    bool is_in_lockstep;
 };
 
 struct lake *lake_new(enum job_temper temper)
@@ -137,18 +138,40 @@ static cJSON *job_status(const struct lake *lake)
     return json_literal("{'state': '%s'}", lake->job_is_up ? "starting" : "stopped");
 }
 
+static void commit_records(struct lake *lake)
+{
+    if (!lake->job_runs || lake->temper == JOB_IDLES || lake->offset == lake->source->len)
+        return;
+    for (; lake->offset < lake->source->len; lake->offset++)
+        g_ptr_array_add(lake->rows,
+                        g_strdup(g_array_index(lake->source, struct sent, lake->offset).line + 1));
+    commit(lake, ROW_NULL);
+}
+
 static void serve_job(struct lake *lake, const cJSON *call, struct reply *reply)
 {
-    if (json_is(call, "call", "status")) {
+    if (json_is(call, "call", "status") || json_is(call, "call", "settle")) {
         json_set(reply->header, "status", job_status(lake));
+        json_set_bool(reply->header, "settled", lake->job_runs);
+        return;
+    }
+    if (json_is(call, "call", "trigger")) {
+        json_set_bool(reply->header, "completed", !json_is(call, "mishap", "abort-checkpoint"));
+        if (!json_get(call, "mishap"))
+            commit_records(lake);
         return;
     }
     lake->job_runs = false;
+    if (json_is(call, "call", "failover")) {
+        lake->failovers++;
+        return;
+    }
+    lake->is_in_lockstep = json_bool(json_get(call, "job"), "lockstep");
     lake->job_is_up = json_is(call, "call", "start");
     lake->checkpoint_ms = json_int(json_get(call, "job"), "checkpoint_ms");
     if (lake->job_is_up)
         lake->offset = json_get(call, "savepoint") ? (guint)long_of(call, "savepoint") : 0;
-    if (json_is(call, "call", "savepoint"))
+    if (json_is(call, "call", "savepoint") || json_is(call, "call", "abandon"))
         json_set_long(reply->header, "savepoint", lake->offset);
 }
 
@@ -173,10 +196,6 @@ void lake_step(struct lake *lake, bool worker_runs)
     if (lake->job_runs && clock_now_us() < lake->checkpoint_us)
         return;
     lake->checkpoint_us = clock_after_ms(lake->checkpoint_ms);
-    if (!lake->job_runs || lake->temper == JOB_IDLES || lake->offset == lake->source->len)
-        return;
-    for (; lake->offset < lake->source->len; lake->offset++)
-        g_ptr_array_add(lake->rows,
-                        g_strdup(g_array_index(lake->source, struct sent, lake->offset).line + 1));
-    commit(lake, ROW_NULL);
+    if (!lake->is_in_lockstep)
+        commit_records(lake);
 }

@@ -97,7 +97,8 @@ static struct reply *greet(const struct node *node)
         driver = DRIVER_SOURCE;
     cJSON *hello = json_literal("{'protocol': 1, 'role': '%s'}", driver_role_names[driver]);
     for (const char *const *name =
-             NAMES("append", "read", "time-travel", "shapes", "compact", "parquet", "savepoint");
+             NAMES("append", "read", "time-travel", "shapes", "compact", "parquet", "savepoint",
+                   "abandon", "lockstep", "failover", "abort-checkpoint", "lose-notification");
          *name; name++) {
         if (g_strcmp0(*name, world.script->lacks) != 0)
             json_push_text(json_array_at(hello, "capabilities"), *name);
@@ -119,6 +120,8 @@ static bool meets_mishap(const struct process *process)
 static const char *step_of(const struct process *process)
 {
     const char *call = json_text(process->call, "call");
+    if (g_str_equal(call, "trigger"))
+        return "commit";
     if (process->node->role == NODE_OBSERVER)
         return NULL;
     if (names_find(NAMES("begin", "read"), call) >= 0)
@@ -132,6 +135,7 @@ static void act(struct process *process)
 {
     const char *step = step_of(process);
     const char *error = world.script->mishap.error;
+    bool is_workers = world.script->has_committer || json_is(process->call, "call", "trigger");
     process->has_begun = true;
     if (meets_mishap(process))
         process->reply = error ? reply_new_error(error, "as scripted") : NULL;
@@ -142,7 +146,7 @@ static void act(struct process *process)
     else
         process->exchange = scripted_proxy_request(
             world.proxy,
-            (struct exchange){world.script->has_committer ? "worker" : process->node->name,
+            (struct exchange){is_workers ? "worker" : process->node->name,
                               g_str_equal(step, "produce") ? "broker" : "store", step, process});
 }
 

@@ -14,6 +14,18 @@ bool fault_is_aimed(const struct fault *fault)
     return fault->injector->is_aimed && fault->injector->is_aimed(fault);
 }
 
+bool fault_goes_by_time(const struct fault *fault)
+{
+    return !fault_is_aimed(fault) && !fault->injector->is_sudden &&
+           fault->plan->family != FAMILY_JOB;
+}
+
+struct node *parked_party(const struct parked *parked)
+{
+    const struct plan *plan = parked->sender->cluster->plan;
+    return plan->stream && plan->is_lockstep && parked->sender->service ? NULL : parked->sender;
+}
+
 struct node *fault_node(const struct fault *fault, const char *name)
 {
     struct node *node = cluster_node(fault->cluster, name);

@@ -89,5 +89,13 @@ void fault_hit(struct fault *fault, struct node *node, const struct parked *park
 
 bool fault_is_aimed(const struct fault *fault);
 
+/* Whether it lasts for a time, so that the clock decides what it meets, even in lockstep. */
+bool fault_goes_by_time(const struct fault *fault);
+#define FAULT_WENT_BY_TIME "a fault lasted for a time, while actors took turns"
+
+/* Its sender. In a stream in lockstep, the nodes of an engine count as one, which is NULL: the
+ * engine chooses where a task runs, and no replay can repeat that. */
+struct node *parked_party(const struct parked *parked);
+
 /* One of the nodes that its plan names. */
 struct node *fault_node(const struct fault *fault, const char *name);

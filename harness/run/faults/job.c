@@ -1,11 +1,28 @@
-/* What an operator does to a running job: stop it and start it again, from a savepoint or from
- * nothing. A hit is one job that was started again. */
+/* What happens to a job as a whole: it is stopped and started again, or a task of it fails. A hit
+ * is one job. A mishap happens to each checkpoint in its window instead, and a hit is one of those.
+ */
 #include "run/faults/fault.h"
 #include "system/cluster/jobs.h"
 
+static bool is_mishap(const struct fault *fault)
+{
+    return fault->plan->job.kind == JOB_ABORT_CHECKPOINT ||
+           fault->plan->job.kind == JOB_LOSE_NOTIFICATION;
+}
+
 static bool start(struct fault *fault, struct error *error)
 {
-    jobs_restart(fault->jobs, fault->plan->job.kind == JOB_SAVEPOINT, fault->plan->job.parallelism);
+    static const char *const stopping_calls[] = {
+        [JOB_SAVEPOINT] = "savepoint", [JOB_FORGET_STATE] = "stop", [JOB_RESUME] = "abandon"};
+    enum job_fault kind = fault->plan->job.kind;
+    if (is_mishap(fault)) {
+        struct job_mishap mishap = {fault->plan->name, kind == JOB_LOSE_NOTIFICATION};
+        jobs_add_mishap(fault->jobs, fault->own = g_memdup2(&mishap, sizeof mishap));
+    } else if (kind == JOB_FAILOVER) {
+        jobs_fail_over(fault->jobs);
+    } else {
+        jobs_restart(fault->jobs, stopping_calls[kind], fault->plan->job.parallelism);
+    }
     return true;
 }
 
@@ -16,8 +33,16 @@ static bool is_busy(struct fault *fault)
 
 static bool count(struct fault *fault, struct error *error)
 {
-    fault->hits = jobs_count(fault->jobs);
+    const struct job_mishap *mishap = fault->own;
+    fault->hits = mishap ? mishap->hits : jobs_count(fault->jobs);
     return true;
 }
 
-const struct injector job_injector = {.start = start, .is_busy = is_busy, .count = count};
+static bool heal(struct fault *fault, struct error *error)
+{
+    jobs_remove_mishap(fault->jobs, fault->own);
+    return true;
+}
+
+const struct injector job_injector = {
+    .start = start, .is_busy = is_busy, .count = count, .heal = heal};

@@ -49,12 +49,13 @@ static bool choose(struct fault *fault, const struct parked *parked)
         !g_str_equal(parked->step, options->step) ||
         (options->operation && options->operation != parked->actor->operation))
         return false;
-    int count = GPOINTER_TO_INT(g_hash_table_lookup(own->counts, parked->sender)) + 1;
+    void *sender = parked_party(parked);
+    int count = GPOINTER_TO_INT(g_hash_table_lookup(own->counts, sender)) + 1;
     int64_t past = count - options->nth;
     if (past >= 0 && fault->plan->reply.name &&
         !server_reply_fits(&fault->plan->reply, parked->event))
         return false;
-    g_hash_table_insert(own->counts, parked->sender, GINT_TO_POINTER(count));
+    g_hash_table_insert(own->counts, sender, GINT_TO_POINTER(count));
     return past >= 0 && past % options->every == 0 && past / options->every < options->times;
 }
 
@@ -71,13 +72,14 @@ static struct message message_of(const struct parked *parked)
     };
 }
 
-/* Lockstep has no clock: there, a message is held until nothing else can move. */
+/* Lockstep has no clock: there, a message is held until nothing else can move. But a failover may
+ * never come. */
 static struct message held_message_of(const struct fault *fault, const struct parked *parked)
 {
     struct message message = message_of(parked);
     message.held_us = clock_now_us() - parked->held_us;
     message.is_overdue = fault->state != FAULT_ACTIVE ||
-                         (fault->cluster->plan->is_lockstep
+                         (fault->cluster->plan->is_lockstep && !has_trait(fault, TRAIT_FAILS_OVER)
                               ? parked->is_last
                               : message.held_us >= fault->plan->request.options.hold_ms * 1000);
     return message;

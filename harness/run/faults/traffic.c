@@ -271,3 +271,20 @@ bool traffic_release(struct traffic *traffic, const struct node *actor, bool is_
     }
     return false;
 }
+
+int traffic_count_held(const struct traffic *traffic, bool for_rivals)
+{
+    g_autoptr(GHashTable) senders = g_hash_table_new(NULL, NULL);
+    POINTERS_EACH (struct parked, parked, traffic->held) {
+        if (parked->state == PARKED_HELD &&
+            (!for_rivals || holder_of(traffic, parked)->plan->rivals->len > 0))
+            g_hash_table_add(senders, parked_party(parked));
+    }
+    return (int)g_hash_table_size(senders);
+}
+
+void traffic_give_up_holds(struct traffic *traffic)
+{
+    POINTERS_EACH (struct parked, parked, traffic->held)
+        parked->is_last |= parked->state == PARKED_HELD;
+}

@@ -41,3 +41,11 @@ void traffic_admit(struct traffic *traffic, const struct node *actor);
 /* Offers the faults to let go of what they hold for `actor`. If one does, the senders get the turn.
  * `is_last` tells them that nothing else can move. */
 bool traffic_release(struct traffic *traffic, const struct node *actor, bool is_last);
+
+/* A stream has no gate, since its steps take turns as a whole. */
+
+/* How many parties have a request held; if `for_rivals`, by a fault that has some. */
+int traffic_count_held(const struct traffic *traffic, bool for_rivals);
+
+/* Tells the faults that nothing else can move. */
+void traffic_give_up_holds(struct traffic *traffic);

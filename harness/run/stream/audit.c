@@ -7,6 +7,8 @@
 #include "model/row.h"
 #include "run/stream/coverage.h"
 #include "run/stream/readback.h"
+#include "run/stream/setup.h"
+#include "spec/plan/usage.h"
 
 /* `read.version` is NULL for the head. A client that cannot travel is asked for the head instead.
  */
@@ -32,33 +34,69 @@ static struct read_request draw_filter(const struct plan *plan, const char *vers
                                  .last = last * ROW_IDS_PER_OPERATION + 1};
 }
 
-/* The auditor scans its versions, and counts whatever it is given as the head. Each engine reads
- * the head in every shape, and scans an earlier version. */
-static void plan_questions(struct stream_load *load, const struct coverage *coverage)
+static const char *head_of(const struct coverage *coverage)
 {
-    const struct plan *plan = load->cluster->plan;
-    const char *head = coverage->certain->pdata[coverage->certain->len - 1];
+    return coverage->certain->pdata[coverage->certain->len - 1];
+}
+
+/* It scans its versions, and counts whatever it is given as the head. */
+static void ask_auditor(struct stream_load *load, const struct coverage *coverage)
+{
     POINTERS_EACH (char, version, coverage->certain)
         ask(load, load->query_clients->pdata[0], (struct read_request){.version = version});
     ask(load, load->query_clients->pdata[0], (struct read_request){.shape = QUERY_COUNT});
-    for (guint i = 1; i < load->query_clients->len; i++) {
-        struct query_client *query_client = load->query_clients->pdata[i];
-        bool travels = node_can(query_client_node(query_client), op_name(OP_TIME_TRAVEL));
-        if (!travels && !(load->drained && jobs_have_stopped(load->runner->jobs)))
-            continue; /* its head may be a later one */
-        ask(load, query_client, (struct read_request){.shape = QUERY_SCAN, .version = head});
-        ask(load, query_client, (struct read_request){.shape = QUERY_COUNT, .version = head});
-        if (!plan->tables) {
-            ask(load, query_client,
-                (struct read_request){.shape = QUERY_EXTREMES, .version = head});
-            ask(load, query_client, draw_filter(plan, head));
-        }
-        if (plan->evolves) /* an engine may read a version with the columns that it had then */
-            ask(load, query_client, (struct read_request){.shape = QUERY_SCAN});
-        if (coverage->middle && travels)
-            ask(load, query_client,
-                (struct read_request){.shape = QUERY_SCAN, .version = coverage->middle});
+}
+
+/* It reads the head in every shape, and scans an earlier version. */
+static void ask_engine(struct stream_load *load, struct query_client *engine,
+                       const struct coverage *coverage)
+{
+    const struct plan *plan = load->cluster->plan;
+    const char *head = head_of(coverage);
+    bool travels = node_can(query_client_node(engine), op_name(OP_TIME_TRAVEL));
+    if (!travels && !(load->drained && jobs_have_stopped(load->runner->jobs)))
+        return; /* its head may be a later one */
+    ask(load, engine, (struct read_request){.shape = QUERY_SCAN, .version = head});
+    ask(load, engine, (struct read_request){.shape = QUERY_COUNT, .version = head});
+    if (!plan->tables) {
+        ask(load, engine, (struct read_request){.shape = QUERY_EXTREMES, .version = head});
+        ask(load, engine, draw_filter(plan, head));
     }
+    if (plan->evolves) /* an engine may read a version with the columns that it had then */
+        ask(load, engine, (struct read_request){.shape = QUERY_SCAN});
+    if (coverage->middle && travels)
+        ask(load, engine, (struct read_request){.shape = QUERY_SCAN, .version = coverage->middle});
+}
+
+/* Those that wait for a violation, or else the others. The caller frees the array. */
+static GPtrArray *list_engines(const struct stream_load *load, bool waiting)
+{
+    GPtrArray *engines = g_ptr_array_new();
+    for (guint i = 1; i < load->query_clients->len; i++) {
+        struct query_client *engine = load->query_clients->pdata[i];
+        if (usage_waits(load->cluster->plan, query_client_node(engine)->name) == waiting)
+            g_ptr_array_add(engines, engine);
+    }
+    return engines;
+}
+
+static bool ask_waiting_engines(struct stream_load *load, const struct coverage *coverage,
+                                struct error *error)
+{
+    g_autoptr(GPtrArray) engines = list_engines(load, true);
+    bool is_violation = false;
+    if (engines->len > 0 && !(stream_load_await_answers(load, error) &&
+                              runner_finds_violation(load->runner, &is_violation, error)))
+        return false;
+    if (!is_violation)
+        return true;
+    progress_note("that shows a violation, so %u engines start and read the table", engines->len);
+    cluster_involve_waiting(load->cluster);
+    if (!runner_start_nodes(load->runner, error) || !setup_meet_nodes(load, error))
+        return false;
+    POINTERS_EACH (struct query_client, engine, engines)
+        ask_engine(load, engine, coverage);
+    return true;
 }
 
 /* The engines answer meanwhile. Adds the versions that there was time for to `scanned`. */
@@ -87,13 +125,16 @@ static bool audit_versions(struct stream_load *load, const GPtrArray *versions, 
         coverage_choose(record, versions, load->cluster->plan->stream->audits);
     record_close(record);
     guint scanned = coverage.certain->len;
+    g_autoptr(GPtrArray) engines = list_engines(load, false);
     progress_note("auditing: the auditor's scans, and %u engines on the same versions",
-                  load->query_clients->len - 1);
-    plan_questions(load, &coverage);
+                  engines->len);
+    ask_auditor(load, &coverage);
+    POINTERS_EACH (struct query_client, engine, engines)
+        ask_engine(load, engine, &coverage);
     if (!scan_further(load, coverage.further, &scanned, error))
         return false;
     progress_note("the auditor scanned %u of %u versions", scanned, versions->len);
-    return true;
+    return ask_waiting_engines(load, &coverage, error);
 }
 
 bool audit_stream_source(void *context, bool is_wedged, struct error *error)

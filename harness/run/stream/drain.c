@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/progress.h"
 #include "run/stream/follower.h"
+#include "run/stream/stepper.h"
 
 static char *describe_stall(const struct stream_load *load)
 {
@@ -59,6 +60,8 @@ static bool drain(struct stream_load *load, struct error *error)
 static bool stop_jobs(struct stream_load *load, struct error *error)
 {
     load->is_stopping = true;
+    if (load->stepper)
+        stepper_give_up(load->stepper);
     jobs_stop(load->runner->jobs);
     while (jobs_are_busy(load->runner->jobs) || load->watch->stage != WATCH_IDLE ||
            !warehouse_is_idle(load->warehouse)) {

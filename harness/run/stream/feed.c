@@ -22,6 +22,7 @@ struct feed {
     GArray *writers;
     GArray *batches; /* struct batch_plan, in the order in which they are due */
     guint begun;
+    int64_t acknowledged[OPERATION_PARTITION_LIMIT]; /* records of each partition */
     int64_t due_us;
     char *complaint;
 };
@@ -58,14 +59,31 @@ static struct writer *writer_of(const struct feed *feed, int partition)
     return &g_array_index(feed->writers, struct writer, (guint)partition % feed->writers->len);
 }
 
-cJSON *feed_partition_call(const struct cluster *cluster, const char *name, int partition)
+static cJSON *name_partition(cJSON *object, const struct cluster *cluster, int partition)
 {
     int partitions = (int)cluster->plan->stream->partitions;
     g_autofree char *topic = job_specs_topic(cluster, partition / partitions);
-    cJSON *call = cluster_new_write(cluster, name, cluster->evolving_columns);
-    json_set_text(call, "topic", topic);
-    json_set_int(call, "partition", partition % partitions);
-    return call;
+    json_set_text(object, "topic", topic);
+    json_set_int(object, "partition", partition % partitions);
+    return object;
+}
+
+cJSON *feed_partition_call(const struct cluster *cluster, const char *name, int partition)
+{
+    return name_partition(cluster_new_write(cluster, name, cluster->evolving_columns), cluster,
+                          partition);
+}
+
+cJSON *feed_ends(const struct feed *feed)
+{
+    const struct cluster *cluster = &feed->runner->cluster;
+    cJSON *ends = cJSON_CreateArray();
+    for (int partition = 0; partition < partitions_count(cluster->plan); partition++) {
+        if (feed->acknowledged[partition] > 0)
+            json_set_int(name_partition(json_push_object(ends), cluster, partition), "records",
+                         feed->acknowledged[partition]);
+    }
+    return ends;
 }
 
 bool feed_create_topics(struct feed *feed, struct error *error)
@@ -198,6 +216,8 @@ static void end_batch(struct feed *feed, struct writer *writer, const struct rep
     ending.unexplained = feed->complaint && !node_was_disturbed(writer->node, writer->begun_us);
     history_complete(feed->runner->cluster.history, writer->batch.op, &ending);
     feed->runner->writes[ending.outcome]++;
+    if (ending.outcome == OUTCOME_OK)
+        feed->acknowledged[writer->batch.partition] += writer->batch.count;
     if (feed->complaint) {
         watch_forget(feed->watch, &writer->batch);
         feed->due_us = clock_after_ms(feed->runner->cluster.plan->scenario.limits.backoff_ms);
@@ -226,7 +246,7 @@ bool feed_dispatch(struct feed *feed, int64_t horizon, struct error *error)
     if (batch->op > horizon || !node_is_free(writer->node))
         return true;
     /* A late batch may catch up by one interval, so the pace holds without bursts. */
-    int64_t interval_ms = cluster->plan->stream->interval_ms;
+    int64_t interval_ms = cluster->plan->is_lockstep ? 0 : cluster->plan->stream->interval_ms;
     feed->due_us = MAX(feed->due_us, clock_after_ms(-interval_ms)) + interval_ms * 1000;
     feed->begun++;
     writer->batch = *batch;

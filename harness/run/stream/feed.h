@@ -29,6 +29,9 @@ void feed_send_markers(struct feed *feed);
 int64_t feed_first_unbegun(const struct feed *feed);
 int64_t feed_first_unanswered(const struct feed *feed);
 
+/* For each partition that has acknowledged records, how many; as the call "settle" takes them. */
+cJSON *feed_ends(const struct feed *feed);
+
 const char *feed_complaint(const struct feed *feed); /* about the last batch, or NULL */
 
 /* A call to the source about one partition. */

@@ -50,6 +50,18 @@ void query_client_add(struct query_client *query_client, struct question questio
     g_queue_push_tail(&query_client->waiting, g_memdup2(&question, sizeof question));
 }
 
+int64_t query_client_first_unbegun(const struct query_client *query_client)
+{
+    const GList *next = query_client->waiting.head;
+    return next ? ((const struct question *)next->data)->op : INT64_MAX;
+}
+
+int64_t query_client_first_unended(const struct query_client *query_client)
+{
+    return query_client->current ? query_client->current->op
+                                 : query_client_first_unbegun(query_client);
+}
+
 bool query_client_await(const struct query_client *query_client, struct error *error)
 {
     while (query_client->current || query_client->waiting.length > 0) {

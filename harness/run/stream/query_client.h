@@ -27,6 +27,10 @@ void query_client_collect(struct query_client *query_client);
 /* Begins the next question if its operation is not above `horizon`. */
 void query_client_dispatch(struct query_client *query_client, int64_t horizon);
 
+/* These are INT64_MAX where there is none. */
+int64_t query_client_first_unbegun(const struct query_client *query_client);
+int64_t query_client_first_unended(const struct query_client *query_client);
+
 void query_client_drop_waiting(struct query_client *query_client);
 
 /* Turns until every question has its answer. */

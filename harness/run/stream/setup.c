@@ -5,13 +5,23 @@
 #include "spec/plan/rows.h"
 #include "system/cluster/job_specs.h"
 
+/* Of the job's driver, or NULL. */
+static const char *capability_for(const struct plan_fault *fault)
+{
+    if (fault->family == FAMILY_UPGRADE && !fault->upgrade.crashes)
+        return job_fault_capability(JOB_SAVEPOINT);
+    return fault->family == FAMILY_JOB ? job_fault_capability(fault->job.kind) : NULL;
+}
+
 static bool check_job_driver(const struct node *node, struct error *error)
 {
     const struct plan *plan = node->cluster->plan;
-    bool needs_savepoint = false;
-    ARRAY_EACH (struct plan_fault, fault, plan->faults)
-        needs_savepoint |= (fault->family == FAMILY_JOB && fault->job.kind == JOB_SAVEPOINT) ||
-                           (fault->family == FAMILY_UPGRADE && !fault->upgrade.crashes);
+    if (plan->is_lockstep && !node_require(node, "lockstep", error))
+        return false;
+    ARRAY_EACH (struct plan_fault, fault, plan->faults) {
+        if (capability_for(fault) && !node_require(node, capability_for(fault), error))
+            return false;
+    }
     const GArray *upkeep = plan->stream->upkeep;
     for (guint i = 0; upkeep && i < upkeep->len; i++) {
         if (!node_require(node, op_name(g_array_index(upkeep, enum op_kind, i)), error))
@@ -29,19 +39,29 @@ static bool check_job_driver(const struct node *node, struct error *error)
            node_require(node, plan->stream->file_format, error) &&
            (!plan->upserts || node_require(node, "upsert", error)) &&
            (!plan->stream->unaligned || node_require(node, "unaligned", error)) &&
-           (!needs_savepoint || node_require(node, "savepoint", error)) &&
            (plan->stream->is_exactly_once || node_require(node, "at-least-once", error));
+}
+
+bool setup_meet_nodes(const struct stream_load *load, struct error *error)
+{
+    const struct cluster *cluster = load->cluster;
+    POINTERS_EACH (struct node, node, cluster->nodes) {
+        if (cluster_involves(cluster, node))
+            history_versions(cluster->history, json_get(node->hello, "versions"));
+    }
+    POINTERS_EACH (struct query_client, query_client, load->query_clients) {
+        const struct node *node = query_client_node(query_client);
+        if (cluster_involves(cluster, node) &&
+            (!node_require_role(node, DRIVER_TABLE, error) ||
+             !node_require(node, op_name(OP_READ), error) || !node_require(node, "shapes", error)))
+            return false;
+    }
+    return true;
 }
 
 static bool check_drivers(const struct stream_load *load, struct error *error)
 {
     const struct cluster *cluster = load->cluster;
-    POINTERS_EACH (struct query_client, query_client, load->query_clients) {
-        const struct node *node = query_client_node(query_client);
-        if (!node_require_role(node, DRIVER_TABLE, error) ||
-            !node_require(node, op_name(OP_READ), error) || !node_require(node, "shapes", error))
-            return false;
-    }
     if (cluster->sinks &&
         (!node_require(load->watch->node, "declared", error) ||
          !node_require(cluster_client(cluster, ROLE_OPERATOR), "declared", error)))
@@ -92,13 +112,9 @@ static bool start_jobs(struct stream_load *load, struct error *error)
 bool setup_stream(void *context, struct error *error)
 {
     struct stream_load *load = context;
-    struct cluster *cluster = load->cluster;
-    POINTERS_EACH (struct node, node, cluster->nodes)
-        history_versions(cluster->history, cluster_involves(cluster, node)
-                                               ? json_get(node->hello, "versions")
-                                               : NULL);
-    node_record_capabilities(cluster_client(cluster, ROLE_OPERATOR));
-    return check_drivers(load, error) && warehouse_set_up(load->warehouse, error) &&
-           create_tables(load, error) && feed_create_topics(load->feed, error) &&
-           feed_preload(load->feed, error) && start_jobs(load, error);
+    node_record_capabilities(cluster_client(load->cluster, ROLE_OPERATOR));
+    return setup_meet_nodes(load, error) && check_drivers(load, error) &&
+           warehouse_set_up(load->warehouse, error) && create_tables(load, error) &&
+           feed_create_topics(load->feed, error) && feed_preload(load->feed, error) &&
+           start_jobs(load, error);
 }

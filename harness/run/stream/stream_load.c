@@ -3,9 +3,12 @@
 #include "base/clock.h"
 #include "base/each.h"
 #include "base/progress.h"
+#include "run/stream/stepper.h"
 
 static int64_t first_unanswered(const struct stream_load *load)
 {
+    if (load->stepper)
+        return stepper_frontier(load->stepper).first_unended;
     return MIN(feed_first_unanswered(load->feed), upkeep_first_unended(load->upkeep));
 }
 
@@ -30,6 +33,7 @@ bool stream_load_has_stalled(const struct stream_load *load, int64_t since_us)
 {
     int64_t bound_ms = load->cluster->plan->scenario.limits.recovery_ms;
     since_us = MAX(since_us, upkeep_busy_us(load->upkeep));
+    since_us = MAX(since_us, load->stepper ? stepper_progress_us(load->stepper) : 0);
     return jobs_one_has_failed(load->runner->jobs) ||
            MAX(load->watch->progress_us, since_us) < clock_after_ms(-bound_ms);
 }
@@ -43,6 +47,8 @@ static void abandon_if_stalled(struct stream_load *load)
         return;
     runner_abandon_load(runner, "nothing reaches the table any more");
     upkeep_drop_waiting(load->upkeep);
+    if (load->stepper)
+        stepper_give_up(load->stepper);
 }
 
 bool stream_load_collect(void *context, struct frontier *frontier, struct error *error)
@@ -53,10 +59,11 @@ bool stream_load_collect(void *context, struct frontier *frontier, struct error 
     warehouse_step(load->warehouse, is_flowing(load));
     POINTERS_EACH (struct query_client, query_client, load->query_clients)
         query_client_collect(query_client);
-    if (!upkeep_collect(load->upkeep, error))
+    if (!upkeep_collect(load->upkeep, error) ||
+        (load->stepper && !stepper_collect(load->stepper, error)))
         return false;
     abandon_if_stalled(load);
-    *frontier = stream_load_frontier(load);
+    *frontier = load->stepper ? stepper_frontier(load->stepper) : stream_load_frontier(load);
     /* An engine feels a fault until it has taken in something that came after it. */
     int64_t healed = faults_last_healed(load->runner->faults);
     if (is_flowing(load) && healed > 0 && load->watch->newest <= healed)
@@ -81,6 +88,8 @@ bool stream_load_dispatch(void *context, struct error *error)
 {
     struct stream_load *load = context;
     bool is_loading = load->runner->phase == PHASE_LOAD;
+    if (load->stepper && is_flowing(load))
+        return (is_loading && load->runner->is_abandoned) || stepper_dispatch(load->stepper, error);
     POINTERS_EACH (struct query_client, query_client, load->query_clients) {
         if (load->runner->phase != PHASE_SETUP)
             query_client_dispatch(query_client,
@@ -130,12 +139,14 @@ void *stream_load_open(struct runner *runner)
     load->warehouse = warehouse_new(runner);
     load->query_clients = g_ptr_array_new_with_free_func((GDestroyNotify)query_client_free);
     add_query_clients(load);
+    load->stepper = load->cluster->plan->is_lockstep ? stepper_new(load) : NULL;
     return load;
 }
 
 void stream_load_close(void *context)
 {
     struct stream_load *load = context;
+    stepper_free(load->stepper);
     g_ptr_array_unref(load->query_clients);
     warehouse_free(load->warehouse);
     upkeep_free(load->upkeep);

@@ -14,6 +14,7 @@ struct stream_load {
     struct feed *feed;
     struct upkeep *upkeep;
     struct warehouse *warehouse;
+    struct stepper *stepper;  /* NULL unless it is in lockstep */
     GPtrArray *query_clients; /* the auditor's, then one for each reader */
     bool drained;             /* all that was sent has reached the table */
     bool is_stopping; /* the jobs are told to stop, so nothing more is sent or watched for */

@@ -210,11 +210,25 @@ void watch_step(struct watch *watch, bool may_call)
     may_call = may_call && watch_first_awaited(watch) != INT64_MAX;
     if (reply)
         take_reply(watch, reply, may_call && node_is_free(watch->node));
-    if (may_call && node_is_free(watch->node) && clock_now_us() >= watch->rests_until_us) {
+    const struct cluster *cluster = watch->node->cluster;
+    bool is_due =
+        cluster->plan->is_lockstep ? watch->looks > 0 : clock_now_us() >= watch->rests_until_us;
+    watch->looks = may_call ? watch->looks : 0;
+    if (may_call && is_due && node_is_free(watch->node)) {
+        watch->looks -= watch->looks > 0;
         watch->turn = (watch->turn + 1) % watch->views->len;
-        const struct cluster *cluster = watch->node->cluster;
         node_call(watch->node, cluster_new_sink_call(cluster, "begin", (int)watch->turn), NULL,
                   cluster->plan->scenario.limits.call_ms);
         watch->stage = WATCH_POLLING;
     }
+}
+
+void watch_look(struct watch *watch)
+{
+    watch->looks = watch->views->len;
+}
+
+bool watch_is_looking(const struct watch *watch)
+{
+    return watch->looks > 0 || watch->stage != WATCH_IDLE;
 }

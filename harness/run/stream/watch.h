@@ -17,6 +17,7 @@ struct watch {
     int64_t *settled_us; /* for each partition, when the newest batch that has shown was sent */
     enum { WATCH_IDLE, WATCH_POLLING, WATCH_READING } stage;
     int64_t rests_until_us;
+    guint looks;         /* in lockstep: the polls that it has yet to begin */
     int64_t newest;      /* the highest operation that has shown */
     int64_t progress_us; /* when one last did */
     char *complaint;     /* about the last call, or NULL */
@@ -34,6 +35,10 @@ void watch_forget(struct watch *watch, const struct batch_plan *batch);
 
 /* Takes a reply if there is one, and then calls again if it `may_call`. */
 void watch_step(struct watch *watch, bool may_call);
+
+/* In lockstep it polls only when it is told to, once for each table. */
+void watch_look(struct watch *watch);
+bool watch_is_looking(const struct watch *watch);
 
 /* The lowest operation that is still awaited, or INT64_MAX. */
 int64_t watch_first_awaited(const struct watch *watch);

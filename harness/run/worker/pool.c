@@ -114,7 +114,7 @@ static void note_differences(const cJSON *stored, const cJSON *loaded)
 static cJSON *install_used(const struct plan *plan, cJSON *json, struct error *error)
 {
     g_autoptr(parsed_stack_t) stack = stack_parse(json);
-    g_autoptr(GPtrArray) used = usage_programs(plan, stack);
+    g_autoptr(GPtrArray) used = usage_programs(plan, stack, true);
     return installer_install_programs(json, used, error);
 }
 

@@ -32,15 +32,12 @@ struct worker_args {
 };
 
 /* The table ends with the sandbox, and a finding is confirmed from its files. */
-static void keep_evidence(struct runner *runner, const char *folder, const char *history_path)
+static void keep_evidence(struct runner *runner, const char *folder)
 {
     struct error ignored; /* the caller judges again, and reports it */
-    g_autoptr(record_t) record = record_open(history_path, &ignored);
     bool is_violation = false;
     g_autofree char *table = g_build_filename(folder, "table", NULL);
-    if (record) /* as it is about to be sealed, since some checks wait for that */
-        json_set_text(record->facts, "ending", "complete");
-    if (record && judge_finds_violation(record, &is_violation, &ignored) && is_violation)
+    if (runner_finds_violation(runner, &is_violation, &ignored) && is_violation)
         inspection_save_table(runner, table);
 }
 
@@ -68,7 +65,7 @@ static void run_case(struct runner *runner, const struct worker *worker, const s
     ok = history_flush(history, ok ? error : &after_failure) && ok;
     if (ok) {
         error->kind = ERROR_NONE;
-        keep_evidence(runner, folder, history_path);
+        keep_evidence(runner, folder);
     }
     history_close(history);
 }

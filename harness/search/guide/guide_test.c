@@ -193,11 +193,12 @@ static void test_a_mutant_has_its_parents_opening_and_goes_on_otherwise(void)
 /* In the faults of 60 cases that have rivals. */
 static int count_faults(struct hunt *hunt, bool (*counts)(const char *name))
 {
+    struct error error;
     int count = 0;
     for (uint64_t seed = 1; seed <= 60; seed++) {
         struct swarm swarm = {&hunt->search, &hunt->profile,
                               .steering = guide_steer(&hunt->guide, seed)};
-        g_autoptr(cJSON) scenario = swarm_scenario(&swarm, seed);
+        g_autoptr(cJSON) scenario = swarm_scenario(&swarm, seed, &error);
         JSON_EACH (fault, json_get(scenario, "faults"))
             count += counts(json_text(fault, "name"));
     }

@@ -170,12 +170,25 @@ static bool complete_network(struct plan *plan, cJSON *fault, struct error *erro
            targets_require_services(plan, fault, "peer", error);
 }
 
-/* Under a job, a crash should be able to meet any moment of a checkpoint. */
+/* Under a job, a crash should be able to meet any moment of a checkpoint. In lockstep it comes
+ * between two steps. */
 static void complete_crash(const struct plan *plan, cJSON *fault, struct random *random)
 {
+    if (plan->stream && plan->is_lockstep)
+        json_set_int(fault, "delay_ms", 0);
     int64_t limit_ms = plan->stream ? plan->stream->checkpoint_ms : CRASH_DELAY_LIMIT_MS;
     if (!json_get(fault, "delay_ms"))
         json_set_int(fault, "delay_ms", random_below(random, limit_ms));
+}
+
+static bool check_job_fault(const struct plan *plan, const cJSON *fault, struct error *error)
+{
+    const char *name = json_text(fault, "name");
+    if (planned_fault_starts_job_anew(fault))
+        return true;
+    if (json_get(fault, "parallelism"))
+        return error_input(error, "parallelism: \"%s\" starts no new job, and takes none", name);
+    return plan->is_lockstep || error_input(error, "\"%s\" needs \"schedule\": \"lockstep\"", name);
 }
 
 static bool complete_options(struct plan *plan, cJSON *fault, struct random *random,
@@ -206,6 +219,8 @@ static bool complete_options(struct plan *plan, cJSON *fault, struct random *ran
     case FAMILY_CRASH:
         complete_crash(plan, fault, random);
         return true;
+    case FAMILY_JOB:
+        return check_job_fault(plan, fault, error);
     default:
         return true;
     }

@@ -94,7 +94,7 @@ static void write_op(cJSON *json, const struct plan_op *op)
     }
     if (op->amount)
         json_set_int(json, "amount", op->amount);
-    if (op_types[op->kind].is_stream_only)
+    if (op->kind == OP_PRODUCE)
         json_set_int(json, "lane", op->partition);
     if (op->back)
         json_set_int(json, "back", op->back);

@@ -49,7 +49,8 @@ static struct plan_op make_batch(const struct plan *plan, int64_t id, int64_t pa
     return op;
 }
 
-/* The engines take turns to read, and the kinds of maintenance take turns too. */
+/* The engines take turns to read, and the kinds of maintenance take turns too. In lockstep they
+ * come right after a trigger, where they can be its rivals. */
 void partitions_generate(struct plan *plan)
 {
     const GArray *maintenance = plan->scenario.workload.maintenance;
@@ -60,12 +61,17 @@ void partitions_generate(struct plan *plan)
     struct series reads = {MIN(readers->len * plan->stream->reads, last / 2)};
     struct series chores = {maintainers->len ? MIN(count_chores(plan), last / 4) : 0};
     int64_t turn = (int64_t)(plan->seed % (uint64_t)engines);
-    for (int64_t id = 1, batches = 0; id <= last; id++) {
+    for (int64_t id = 1, batches = 0, triggered = 0; id <= last; id++) {
         struct plan_op op = {id};
-        if (is_due(&chores, id, last)) {
+        bool may_intrude = !plan->is_lockstep || batches == triggered;
+        if (plan->is_lockstep && batches == triggered + BATCHES_PER_TRIGGER) {
+            op.actor = role_name(ROLE_OPERATOR);
+            op.kind = OP_TRIGGER;
+            triggered = batches;
+        } else if (may_intrude && is_due(&chores, id, last)) {
             op.actor = maintainers->pdata[0];
             op.kind = g_array_index(maintenance, enum op_kind, chores.placed++ % maintenance->len);
-        } else if (is_due(&reads, id, last)) {
+        } else if (may_intrude && is_due(&reads, id, last)) {
             op.actor = readers->pdata[(turn + reads.placed++) % engines];
             op.kind = OP_READ;
         } else {
@@ -89,16 +95,26 @@ static bool check_batch(const struct plan *plan, const struct plan_op *op, struc
     return op->rows > 0 || error_input(error, "a batch needs \"rows\"");
 }
 
+static bool check_trigger(const struct plan *plan, const struct plan_op *op, struct error *error)
+{
+    if (!plan->is_lockstep)
+        return error_input(error, "kind: \"trigger\" needs \"schedule\": \"lockstep\"");
+    return g_str_equal(op->actor, role_name(ROLE_OPERATOR)) ||
+           error_input(error, "actor: \"trigger\" is done by the operator, not by %s", op->actor);
+}
+
 bool partitions_check_op(const struct plan *plan, const struct plan_op *op, struct error *error)
 {
     if (op->id == 0)
         return error_input(error, "id: the operations of a stream begin at 1");
     if (op->kind == OP_PRODUCE)
         return check_batch(plan, op, error);
+    if (op->kind == OP_TRIGGER)
+        return check_trigger(plan, op, error);
     if (op->kind != OP_READ && !op_maintains(op->kind))
         return error_input(error,
-                           "kind: a stream cannot have \"%s\"; it has \"produce\", \"read\", "
-                           "maintenance and alterations",
+                           "kind: a stream cannot have \"%s\"; it has \"produce\", \"trigger\", "
+                           "\"read\", maintenance and alterations",
                            op_name(op->kind));
     enum role role = op->kind == OP_READ ? ROLE_READER : ROLE_MAINTAINER;
     return actors_role_of(plan->actors, op->actor) == role ||

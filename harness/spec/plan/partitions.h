@@ -20,6 +20,9 @@ void partitions_generate(struct plan *plan);
 /* Whether a stored operation fits its plan. */
 bool partitions_check_op(const struct plan *plan, const struct plan_op *op, struct error *error);
 
+/* In lockstep, the operations that a seed makes are rounds of batches and a trigger. */
+enum { BATCHES_PER_TRIGGER = 2, STEPS_PER_ROUND = BATCHES_PER_TRIGGER + 1 };
+
 int partitions_count(const struct plan *plan);
 
 /* Record `index` of the batch: + or -, then a row. A batch never ends with a delete, so it always

@@ -110,7 +110,7 @@ cJSON *rows_table(const struct plan *plan, const char *name)
 {
     cJSON *table = cJSON_CreateObject();
     json_set_text(table, "name", name);
-    if (plan->is_lockstep)
+    if (plan->is_lockstep && !plan->stream)
         json_set_int(table, "patience_s", LOCKSTEP_PATIENCE_S);
     if (plan->table)
         return statement_table(table, plan);

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "model/planned_fault.h"
 #include "spec/plan/partitions.h"
 #include "spec/plan/statements.h"
 
@@ -20,9 +21,6 @@ bool rules_check_workload(const struct plan *plan, struct error *error)
         return type->in_table ||
                error_input(error, "workload.name: only a scenario with \"stream\" can be \"%s\"",
                            type->name);
-    if (plan->is_lockstep)
-        return error_input(error, "schedule: \"lockstep\" cannot be combined with \"stream\", "
-                                  "since a job has timers of its own. Use \"free\"");
     if (type->in_stream)
         return true;
     g_autoptr(GString) valid = g_string_new(NULL);
@@ -41,7 +39,7 @@ static bool check_op(const struct plan *plan, guint index, struct error *error)
     if (index > 0 && op->id <= op[-1].id)
         return error_input(error, "id: it must be above that of the operation before, %" PRId64,
                            op[-1].id);
-    if (actors_find(plan->actors, op->actor) < 0) {
+    if (op->kind != OP_TRIGGER && actors_find(plan->actors, op->actor) < 0) {
         g_autoptr(GPtrArray) names = actors_names(plan->actors, ROLE_NONE);
         return names_refuse(names_of(names), "actor", op->actor, error);
     }
@@ -65,11 +63,12 @@ static char *find_clash_with_alterations(const struct plan *plan)
         return g_strdup("stream.follower");
     if (plan->scenario.application.read_files)
         return g_strdup("application.read_files");
-    const cJSON *fault = json_find(json_get(plan->json, "faults"), "family", "job");
-    return fault && !plan->scenario.stream.alters_source
-               ? g_strdup_printf("the fault \"%s\", which starts the job anew",
-                                 json_text(fault, "name"))
-               : NULL;
+    JSON_EACH (fault, json_get(plan->json, "faults")) {
+        if (planned_fault_starts_job_anew(fault) && !plan->scenario.stream.alters_source)
+            return g_strdup_printf("the fault \"%s\", which starts the job anew",
+                                   json_text(fault, "name"));
+    }
+    return NULL;
 }
 
 bool rules_check_operations(const struct plan *plan, struct error *error)

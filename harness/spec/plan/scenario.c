@@ -230,6 +230,7 @@ static const struct shape stream_members[] = {
     {STREAM(guarantee), .fallback = "\"exactly-once\"",
      .choices = NAMES("exactly-once", "at-least-once")},
     {"engines", SHAPE_TEXTS, SHAPE_INTO(struct scenario_stream, engines, &shape_names)},
+    {STREAM(engines_wait)},
     {STREAM(buckets), .min = 1, .max = 1024},
     {STREAM(maintainer)},
     {STREAM(rounds), .min = 0, .max = 1000},

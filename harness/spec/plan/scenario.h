@@ -33,6 +33,7 @@ struct scenario_stream {
     bool unaligned, restarts;
     const char *guarantee;
     GPtrArray *engines; /* from names_new(); NULL for all of the stack's */
+    bool engines_wait;  /* see usage_waits */
     int64_t buckets;
     const char *maintainer;
     int64_t rounds; /* or SCENARIO_NOT_GIVEN */

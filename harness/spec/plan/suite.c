@@ -74,7 +74,7 @@ static bool add_entry(struct nesting nesting, const char *folder, const cJSON *l
         !(stack = document_find(&stack_kind, json_text(listed, "stack"), folder, error)))
         return error_prefix(error, "stack");
     nesting.stack = stack ? stack : nesting.stack;
-    if (json_get(listed, "on") && !json_lists(json_get(listed, "on"), nesting.writer))
+    if (json_get(listed, "on") && !stack_writer_is_among(nesting.writer, json_get(listed, "on")))
         return true;
     nesting.seeds = nesting.seeds ? nesting.seeds : json_int(listed, "seeds");
     if (suite_is_one(path))

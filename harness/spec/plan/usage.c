@@ -56,7 +56,23 @@ static void use(struct usage *usage, const cJSON *program)
     use_services(usage, named);
 }
 
-GPtrArray *usage_programs(const struct plan *plan, const struct stack *stack)
+bool usage_waits(const struct plan *plan, const char *actor)
+{
+    if (!plan->stream || !plan->stream->engines_wait ||
+        actors_role_of(plan->actors, actor) != ROLE_READER)
+        return false;
+    ARRAY_EACH (struct plan_op, op, plan->ops) {
+        if (g_str_equal(op->actor, actor))
+            return false;
+    }
+    ARRAY_EACH (struct plan_fault, fault, plan->faults) {
+        if (names_have(fault->targets, actor))
+            return false;
+    }
+    return true;
+}
+
+GPtrArray *usage_programs(const struct plan *plan, const struct stack *stack, bool with_waiting)
 {
     struct usage usage = {stack, g_ptr_array_new()};
     g_autoptr(GPtrArray) certain = names_new();
@@ -70,8 +86,10 @@ GPtrArray *usage_programs(const struct plan *plan, const struct stack *stack)
         use_services(&usage, fault->peers);
         use_services(&usage, fault->clients);
     }
-    ARRAY_EACH (struct plan_actor, actor, plan->actors)
-        use(&usage, actors_program(actor, stack));
+    ARRAY_EACH (struct plan_actor, actor, plan->actors) {
+        if (with_waiting || !usage_waits(plan, actor->name))
+            use(&usage, actors_program(actor, stack));
+    }
     use(&usage, plan->stream ? stack->job : NULL);
     use(&usage, stack->driver);
     use(&usage, stack->inspector);

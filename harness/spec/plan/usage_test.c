@@ -20,7 +20,7 @@ static void assert_uses(const char *reference, const char *scenario_text, const 
 {
     g_autoptr(cJSON) scenario = testing_json(scenario_text);
     g_autoptr(plan_t) plan = make(reference, scenario);
-    g_autoptr(GPtrArray) used = usage_programs(plan, plan->stack);
+    g_autoptr(GPtrArray) used = usage_programs(plan, plan->stack, false);
     g_autoptr(GPtrArray) names = names_new();
     ARRAY_EACH (struct service, service, plan->stack->services) {
         if (g_ptr_array_find(used, service->program, NULL))
@@ -42,6 +42,7 @@ static void test_a_readers_server_goes_with_it(void)
     assert_uses("flink-iceberg", STREAM("", ""),
                 FLINK " trino (flink) (spark) (trino) (pyiceberg)");
     assert_uses("flink-iceberg", STREAM("'engines': ['pyiceberg']", ""), FLINK " (pyiceberg)");
+    assert_uses("flink-iceberg", STREAM("'engines_wait': true, 'reads': 0", ""), FLINK);
     assert_uses("flink-iceberg",
                 STREAM("'engines': [], 'maintainer': 'trino'", ", 'actors': {'maintainers': 1}"),
                 FLINK " trino (trino)");

@@ -252,12 +252,23 @@ void stack_add_targets(const struct stack *stack, GPtrArray *names)
         names_add(names, service->name);
 }
 
-const char *const stack_writer_names[] = {"library", "server", "job", NULL};
+const char *const stack_writer_names[] = {"library", "server", "job", "stepped-job", NULL};
+
+bool stack_steps_job(const struct stack *stack)
+{
+    return json_lists(json_get(json_get(stack->job, "config"), "capabilities"), "lockstep");
+}
+
+bool stack_writer_is_among(const char *writer, const cJSON *kinds)
+{
+    return json_lists(kinds, writer) ||
+           (g_strcmp0(writer, "stepped-job") == 0 && json_lists(kinds, "job"));
+}
 
 const char *stack_writer(const struct stack *stack)
 {
     if (stack->job)
-        return "job";
+        return stack_steps_job(stack) ? "stepped-job" : "job";
     return find_role(stack, role_name(ROLE_COMMITTER)) ? "server" : "library";
 }
 

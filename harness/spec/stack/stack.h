@@ -98,9 +98,14 @@ bool stack_add_services(const struct stack *stack, const char *role, GPtrArray *
 /* Adds the names of its roles, and then those of its services. */
 void stack_add_targets(const struct stack *stack, GPtrArray *names);
 
-/* Who writes its table: a "library" in the driver, a "server" that the driver asks, or a "job". */
+/* Whether its job driver's configuration says that the job can run in lockstep. */
+bool stack_steps_job(const struct stack *stack);
+
+/* Who writes its table: a "library" in the driver, a "server" that the driver asks, or a "job". A
+ * "stepped-job" is a job too. */
 extern const char *const stack_writer_names[];
 const char *stack_writer(const struct stack *stack);
+bool stack_writer_is_among(const char *writer, const cJSON *kinds);
 const char *stack_file_writer(cJSON *json);
 
 /* Whether the stack promises that a write with this error did not happen. */

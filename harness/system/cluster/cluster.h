@@ -36,9 +36,10 @@ struct cluster {
 
     /* Of the current case. */
     struct history *history;
-    GPtrArray *used; /* programs of the stack: see usage.h */
-    cJSON *table;    /* as driver calls spell it */
-    cJSON *sinks;    /* the declared tables, of which that is the first; or NULL */
+    GPtrArray *used;  /* programs of the stack: see usage.h */
+    bool has_waiting; /* the actors that waited are involved now */
+    cJSON *table;     /* as driver calls spell it */
+    cJSON *sinks;     /* the declared tables, of which that is the first; or NULL */
     /* Both are NULL unless its schema changes. */
     cJSON *evolving_columns; /* the extra columns that the table began with, or that the source has
                                 now */
@@ -71,8 +72,11 @@ bool cluster_step(struct cluster *cluster, struct error *error);
 struct node *cluster_node(const struct cluster *cluster, const char *name);
 struct node *cluster_client(const struct cluster *cluster, enum role role);
 
-/* False for an actor that the cluster has only for other cases. */
+/* False for an actor that the cluster has only for other cases, or that still waits. */
 bool cluster_involves(const struct cluster *cluster, const struct node *node);
+
+/* Involves the actors that wait (usage.h) and their services, for the rest of the case. */
+void cluster_involve_waiting(struct cluster *cluster);
 
 /* Whether some node runs another release than a case begins with. */
 bool cluster_is_upgraded(const struct cluster *cluster);

@@ -12,6 +12,15 @@ char *job_specs_topic(const struct cluster *cluster, int topic)
     return rows_topic(json_text(cluster->table, "name"), topic);
 }
 
+static bool needs_last_checkpoint(const struct cluster *cluster)
+{
+    ARRAY_EACH (struct plan_fault, fault, cluster->plan->faults) {
+        if (fault->family == FAMILY_JOB && fault->job.kind == JOB_RESUME)
+            return true;
+    }
+    return cluster->stack->has_upgrade;
+}
+
 static cJSON *make_spec(const struct cluster *cluster, const cJSON *planned, int index)
 {
     const struct scenario_stream *stream = cluster->plan->stream;
@@ -29,7 +38,7 @@ static cJSON *make_spec(const struct cluster *cluster, const cJSON *planned, int
                                         "unaligned", "restarts", "guarantee");
          *key; key++)
         json_set_copy(spec, *key, json_get(given, *key));
-    if (cluster->stack->has_upgrade)
+    if (needs_last_checkpoint(cluster))
         json_set_bool(spec, "retains", true);
     JSON_EACH (sink, cluster->sinks)
         json_set_copy(json_object_at(spec, "tables"), json_text(sink, "declared"),
@@ -91,6 +100,8 @@ cJSON *job_specs_make(const struct cluster *cluster)
     cJSON *specs = cJSON_CreateArray();
     JSON_EACH (planned, json_get(cluster->plan->json, "jobs")) {
         cJSON *spec = make_spec(cluster, planned, cJSON_GetArraySize(specs));
+        if (cluster->plan->is_lockstep)
+            json_set_bool(spec, "lockstep", true);
         if (!json_first(specs))
             add_upkeep(spec, cluster->plan->stream);
         json_set(json_push_object(specs), "job", spec);

@@ -29,6 +29,7 @@ struct jobs {
     bool asked_by_order;
     char *exception, *complaint;
     char *refusal; /* why a job cannot run; it ends the case once the others have stopped */
+    GSList *mishaps;
 };
 
 static void clear_job(void *pointer)
@@ -66,7 +67,18 @@ void jobs_free(struct jobs *jobs)
     g_free(jobs->exception);
     g_free(jobs->complaint);
     g_free(jobs->refusal);
+    g_slist_free(jobs->mishaps);
     g_free(jobs);
+}
+
+static struct job *nth_job(const struct jobs *jobs, int index)
+{
+    return &g_array_index(jobs->all, struct job, index);
+}
+
+static int index_of(const struct jobs *jobs, const struct job *job)
+{
+    return (int)(job - nth_job(jobs, 0));
 }
 
 static void order(struct jobs *jobs, const char *const *calls)
@@ -92,12 +104,20 @@ void jobs_suspend(struct jobs *jobs, const char *call)
     order(jobs, NAMES(call));
 }
 
-void jobs_restart(struct jobs *jobs, bool from_savepoint, int64_t parallelism)
+void jobs_restart(struct jobs *jobs, const char *call, int64_t parallelism)
 {
-    order(jobs, NAMES(from_savepoint ? "savepoint" : "stop", "start"));
+    order(jobs, NAMES(call, "start"));
     ARRAY_EACH (struct job, job, jobs->all) {
         if (parallelism && json_get(job->spec, "topics"))
             json_set_int(job->spec, "parallelism", parallelism);
+    }
+}
+
+void jobs_fail_over(struct jobs *jobs)
+{
+    ARRAY_EACH (struct job, job, jobs->all) {
+        if (json_bool(job->spec, "lockstep"))
+            g_queue_push_tail(&job->orders, "failover");
     }
 }
 
@@ -111,8 +131,7 @@ static void note_status(struct jobs *jobs, struct job *job, const cJSON *status)
 {
     const char *state = json_text(status, "state");
     if (status && !cJSON_Compare(status, job->status, true))
-        stream_history_job_state(jobs->cluster->history, (int)(job - (struct job *)jobs->all->data),
-                                 status);
+        stream_history_job_state(jobs->cluster->history, index_of(jobs, job), status);
     if (status && !json_is(job->status, "state", state))
         progress_note("%s is %s", json_text(job->spec, "name"), state);
     if (json_text(status, "exception"))
@@ -144,12 +163,13 @@ static bool after_order(struct jobs *jobs, struct job *job, const struct reply *
     const char *savepoint = json_text(reply->header, "savepoint");
     bool is_stop = g_str_equal(call, "stop");
     bool is_start = g_str_equal(call, "start");
+    bool leaves_it_up = is_start || g_str_equal(call, "failover");
     /* Later, "unsupported" would hide what the case has found so far. */
     if (is_start && !job->has_started && reply_is_refusal(reply)) {
         withdraw(jobs, job, reply);
         return true;
     }
-    if (!is_stop && !is_start && !complaint && !savepoint)
+    if (!is_stop && !leaves_it_up && !complaint && !savepoint)
         complaint = "its reply names none";
     if (complaint && is_stop && ++job->failures < ORDER_ATTEMPTS)
         return true;
@@ -159,7 +179,7 @@ static bool after_order(struct jobs *jobs, struct job *job, const struct reply *
     }
     g_queue_pop_head(&job->orders);
     job->failures = 0;
-    job->is_up = complaint || is_start;
+    job->is_up = complaint || leaves_it_up;
     job->has_started |= is_start;
     keep_text(&job->savepoint, savepoint);
     g_clear_pointer(&job->status, cJSON_Delete);
@@ -168,36 +188,47 @@ static bool after_order(struct jobs *jobs, struct job *job, const struct reply *
     return true;
 }
 
-static bool take_reply(struct jobs *jobs, const struct reply *reply, struct error *error)
+bool jobs_note_status(struct jobs *jobs, int index, const struct reply *reply, struct error *error)
 {
-    struct job *job = g_steal_pointer(&jobs->asked);
     g_autofree char *complaint = reply_error(reply);
     cJSON *status = json_get(reply->header, "status");
     g_autofree char *exception = secrets_mask(json_text(status, "exception"));
     if (exception)
         json_set_text(status, "exception", exception);
+    keep_text(&jobs->complaint, complaint);
+    note_status(jobs, nth_job(jobs, index), status);
+    return complaint || status ||
+           node_blame(jobs->node, "tell a job's status", "its reply has none", error);
+}
+
+static bool take_reply(struct jobs *jobs, const struct reply *reply, struct error *error)
+{
+    struct job *job = g_steal_pointer(&jobs->asked);
+    g_autofree char *complaint = reply_error(reply);
     if (jobs->asked_by_order && !g_str_equal(g_queue_peek_head(&job->orders), "status"))
         return after_order(jobs, job, reply, complaint, error);
     if (jobs->asked_by_order)
         g_queue_pop_head(&job->orders);
-    keep_text(&jobs->complaint, complaint);
-    note_status(jobs, job, status);
-    return complaint || status ||
-           node_blame(jobs->node, "tell a job's status", "its reply has none", error);
+    return jobs_note_status(jobs, index_of(jobs, job), reply, error);
+}
+
+cJSON *jobs_new_call(const struct jobs *jobs, int index, const char *name)
+{
+    const struct job *job = nth_job(jobs, index);
+    cJSON *call = cluster_new_write(jobs->cluster, name, jobs->cluster->evolving_columns);
+    json_set_copy(call, "job", job->spec);
+    json_set_copy(call, "table", job->table);
+    json_set_any_text(call, "savepoint", job->savepoint);
+    return call;
 }
 
 static void ask(struct jobs *jobs, struct job *job)
 {
     const char *name = g_queue_peek_head(&job->orders);
-    cJSON *call =
-        cluster_new_write(jobs->cluster, name ? name : "status", jobs->cluster->evolving_columns);
-    json_set_copy(call, "job", job->spec);
-    json_set_copy(call, "table", job->table);
-    if (job->savepoint)
-        json_set_text(call, "savepoint", job->savepoint);
     jobs->asked = job;
     jobs->asked_by_order = name != NULL;
-    node_call(jobs->node, call, NULL, jobs->cluster->plan->scenario.limits.call_ms);
+    node_call(jobs->node, jobs_new_call(jobs, index_of(jobs, job), name ? name : "status"), NULL,
+              jobs->cluster->plan->scenario.limits.call_ms);
 }
 
 bool jobs_step(struct jobs *jobs, struct error *error)
@@ -260,4 +291,27 @@ const char *jobs_trouble(const struct jobs *jobs)
     if (jobs->exception)
         return jobs->exception;
     return jobs->complaint ? jobs->complaint : "the engine reported no exception";
+}
+
+void jobs_add_mishap(struct jobs *jobs, struct job_mishap *mishap)
+{
+    jobs->mishaps = g_slist_prepend(jobs->mishaps, mishap);
+}
+
+void jobs_remove_mishap(struct jobs *jobs, struct job_mishap *mishap)
+{
+    jobs->mishaps = g_slist_remove(jobs->mishaps, mishap);
+}
+
+const char *jobs_mishap(const struct jobs *jobs)
+{
+    const struct job_mishap *mishap = g_slist_nth_data(jobs->mishaps, 0);
+    return mishap ? mishap->name : NULL;
+}
+
+void jobs_note_checkpoint(struct jobs *jobs, bool is_completed)
+{
+    struct job_mishap *mishap = g_slist_nth_data(jobs->mishaps, 0);
+    if (mishap)
+        mishap->hits += mishap->completes == is_completed;
 }

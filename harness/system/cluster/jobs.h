@@ -17,8 +17,9 @@ void jobs_stop(struct jobs *jobs); /* after one more status; a failure is only n
 /* Stops each job with the call "savepoint" or "abandon". The next start goes on from there. */
 void jobs_suspend(struct jobs *jobs, const char *call);
 
-/* Stops each job and starts it again, with `parallelism` unless that is 0. */
-void jobs_restart(struct jobs *jobs, bool from_savepoint, int64_t parallelism);
+/* Stops each job with one of those calls or with "stop", and starts it again, with `parallelism`
+ * unless that is 0. */
+void jobs_restart(struct jobs *jobs, const char *call, int64_t parallelism);
 
 int jobs_count(const struct jobs *jobs);
 bool jobs_are_busy(const struct jobs *jobs); /* with an order */
@@ -28,3 +29,27 @@ bool jobs_one_has_failed(const struct jobs *jobs); /* for good */
 
 /* The last exception that an engine reported, or else why it could not be asked. Borrowed. */
 const char *jobs_trouble(const struct jobs *jobs);
+
+/* The rest is for lockstep, whose steps make calls of their own while the operator is free. */
+
+/* Has a task of each job in lockstep fail. */
+void jobs_fail_over(struct jobs *jobs);
+
+cJSON *jobs_new_call(const struct jobs *jobs, int index, const char *name);
+
+/* Takes in a reply that has the status of that job, or else an error. */
+bool jobs_note_status(struct jobs *jobs, int index, const struct reply *reply, struct error *error);
+
+/* What a fault has happen to checkpoints. Of several, the newest does. */
+struct job_mishap {
+    const char *name;
+    bool completes; /* a checkpoint that it has hit is completed all the same */
+    int64_t hits;
+};
+
+void jobs_add_mishap(struct jobs *jobs, struct job_mishap *mishap); /* borrows it */
+void jobs_remove_mishap(struct jobs *jobs, struct job_mishap *mishap);
+const char *jobs_mishap(const struct jobs *jobs); /* its name, or NULL */
+
+/* Counts the hit, if that is how the mishap should have left the checkpoint. */
+void jobs_note_checkpoint(struct jobs *jobs, bool is_completed);

@@ -61,6 +61,8 @@ static const struct shape reply_members[] = {
     {"values", SHAPE_LIST, .members = TEXT},
     {"status", SHAPE_OBJECT, .members = status_members},
     {"savepoint", SHAPE_TEXT},
+    {"settled", SHAPE_BOOL},
+    {"completed", SHAPE_BOOL},
     {"places", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = place_members)},
     {"names", SHAPE_LIST, .members = TEXT},
     {"columns", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = column_members)},

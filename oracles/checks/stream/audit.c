@@ -96,9 +96,11 @@ static void check_answers(const struct record *record, struct inconclusive *inco
                          LABEL(record_operation(record, sql_int(row, 0))));
 }
 
-/* A scenario with no `engines` asks for no comparison between them. */
+/* A scenario with no `engines`, or whose engines wait, asks for no comparison between them. */
 static bool has_engines(const struct record *record)
 {
+    if (json_bool(stream_record_stream(record), "engines_wait"))
+        return false;
     const cJSON *chosen = json_get(stream_record_stream(record), "engines");
     JSON_EACH (reader, json_get(json_get(record->plan, "stack"), "readers")) {
         if (!chosen || json_lists(chosen, reader->string))
