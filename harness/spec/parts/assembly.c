@@ -118,6 +118,17 @@ static bool add_rival(cJSON *stack, const struct lineup *lineup, const char *ref
     return true;
 }
 
+/* What the parts claim for a sink goes with it, if the stack's file lists other sinks. */
+static void drop_claims_of_dropped_sinks(cJSON *stack, const cJSON *base)
+{
+    JSON_EACH (claims, json_get(base, "sink_claims")) {
+        if (!json_lists(json_get(stack, "sinks"), claims->string))
+            cJSON_DeleteItemFromObjectCaseSensitive(json_get(stack, "sink_claims"), claims->string);
+    }
+    if (!json_first(json_get(stack, "sink_claims")))
+        cJSON_DeleteItemFromObjectCaseSensitive(stack, "sink_claims");
+}
+
 cJSON *assembly_load(const char *path, const GPtrArray *with, const char *rival, GString *name,
                      struct error *error)
 {
@@ -136,8 +147,10 @@ cJSON *assembly_load(const char *path, const GPtrArray *with, const char *rival,
         document_load_from(&(struct document_library){named, base}, &stack_kind, path, error);
     if (!stack && with && with->len > 0)
         error_prefix(error, "%s", name->str);
-    if (stack && has_parts)
+    if (stack && has_parts) {
         record_parts(stack, lineup);
+        drop_claims_of_dropped_sinks(stack, base);
+    }
     if (stack && rival && !add_rival(stack, lineup, rival, name, error)) {
         error_prefix(error, "%s: --rival %s", name->str, rival);
         return NULL;

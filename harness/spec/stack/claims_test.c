@@ -78,6 +78,18 @@ static void test_a_claim_is_inherited_only_with_its_writer(void)
         "'upgrade': {'package': 'pyiceberg', 'from': '0.12.0', 'to': '0.11.1'}"));
 }
 
+static void test_a_stack_may_drop_a_sink_with_claims_but_not_misspell_one(void)
+{
+    struct error error;
+    g_autofree char *name = NULL;
+    testing_write("fewer.json", "{'extends': 'flink-iceberg', 'sinks': ['FlinkSink']}");
+    g_autoptr(cJSON) fewer = stack_load("fewer.json", &name, &error);
+    REQUIRE(fewer, &error);
+    CU_ASSERT_PTR_NULL(json_get(fewer, "sink_claims"));
+    testing_write("typo.json", "{'extends': 'flink-iceberg', 'sink_claims': {'FlinkSnik': {}}}");
+    ASSERT_RUN("run ingest/quiet --stack typo.json", 2, "FlinkSnik: it is not among the sinks");
+}
+
 static void test_a_malformed_claim_is_named(void)
 {
     testing_write("a.json", "{'extends': 'pyiceberg', 'claims': {'freshness': 1}}");
@@ -92,4 +104,5 @@ static void test_a_malformed_claim_is_named(void)
 TESTING_MAIN(TEST(test_the_bundled_stacks_that_claim_serializable),
              TEST(test_a_claim_follows_the_pinned_release),
              TEST(test_a_claim_is_inherited_only_with_its_writer),
+             TEST(test_a_stack_may_drop_a_sink_with_claims_but_not_misspell_one),
              TEST(test_a_malformed_claim_is_named))
