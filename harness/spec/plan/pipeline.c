@@ -13,12 +13,14 @@
 
 #include <inttypes.h>
 
-/* A sink that follows the source's schema would undo a change that was made to the table alone. */
+/* A sink that follows the source's schema would undo a change that was made to the table alone.
+ * Only a source that is a database has a schema to change. */
 static bool sink_fits(const struct plan *plan, const char *sink)
 {
-    return !plan->scenario.workload.alterations ||
-           claims_hold(plan->stack->json, sink, claim_names[CLAIM_SCHEMA_FOLLOWING]) ==
-               plan->stream->alters_source;
+    if (!plan->scenario.workload.alterations)
+        return true;
+    bool follows = claims_hold(plan->stack->json, sink, claim_names[CLAIM_SCHEMA_FOLLOWING]);
+    return plan->stream->alters_source ? follows && stack_has_database(plan->stack) : !follows;
 }
 
 static bool lacks_sink(const struct plan *plan, const char *sink)
