@@ -146,10 +146,10 @@ static void test_a_job_that_can_be_stepped_gets_the_cases_of_both_kinds_of_job(v
     write_suites();
     testing_write("kinds.json", "{'cases': [{'scenario': 'ingest/quiet', 'on': 'job'},"
                                 " {'scenario': 'steps/quiet', 'on': 'stepped-job'}]}");
-    ASSERT_RUN(PAIR "--shard 1/2 --out other", 0, "PASS");
-    ASSERT_RUN("report other --require kinds.json --stack spark-delta --out k1", 3,
+    ASSERT_RUN(PAIR "--shard 1/2 --out table", 0, "PASS");
+    ASSERT_RUN("report table --require kinds.json --stack spark-delta --out k1", 3,
                "2 of the 2 cases");
-    ASSERT_RUN("report other --require kinds.json --stack connect-iceberg --out k2", 3,
+    ASSERT_RUN("report table --require kinds.json --stack connect-iceberg --out k2", 3,
                "1 of the 1 cases");
 }
 
