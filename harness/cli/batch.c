@@ -105,6 +105,7 @@ static struct summary *run_suite(const struct batch *batch, struct campaign *cam
     campaign_open(campaign, batch->name, batch->seed);
     describe(batch, campaign);
     g_autoptr(GPtrArray) plans = list_cases(batch, campaign);
+    pool_expect(campaign->pool, plans);
     bool ok = true;
     for (int index = 0; ok && index < (int)plans->len; index++) {
         campaign_make_room(campaign);
@@ -115,6 +116,7 @@ static struct summary *run_suite(const struct batch *batch, struct campaign *cam
         ok = campaign_begin(campaign, index, plans->pdata[index], error);
     }
     campaign_drain(campaign);
+    pool_expect(campaign->pool, NULL);
     struct summary *summary = ok ? campaign_finish(campaign, error) : NULL;
     campaign_close(campaign);
     return summary;

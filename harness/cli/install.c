@@ -6,6 +6,7 @@
 #include "cli/pins.h"
 #include "spec/cache/cache.h"
 #include "spec/stack/stack.h"
+#include "system/installer/class_archive.h"
 #include "system/installer/installer.h"
 
 static void print_folders(const cJSON *stack)
@@ -51,6 +52,8 @@ static bool install(const struct arguments *arguments, enum status *status, stru
         g_autoptr(cJSON) loaded = installer_install_stack(stacks->pdata[i], error);
         if (!loaded)
             return false;
+        g_autoptr(GPtrArray) programs = stack_programs(stacks->pdata[i]);
+        class_archive_make(programs);
         printf("%s is installed:\n", (char *)references->pdata[i]);
         print_folders(stacks->pdata[i]);
     }

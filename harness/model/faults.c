@@ -34,6 +34,7 @@ const char *const job_fault_names[] = {
     [JOB_FAILOVER] = "failover",
     [JOB_ABORT_CHECKPOINT] = "abort-checkpoint",
     [JOB_LOSE_NOTIFICATION] = "lose-notification",
+    [JOB_SPLIT_TRANSACTION] = "split-transaction",
     NULL,
 };
 

@@ -39,6 +39,7 @@ enum job_fault {
     JOB_FAILOVER,
     JOB_ABORT_CHECKPOINT,
     JOB_LOSE_NOTIFICATION,
+    JOB_SPLIT_TRANSACTION,
 };
 extern const char *const job_fault_names[];
 

@@ -4,7 +4,6 @@
 #include "model/request_faults.h"
 #include "search/statements/stages.h"
 #include "search/step_cells.h"
-#include "search/upsets.h"
 
 static void add_op(GArray *ops, int id, const char *writer, enum op_kind kind,
                    const struct op_example *example)
@@ -76,7 +75,8 @@ static cJSON *make_fault(const struct search *search, const struct cell *cell)
     json_set_any_text(fault, "reply", cell->reply);
     if (search_steps_job(search)) {
         json_set_int(fault, "from", SEARCH_TRIGGER);
-        json_set_int(fault, "to", SEARCH_TRIGGER);
+        json_set_int(fault, "to", SEARCH_TRIGGER + (cell->chore != NULL));
+        json_set_any_text(fault, "rival", cell->chore ? role_name(ROLE_MAINTAINER) : NULL);
     } else if (!search_is_stream(search)) {
         struct cell_ids ids = cell_scenario_ids(cell);
         json_set_int(fault, "from", ids.subject);
@@ -125,8 +125,8 @@ cJSON *cell_scenario_make(const struct search *search, const struct cell *cell)
         json_get(cell->subject->stages,
                  cell->rival ? request_profile_name(cell->rival) : STAGE_WITHOUT_RIVAL);
     cJSON *json = stage ? cJSON_Duplicate(stage, true) : make_keyed(search, cell);
-    if (search_steps_job(search))
-        step_cells_add_upsets(cell, json_array_at(json, "faults"));
+    if (cell->mishap || cell->restart || cell->mode || cell->chore)
+        step_cells_add_upsets(cell, json);
     if (cell->fault)
         cJSON_AddItemToArray(json_array_at(json, "faults"), make_fault(search, cell));
     return json;
@@ -149,9 +149,6 @@ char *cell_scenario_name(const struct search *search, const struct cell *cell)
         g_string_append_printf(name, ", against %s", request_profile_name(cell->rival));
     if (cell->after)
         g_string_append_printf(name, ", into %s %d", cell->after->step, cell->after->nth);
-    if (cell->mishap)
-        g_string_append_printf(name, ", after %s", cell->mishap->words);
-    if (cell->restart)
-        g_string_append_printf(name, cell->mishap ? " and %s" : ", after %s", cell->restart->words);
+    step_cells_add_words(cell, name);
     return g_string_free(name, FALSE);
 }

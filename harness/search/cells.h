@@ -8,11 +8,14 @@ struct cell {
     const struct request_profile *subject;
     const struct position *position; /* NULL, like all that follows, for a clean run */
     const char *fault;
-    const struct request_profile *rival;  /* or NULL */
-    const struct position *after;         /* the successor's request, for kill-then-deliver */
-    int64_t kill_ms;                      /* of races.h, whose cells have no position; or 0 */
-    const char *reply;                    /* the stack's, for a fault that takes one */
-    const struct upset *mishap, *restart; /* of step_cells.h; each may be NULL */
+    const struct request_profile *rival; /* or NULL */
+    const struct position *after;        /* the successor's request, for kill-then-deliver */
+    int64_t kill_ms;                     /* of races.h, whose cells have no position; or 0 */
+    const char *reply;                   /* the stack's, for a fault that takes one */
+
+    /* Of step_cells.h. Each may be NULL. */
+    const struct upset *mishap, *restart, *mode;
+    const struct op_type *chore; /* the maintainer's, as the rival */
 };
 
 /* Whether a case can have these two operations at once. */

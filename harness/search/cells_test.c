@@ -211,8 +211,9 @@ static GArray *make_stepped_profiles(void)
 {
     GArray *profiles = make_profiles(ROLE_COMMITTER, 2);
     cJSON *capabilities = ((struct request_profile *)profiles->data)->capabilities;
-    for (const char *const *name = NAMES("upsert", "evolves", "savepoint", "abandon", "failover",
-                                         "abort-checkpoint", "lose-notification");
+    for (const char *const *name =
+             NAMES("upsert", "evolves", "savepoint", "abandon", "failover", "abort-checkpoint",
+                   "lose-notification", "split-transaction", "unaligned");
          *name; name++)
         json_push_text(capabilities, *name);
     return profiles;
@@ -227,7 +228,7 @@ static void test_a_job_is_stepped_unless_it_cannot_be_or_timers_are_asked_for(vo
         {"flink-iceberg", "{}", true},
         {"spark-delta", "{}", true},
         {"connect-iceberg", "{}"},
-        {"cdc-iceberg", "{}"},
+        {"cdc-iceberg", "{}", true},
         {"flink-iceberg", "{'schedule': 'free'}"},
         {"flink-iceberg", "{'stream': {'upkeep': ['compact']}}"},
     };
@@ -251,12 +252,17 @@ static void test_a_sweep_in_lockstep_has_each_mishap_with_each_restart(void)
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     ARRAY_EACH (struct cell, cell, cells) {
         CU_ASSERT_TRUE(g_hash_table_add(names, cell_scenario_name(&search, cell)));
-        if (cell_at % 61 == 0)
+        if (cell_at % 61 == 0 || (cell->chore && g_str_equal(cell->fault, "hold")))
             assert_valid(&search, cell_scenario_make(&search, cell));
     }
     for (const char *const *name =
-             NAMES("merge by IcebergSink, after two aborted checkpoints",
-                   "append by FlinkSink, after two pending commits and a new job",
+             NAMES("merge by IcebergSink, two aborted checkpoints",
+                   "append by FlinkSink, two pending commits, then a new job",
+                   "append by FlinkSink, a split transaction, then a failover, with unaligned "
+                   "checkpoints",
+                   "append by FlinkSink, apply-then-503 at commit 1, then a new job",
+                   "append by FlinkSink, hold at commit 1, against compact",
+                   "append by FlinkSink, hold at commit 1, against add-column",
                    "append by FlinkSink, kill-after at commit 1, after a pending commit and a "
                    "failover");
          *name; name++)
@@ -280,8 +286,9 @@ static void test_a_hunt_in_lockstep_draws_valid_steps_with_every_upset(void)
             json_push_once(drawn, json_get(fault, "rival") ? "rival" : json_text(fault, "name"));
         assert_valid(&search, scenario);
     }
-    for (const char *const *name = NAMES("abort-checkpoint", "lose-notification", "failover",
-                                         "resume", "savepoint", "apply-then-503", "rival");
+    for (const char *const *name =
+             NAMES("abort-checkpoint", "lose-notification", "failover", "resume", "savepoint",
+                   "apply-then-503", "rival", "split-transaction");
          *name; name++)
         CU_ASSERT_TRUE(json_lists(drawn, *name));
 }

@@ -6,6 +6,7 @@
 
 /* Three writers and a reader have had three turns by the time that the maintainer has one. */
 enum { OPERATIONS_PER_MAINTENANCE = 13, PRELOADED_KEYS = 400, STEPPED_ALTERATIONS = 3 };
+enum { STEPPED_PRELOAD = 60 }; /* two chunks of an initial snapshot */
 
 static int alterations(const struct op_type *type)
 {
@@ -90,7 +91,8 @@ static void change_stream(struct draw *draw)
     int choice = draw_between(draw, 0, 7);
     if (stack_has_database(stack) && draw_between(draw, 0, 3) > 0) {
         workload->type = &workload_types[WORKLOAD_CDC];
-        workload->keys = stream->preload = PRELOADED_KEYS;
+        stream->preload = draw->scenario.is_lockstep ? STEPPED_PRELOAD : PRELOADED_KEYS;
+        workload->keys = draw->scenario.is_lockstep ? workload->keys : PRELOADED_KEYS;
     }
     if (choice == 0 && draw_can(draw, "buckets")) {
         stream->buckets = draw_between(draw, 2, 4);

@@ -115,7 +115,7 @@ bool search_steps_job(const struct search *search)
 static void make_stepped(struct scenario *scenario)
 {
     scenario->is_lockstep = true;
-    scenario->workload.operations = SEARCH_TRIGGER + 1;
+    scenario->workload.operations = SEARCH_LAST_STEP;
     scenario->workload.rows = 4;
     scenario->workload.keys = 2;
     scenario->stream.partitions = scenario->stream.parallelism = 1;

@@ -8,8 +8,8 @@
 /* The operations of a cell on a table (cell_scenario.h). A search learns from the subject. */
 enum { SEARCH_SUBJECT = 2, SEARCH_RIVAL, SEARCH_SUCCESSOR, SEARCH_LAST_READ };
 
-/* The subject of a cell on a stream in lockstep (step_cells.h). */
-enum { SEARCH_TRIGGER = 3 * STEPS_PER_ROUND };
+/* The subject of a cell on a stream in lockstep (step_cells.h). Two more steps follow it. */
+enum { SEARCH_TRIGGER = 3 * STEPS_PER_ROUND, SEARCH_LAST_STEP = SEARCH_TRIGGER + 2 };
 
 /* Hears of each case as it ends, and ends the search by returning true. */
 struct search_watcher {

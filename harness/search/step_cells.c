@@ -1,51 +1,130 @@
 #include "search/step_cells.h"
 
 #include "base/each.h"
+#include "model/request_faults.h"
 #include "search/upsets.h"
 
 enum { CELLS_BEFORE_KILLS = 100 }; /* of those with a request fault */
+enum { RANKS = 4 };
 
-/* NULL, for none, and then those of the list that the driver can do. */
-static GPtrArray *list_possible(const struct upset *list, const GArray *profiles)
+/* What the stack can do. Each list but the last begins with NULL, for none. */
+struct choices {
+    const GArray *profiles;
+    GPtrArray *mishaps, *restarts, *modes;
+    GArray *chores; /* enum op_kind */
+};
+
+static GPtrArray *list_possible(const struct upset *list, const cJSON *capabilities)
 {
     GPtrArray *possible = g_ptr_array_new();
     g_ptr_array_add(possible, NULL);
     for (const struct upset *upset = list; upset->words; upset++) {
-        if (upset_is_possible(upset,
-                              g_array_index(profiles, struct request_profile, 0).capabilities))
+        if (upset_is_possible(upset, capabilities))
             g_ptr_array_add(possible, (void *)upset);
     }
     return possible;
 }
 
-/* `kills` chooses the restarts that end a process, or else the others. */
-static void add_upset_cells(GArray *cells, const GArray *profiles, bool kills)
+static int chores_of_a_stream(const struct op_type *type)
 {
-    g_autoptr(GPtrArray) mishaps = list_possible(upset_mishaps, profiles);
-    g_autoptr(GPtrArray) restarts = list_possible(upset_restarts, profiles);
-    for (guint i = 1; i < mishaps->len * restarts->len; i++) {
-        struct cell cell = {.mishap = mishaps->pdata[i / restarts->len],
-                            .restart = restarts->pdata[i % restarts->len]};
-        ARRAY_EACH (struct request_profile, subject, profiles) {
-            cell.subject = subject;
-            if (!subject->is_never_subject &&
-                kills == (cell.restart && cell.restart->family == FAMILY_CRASH))
+    return type->in_job || (type->class == OP_CLASS_ALTERATION && type->in_source);
+}
+
+static struct choices list_choices(const struct search *search, const GArray *profiles)
+{
+    const cJSON *capabilities = g_array_index(profiles, struct request_profile, 0).capabilities;
+    struct choices choices = {profiles, list_possible(upset_mishaps, capabilities),
+                              list_possible(upset_restarts, capabilities),
+                              list_possible(upset_modes, capabilities),
+                              g_array_new(FALSE, FALSE, sizeof(enum op_kind))};
+    g_autoptr(GArray) kinds = op_list(chores_of_a_stream);
+    ARRAY_EACH (enum op_kind, kind, kinds) {
+        if (stack_offers(search->stack, op_name(*kind)) && !op_types[*kind].needs &&
+            (!op_alters(*kind) || json_lists(capabilities, "evolves")))
+            g_array_append_val(choices.chores, *kind);
+    }
+    return choices;
+}
+
+/* A restore shows most of what a mishap has left behind, and a failover is the quickest way to one.
+ */
+static int rank_of(const struct cell *cell)
+{
+    if (cell->restart && cell->restart->family == FAMILY_CRASH)
+        return RANKS - 1;
+    return (cell->mishap && cell->mishap->checkpoints > 1) + (cell->restart != upset_restarts);
+}
+
+static void add_for_subjects(GArray *cells, struct cell cell, const GArray *profiles)
+{
+    ARRAY_EACH (struct request_profile, subject, profiles) {
+        cell.subject = subject;
+        if (!subject->is_never_subject)
+            g_array_append_val(cells, cell);
+    }
+}
+
+static void add_upset_cells(GArray *cells, const struct choices *choices, int rank)
+{
+    guint pairs = choices->mishaps->len * choices->restarts->len;
+    for (guint i = 1; i < pairs * choices->modes->len; i++) {
+        struct cell cell = {.mode = choices->modes->pdata[i % choices->modes->len]};
+        guint pair = i / choices->modes->len;
+        cell.mishap = choices->mishaps->pdata[pair / choices->restarts->len];
+        cell.restart = choices->restarts->pdata[pair % choices->restarts->len];
+        if (rank_of(&cell) == rank)
+            add_for_subjects(cells, cell, choices->profiles);
+    }
+}
+
+static bool is_at_commit(const struct cell *cell)
+{
+    return g_str_equal(cell->position->step, "commit");
+}
+
+/* The job is misled about its commit, and then a new job takes over. */
+static void add_inherited_commits(GArray *cells, const GArray *plain, const struct choices *choices)
+{
+    ARRAY_EACH (struct cell, base, plain) {
+        if (!is_at_commit(base) || !request_fault_has(base->fault, TRAIT_ON_REPLY) || base->reply)
+            continue;
+        POINTERS_EACH (struct upset, restart, choices->restarts) {
+            struct cell cell = *base;
+            cell.restart = restart;
+            if (restart && upset_resumes(restart))
                 g_array_append_val(cells, cell);
         }
     }
 }
 
-/* Each mishap alone, and then with the first restart, which needs no process of its own. */
-static void add_upset_commits(GArray *cells, const GArray *plain, const GArray *profiles)
+/* Maintenance lands while a commit is held, or with `is_misled` while its reply is. */
+static void add_rival_cells(GArray *cells, const GArray *plain, const struct choices *choices,
+                            bool is_misled)
 {
-    g_autoptr(GPtrArray) mishaps = list_possible(upset_mishaps, profiles);
-    g_autoptr(GPtrArray) restarts = list_possible(upset_restarts, profiles);
+    g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
     ARRAY_EACH (struct cell, base, plain) {
-        struct cell cell = *base;
-        for (guint i = 2; i < 2 * mishaps->len && g_str_equal(cell.position->step, "commit"); i++) {
-            cell.mishap = mishaps->pdata[i / 2];
-            cell.restart = i % 2 ? restarts->pdata[1] : NULL;
+        struct cell cell = is_misled ? *base : (struct cell){base->subject, base->position, "hold"};
+        if (!is_at_commit(base) || (is_misled ? !request_fault_has(base->fault, TRAIT_ON_REPLY)
+                                              : !g_hash_table_add(held, (void *)base->position)))
+            continue;
+        ARRAY_EACH (enum op_kind, kind, choices->chores) {
+            cell.chore = &op_types[*kind];
             g_array_append_val(cells, cell);
+        }
+    }
+}
+
+/* Each mishap alone, and then with a failover. */
+static void add_upset_commits(GArray *cells, const GArray *plain, const struct choices *choices)
+{
+    bool fails_over = g_ptr_array_find(choices->restarts, upset_restarts, NULL);
+    ARRAY_EACH (struct cell, base, plain) {
+        POINTERS_EACH (struct upset, mishap, is_at_commit(base) ? choices->mishaps : NULL) {
+            struct cell cell = *base;
+            cell.mishap = mishap;
+            g_array_append_vals(cells, &cell, mishap != NULL);
+            cell.restart = upset_restarts;
+            g_array_append_vals(cells, &cell, mishap && fails_over);
         }
     }
 }
@@ -54,22 +133,73 @@ GArray *step_cells_list(const struct search *search, const GArray *profiles)
 {
     GArray *cells = g_array_new(FALSE, FALSE, sizeof(struct cell));
     g_autoptr(GArray) plain = cells_list(search, profiles);
+    struct choices choices = list_choices(search, profiles);
     guint likeliest = MIN(plain->len, CELLS_BEFORE_KILLS);
-    add_upset_cells(cells, profiles, false);
+    add_upset_cells(cells, &choices, 0);
+    add_inherited_commits(cells, plain, &choices);
+    add_rival_cells(cells, plain, &choices, false);
+    add_upset_cells(cells, &choices, 1);
     g_array_append_vals(cells, plain->data, likeliest);
-    add_upset_cells(cells, profiles, true);
+    for (int rank = 2; rank < RANKS; rank++)
+        add_upset_cells(cells, &choices, rank);
     g_array_append_vals(cells, (struct cell *)plain->data + likeliest, plain->len - likeliest);
-    add_upset_commits(cells, plain, profiles);
+    add_rival_cells(cells, plain, &choices, true);
+    add_upset_commits(cells, plain, &choices);
+    g_ptr_array_unref(choices.mishaps);
+    g_ptr_array_unref(choices.restarts);
+    g_ptr_array_unref(choices.modes);
+    g_array_unref(choices.chores);
     return cells;
 }
 
-void step_cells_add_upsets(const struct cell *cell, cJSON *faults)
+/* The planner would spread the maintenance over the case, so the steps are spelt out. */
+static void add_chore(const struct cell *cell, cJSON *scenario)
 {
-    if (cell->mishap)
-        cJSON_AddItemToArray(
-            faults,
-            upset_fault(cell->mishap, SEARCH_TRIGGER - cell->mishap->checkpoints * STEPS_PER_ROUND,
-                        SEARCH_TRIGGER - STEPS_PER_ROUND));
+    cJSON *operations = json_array_at(scenario, "operations");
+    for (int id = 1; id <= SEARCH_LAST_STEP; id++) {
+        const char *step =
+            "{'id': %d, 'actor': 'writer-1', 'kind': 'produce', 'lane': 0, 'rows': 3}";
+        if (id == SEARCH_TRIGGER + 1)
+            step = "{'id': %d, 'actor': 'maintainer-1', 'kind': '%s'}";
+        else if (id % STEPS_PER_ROUND == 0)
+            step = "{'id': %d, 'actor': 'operator', 'kind': 'trigger'}";
+        cJSON_AddItemToArray(operations, json_literal(step, id, cell->chore->name));
+    }
+    json_set_int(json_get(scenario, "actors"), "maintainers", 1);
+    const char *list = op_alters(op_kind_of(cell->chore)) ? "alterations" : "maintenance";
+    json_set(json_get(scenario, "workload"), list, json_literal("['%s']", cell->chore->name));
+}
+
+/* What is pending must meet the fault at the subject's request. With no such fault, the subject's
+ * own checkpoint has the mishap. A restart comes before the fault only together with a mishap. */
+void step_cells_add_upsets(const struct cell *cell, cJSON *scenario)
+{
+    cJSON *faults = json_array_at(scenario, "faults");
+    bool is_early = cell->fault && cell->mishap;
+    int64_t last = SEARCH_TRIGGER - (is_early ? STEPS_PER_ROUND : 0);
+    if (cell->mishap) {
+        int64_t first = last - (int64_t)(cell->mishap->checkpoints - 1) * STEPS_PER_ROUND;
+        int64_t from = cell->mishap->meets_batches ? first - BATCHES_PER_TRIGGER : first;
+        cJSON_AddItemToArray(faults, upset_fault(cell->mishap, from, last));
+    }
+    int64_t restart_at = is_early ? SEARCH_TRIGGER : SEARCH_LAST_STEP;
     if (cell->restart)
-        cJSON_AddItemToArray(faults, upset_fault(cell->restart, SEARCH_TRIGGER, SEARCH_TRIGGER));
+        cJSON_AddItemToArray(faults, upset_fault(cell->restart, restart_at, restart_at));
+    if (cell->mode)
+        upset_set_mode(cell->mode, scenario);
+    if (cell->chore)
+        add_chore(cell, scenario);
+}
+
+void step_cells_add_words(const struct cell *cell, GString *name)
+{
+    if (cell->chore)
+        g_string_append_printf(name, ", against %s", cell->chore->name);
+    if (cell->mishap)
+        g_string_append_printf(name, cell->fault ? ", after %s" : ", %s", cell->mishap->words);
+    if (cell->restart)
+        g_string_append_printf(name, cell->fault && cell->mishap ? " and %s" : ", then %s",
+                               cell->restart->words);
+    if (cell->mode)
+        g_string_append_printf(name, ", with %s", cell->mode->words);
 }

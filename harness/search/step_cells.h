@@ -1,15 +1,19 @@
 /* The cells of a sweep on a stream in lockstep. Each has three rounds of two batches and a trigger,
- * and one more batch. The third trigger is the subject:
+ * and two more steps. The third trigger is the subject:
  *
- *   a mishap        happens to the one or two checkpoints before it
- *   a restart       comes just before it, so a request fault meets the restore first
- *   a request fault hits one of its requests */
+ *   a request fault hits one of its requests, and the maintainer may be the rival
+ *   a mishap        happens to its checkpoint and maybe the one before; with a request fault, to
+ *                   those before it
+ *   a restart       comes before the last step; with both of those, just before the subject, so
+ *                   that the request fault meets the restore first
+ *   a mode          is how the job is set up */
 #pragma once
 
 #include "search/cells.h"
 
-/* All of them: first each mishap with each restart, and then the request faults. */
+/* All of them, likeliest first. */
 GArray *step_cells_list(const struct search *search, const GArray *profiles);
 
-/* Adds the cell's mishap and restart to a scenario's faults. */
-void step_cells_add_upsets(const struct cell *cell, cJSON *faults);
+/* Each adds what the cell has besides its subject and its request fault. */
+void step_cells_add_upsets(const struct cell *cell, cJSON *scenario);
+void step_cells_add_words(const struct cell *cell, GString *name);

@@ -6,7 +6,8 @@
 #include "search/swarm_faults.h"
 #include "search/upsets.h"
 
-enum { RESTART_PERCENT = 20, MISHAP_PERCENT = 20, REQUEST_PERCENT = 30, EMPTY_PERCENT = 10 };
+enum { RESTART_PERCENT = 30, MISHAP_PERCENT = 30, REQUEST_PERCENT = 30, EMPTY_PERCENT = 10 };
+enum { MODE_PERCENT = 30 };
 
 struct round {
     int64_t first, trigger;
@@ -51,6 +52,15 @@ static const struct upset *draw_upset(struct draw *draw, const struct upset *lis
     for (int left = draw_between(draw, 1, total); left > drawn->weight; drawn++)
         left -= drawn->weight;
     return upset_is_possible(drawn, draw->swarm->profile->capabilities) ? drawn : NULL;
+}
+
+static void draw_modes(struct draw *draw, cJSON *scenario)
+{
+    for (const struct upset *mode = upset_modes; mode->words; mode++) {
+        if (upset_is_possible(mode, draw->swarm->profile->capabilities) &&
+            random_chance(&draw->random, MODE_PERCENT))
+            upset_set_mode(mode, scenario);
+    }
 }
 
 static cJSON *draw_request_fault(struct draw *draw, const struct round *round)
@@ -108,11 +118,13 @@ static void draw_rounds(struct draw *draw, const GArray *rounds, cJSON *scenario
         if (mishap) {
             free_from = MIN(round_at + mishap->checkpoints, rounds->len);
             int64_t to = g_array_index(rounds, struct round, free_from - 1).trigger;
-            cJSON_AddItemToArray(faults, upset_fault(mishap, round->trigger, to));
+            int64_t from = mishap->meets_batches ? round->first : round->trigger;
+            cJSON_AddItemToArray(faults, upset_fault(mishap, from, to));
         }
         if (commits && !mishap && random_chance(&draw->random, REQUEST_PERCENT))
             cJSON_AddItemToArray(faults, draw_request_fault(draw, round));
-        else if (round_at > 0 && random_chance(&draw->random, EMPTY_PERCENT))
+        else if (round_at > 0 && !(mishap && mishap->meets_batches) &&
+                 random_chance(&draw->random, EMPTY_PERCENT))
             drop_batches(json_get(scenario, "operations"), round);
     }
 }
@@ -120,6 +132,7 @@ static void draw_rounds(struct draw *draw, const GArray *rounds, cJSON *scenario
 cJSON *swarm_steps_scenario(struct draw *draw, uint64_t seed, struct error *error)
 {
     g_autoptr(cJSON) scenario = scenario_to_json(&draw->scenario);
+    draw_modes(draw, scenario);
     g_autoptr(plan_t) draft = plan_draft(draw, scenario, seed, error);
     if (!draft)
         return NULL;

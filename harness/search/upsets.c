@@ -5,6 +5,8 @@
 const struct upset upset_mishaps[] = {
     {"an aborted checkpoint", FAMILY_JOB, "abort-checkpoint", .checkpoints = 1, .weight = 2},
     {"a pending commit", FAMILY_JOB, "lose-notification", .checkpoints = 1, .weight = 2},
+    {"a split transaction", FAMILY_JOB, "split-transaction", .checkpoints = 1, .weight = 3,
+     .meets_batches = true},
     {"two aborted checkpoints", FAMILY_JOB, "abort-checkpoint", .checkpoints = 2, .weight = 1},
     {"two pending commits", FAMILY_JOB, "lose-notification", .checkpoints = 2, .weight = 1},
     {0},
@@ -20,8 +22,17 @@ const struct upset upset_restarts[] = {
     {0},
 };
 
+/* A barrier overtakes records only between tasks that shuffle them. */
+const struct upset upset_modes[] = {
+    {"unaligned checkpoints", .name = "unaligned", .keys = "{'unaligned': true, 'parallelism': 2}"},
+    {"no initial snapshot", .name = "skips-snapshot", .keys = "{'skips_snapshot': true}"},
+    {0},
+};
+
 bool upset_is_possible(const struct upset *upset, const cJSON *capabilities)
 {
+    if (upset->keys)
+        return json_lists(capabilities, upset->name);
     return upset->family != FAMILY_JOB ||
            json_lists(capabilities, job_fault_capability(names_find(job_fault_names, upset->name)));
 }
@@ -29,6 +40,17 @@ bool upset_is_possible(const struct upset *upset, const cJSON *capabilities)
 bool upset_commits(const struct upset *upset)
 {
     return g_str_equal(upset->name, job_fault_names[JOB_SAVEPOINT]);
+}
+
+bool upset_resumes(const struct upset *upset)
+{
+    return g_str_equal(upset->name, job_fault_names[JOB_RESUME]);
+}
+
+void upset_set_mode(const struct upset *mode, cJSON *scenario)
+{
+    g_autoptr(cJSON) keys = json_literal("%s", mode->keys);
+    json_merge(json_get(scenario, "stream"), keys);
 }
 
 cJSON *upset_fault(const struct upset *upset, int64_t from, int64_t to)

@@ -32,9 +32,19 @@ static const char *name_cause(const struct record *record, const char *first, co
     return g_intern_string(name);
 }
 
+/* A job in another mode runs other code, so accepting what goes wrong there hides nothing else. */
+static char *name_subject(const struct record *record, const struct anomaly *anomaly)
+{
+    g_autofree char *plain = signature_subject(record, anomaly);
+    const cJSON *stream =
+        record_is_lockstep(record) && !anomaly->trait ? stream_record_stream(record) : NULL;
+    return g_strconcat(plain, json_bool(stream, "unaligned") ? ":unaligned" : "",
+                       json_bool(stream, "skips_snapshot") ? ":no-snapshot" : "", NULL);
+}
+
 const char *suspects_name_none(const struct record *record, const struct anomaly *anomaly)
 {
-    g_autofree char *subject = signature_subject(record, anomaly);
+    g_autofree char *subject = name_subject(record, anomaly);
     return name_cause(record, subject, "no-fault", anomaly_name(anomaly->kind));
 }
 
@@ -202,7 +212,7 @@ static void add_stream_suspect(struct lineup *lineup, const char *subject)
 GArray *suspects_list(const struct record *record, const GPtrArray *listed,
                       const struct anomaly *anomaly, bool *is_second_bug)
 {
-    g_autofree char *subject = signature_subject(record, anomaly);
+    g_autofree char *subject = name_subject(record, anomaly);
     g_autofree char *symptom = g_strjoin("/", subject, anomaly_name(anomaly->kind), NULL);
     struct lineup lineup = {record, listed, anomaly, symptom,
                             g_array_new(FALSE, FALSE, sizeof(struct suspect))};

@@ -1,4 +1,5 @@
-/* How soon the searches find a bug, beside faults on a timer. */
+/* How soon the searches find a bug, beside faults on a timer. And how many more cases a hunt runs
+ * on a job that it steps. */
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/names.h"
@@ -49,6 +50,7 @@ static bool measure(struct search search, const char *folder, const struct bench
         return error_harness(error, "%s", names_of(summary->conclusion.reasons)[0]);
     cJSON *row = search_figures_to_json(summary_search(summary));
     cJSON_AddItemToArray(rows, row);
+    json_set_int(row, "cases", summary->entries->len);
     json_set_int(row, "findings", summary->findings->len);
     json_set_int(row, "causes", summary->causes->len);
     return true;
@@ -64,5 +66,31 @@ bool bench_searches(const struct bench *bench, cJSON *figures, struct error *err
     printf("\nsearch   cases a minute    causes first finding   times sooner than the timer\n");
     JSON_EACH (row, rows)
         print_row(row, json_first(rows));
+    return true;
+}
+
+static double pace_of(const cJSON *row)
+{
+    return (double)json_int(row, "cases") * 60000 / (double)MAX(json_int(row, "elapsed_ms"), 1);
+}
+
+bool bench_lockstep(const struct bench *bench, cJSON *figures, struct error *error)
+{
+    if (!search_steps_job(bench->search))
+        return error_input(error,
+                           "lockstep: this needs a --stack whose job can be stepped, such as "
+                           "flink-iceberg, and no \"schedule\": \"free\"");
+    cJSON *rows = json_array_at(figures, "lockstep");
+    struct search free = *bench->search;
+    free.has_timers = true;
+    if (!measure(free, bench->folder, &(struct bench_method){"free", hunt_course}, rows, error) ||
+        !measure(*bench->search, bench->folder, &(struct bench_method){"lockstep", hunt_course},
+                 rows, error))
+        return false;
+    printf("\nhunt       cases   seconds   cases a minute   times the free one's\n");
+    JSON_EACH (row, rows)
+        printf("%-8s %7" PRId64 " %9" PRId64 " %16.1f   %.1f\n", json_text(row, "command"),
+               json_int(row, "cases"), json_int(row, "elapsed_ms") / 1000, pace_of(row),
+               pace_of(row) / pace_of(json_first(rows)));
     return true;
 }

@@ -153,12 +153,14 @@ static void serve_job(struct lake *lake, const cJSON *call, struct reply *reply)
     if (json_is(call, "call", "status") || json_is(call, "call", "settle")) {
         json_set(reply->header, "status", job_status(lake));
         json_set_bool(reply->header, "settled", lake->job_runs);
+        json_set_bool(reply->header, "split", json_bool(call, "splits"));
         return;
     }
     if (json_is(call, "call", "trigger")) {
         json_set_bool(reply->header, "completed", !json_is(call, "mishap", "abort-checkpoint"));
         if (!json_get(call, "mishap"))
             commit_records(lake);
+        lake->failovers += lake->temper == JOB_STUMBLES;
         return;
     }
     lake->job_runs = false;
@@ -190,8 +192,8 @@ struct reply *lake_serve(struct lake *lake, const cJSON *call, const GPtrArray *
 void lake_step(struct lake *lake, bool worker_runs)
 {
     lake->failovers += lake->job_runs && !worker_runs;
-    bool is_stuck =
-        lake->temper == JOB_NEVER_STARTS || (lake->failovers > 0 && lake->temper != JOB_SOUND);
+    bool recovers = lake->temper == JOB_SOUND || lake->temper == JOB_STUMBLES;
+    bool is_stuck = lake->temper == JOB_NEVER_STARTS || (lake->failovers > 0 && !recovers);
     lake->job_runs = lake->job_is_up && worker_runs && !is_stuck;
     if (lake->job_runs && clock_now_us() < lake->checkpoint_us)
         return;

@@ -98,11 +98,13 @@ static struct reply *greet(const struct node *node)
     cJSON *hello = json_literal("{'protocol': 1, 'role': '%s'}", driver_role_names[driver]);
     for (const char *const *name =
              NAMES("append", "read", "time-travel", "shapes", "compact", "parquet", "savepoint",
-                   "abandon", "lockstep", "failover", "abort-checkpoint", "lose-notification");
+                   "abandon", "lockstep", "failover", "abort-checkpoint", "lose-notification",
+                   "split-transaction");
          *name; name++) {
         if (g_strcmp0(*name, world.script->lacks) != 0)
             json_push_text(json_array_at(hello, "capabilities"), *name);
     }
+    json_push_once(json_get(hello, "capabilities"), world.script->has);
     return reply_new(hello);
 }
 

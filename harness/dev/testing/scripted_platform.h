@@ -23,6 +23,7 @@ struct script {
     int rejections; /* the store answers the load's first so many commits with 409 */
     struct mishap mishap;
     const char *lacks;  /* a capability that no driver has */
+    const char *has;    /* a further one that all have */
     bool has_committer; /* the service "worker" sends the requests of all actors */
     enum job_temper job;
     struct machine machine;

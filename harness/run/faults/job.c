@@ -6,8 +6,7 @@
 
 static bool is_mishap(const struct fault *fault)
 {
-    return fault->plan->job.kind == JOB_ABORT_CHECKPOINT ||
-           fault->plan->job.kind == JOB_LOSE_NOTIFICATION;
+    return fault->plan->job.kind != JOB_FAILOVER && !job_fault_starts_anew(fault->plan->job.kind);
 }
 
 static bool start(struct fault *fault, struct error *error)
@@ -16,8 +15,8 @@ static bool start(struct fault *fault, struct error *error)
         [JOB_SAVEPOINT] = "savepoint", [JOB_FORGET_STATE] = "stop", [JOB_RESUME] = "abandon"};
     enum job_fault kind = fault->plan->job.kind;
     if (is_mishap(fault)) {
-        struct job_mishap mishap = {fault->plan->name, kind == JOB_LOSE_NOTIFICATION};
-        jobs_add_mishap(fault->jobs, fault->own = g_memdup2(&mishap, sizeof mishap));
+        struct mishap_order order = {kind};
+        mishaps_add(jobs_mishaps(fault->jobs), fault->own = g_memdup2(&order, sizeof order));
     } else if (kind == JOB_FAILOVER) {
         jobs_fail_over(fault->jobs);
     } else {
@@ -33,14 +32,14 @@ static bool is_busy(struct fault *fault)
 
 static bool count(struct fault *fault, struct error *error)
 {
-    const struct job_mishap *mishap = fault->own;
-    fault->hits = mishap ? mishap->hits : jobs_count(fault->jobs);
+    const struct mishap_order *order = fault->own;
+    fault->hits = order ? order->hits : jobs_count(fault->jobs);
     return true;
 }
 
 static bool heal(struct fault *fault, struct error *error)
 {
-    jobs_remove_mishap(fault->jobs, fault->own);
+    mishaps_remove(jobs_mishaps(fault->jobs), fault->own);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "run/stream/exactness.h"
 
 #include "base/each.h"
+#include "run/stream/job_steps.h"
 
 static int64_t least_parallelism(const struct plan *plan)
 {
@@ -26,8 +27,8 @@ static bool may_miss_job(const struct plan *plan, const struct plan_fault *fault
 const char *exactness_obstacle(const struct faults *faults)
 {
     const struct plan *plan = faults->cluster->plan;
-    if (plan->stream->unaligned)
-        return "an unaligned checkpoint overtakes the records that happen to be on their way";
+    if (node_can(cluster_client(faults->cluster, ROLE_OPERATOR), JOB_OWN_TIMER))
+        return "the job's own timer decides when, within a trigger, it commits";
     if (plan->stream->follower || plan->stream->layers)
         return "a job that follows a table has timers of its own";
     if (plan->stream->upkeep)

@@ -2,7 +2,8 @@
 
 #include "base/clock.h"
 
-enum { REST_MS = 20 }; /* between two questions to a job that has not settled */
+enum { REST_MS = 20 };  /* between two questions to a job that has not settled */
+enum { LOOK_MS = 100 }; /* between two looks at a table that has not been committed to */
 
 struct job_steps {
     struct runner *runner;
@@ -10,7 +11,7 @@ struct job_steps {
     struct watch *watch;
     struct node *node; /* the operator */
 
-    enum { STEP_NONE, STEP_TRIGGERING, STEP_SETTLING, STEP_LOOKING } stage;
+    enum { STEP_NONE, STEP_TRIGGERING, STEP_AWAITING, STEP_SETTLING, STEP_LOOKING } stage;
     int job;
     bool is_calling;
     int64_t rests_until_us;
@@ -76,12 +77,32 @@ static void note_checkpoint(struct job_steps *steps, const struct reply *reply)
     g_autofree char *complaint = reply_error(reply);
     bool is_completed = !complaint && json_bool(reply->header, "completed");
     if (!complaint)
-        jobs_note_checkpoint(steps->runner->jobs, is_completed);
+        mishaps_note_checkpoint(jobs_mishaps(steps->runner->jobs), is_completed);
     if (!is_completed && !steps->complaint) {
         steps->outcome = complaint ? OUTCOME_UNKNOWN : OUTCOME_FAIL;
         steps->complaint = g_strdup(complaint ? complaint : "the checkpoint was aborted");
     }
-    steps->stage = STEP_SETTLING;
+    bool is_last = steps->job + 1 == steps->runner->cluster.plan->stream->jobs;
+    if (!node_can(steps->node, JOB_OWN_TIMER))
+        steps->stage = STEP_SETTLING;
+    else if (is_last)
+        steps->stage = STEP_AWAITING;
+    else
+        steps->job++;
+}
+
+/* A job with a timer of its own was only set going. It has committed once the table shows all. */
+static void await_commit(struct job_steps *steps)
+{
+    if (watch_is_looking(steps->watch) || clock_now_us() < steps->rests_until_us)
+        return;
+    if (watch_first_awaited(steps->watch) == INT64_MAX) {
+        steps->stage = STEP_SETTLING;
+        steps->job = 0;
+    } else {
+        watch_look(steps->watch);
+        steps->rests_until_us = clock_after_ms(LOOK_MS);
+    }
 }
 
 /* The jobs that copy topics come first, and only those are in lockstep. */
@@ -89,6 +110,8 @@ static void note_settled(struct job_steps *steps)
 {
     if (steps->job + 1 < steps->runner->cluster.plan->stream->jobs) {
         turn_to_job(steps, steps->job + 1);
+        if (node_can(steps->node, JOB_OWN_TIMER))
+            steps->stage = STEP_SETTLING;
     } else if (steps->op) {
         watch_look(steps->watch);
         steps->stage = STEP_LOOKING;
@@ -106,10 +129,13 @@ static bool take_reply(struct job_steps *steps, const struct reply *reply, struc
     }
     if (!jobs_note_status(steps->runner->jobs, steps->job, reply, error))
         return false;
-    if (json_bool(reply->header, "settled"))
-        note_settled(steps);
-    else
+    if (!json_bool(reply->header, "settled")) {
         steps->rests_until_us = clock_after_ms(REST_MS);
+        return true;
+    }
+    if (steps->op && json_bool(reply->header, "split"))
+        mishaps_note_split(jobs_mishaps(steps->runner->jobs));
+    note_settled(steps);
     return true;
 }
 
@@ -122,6 +148,8 @@ bool job_steps_collect(struct job_steps *steps, struct error *error)
         steps->outcome = OUTCOME_UNKNOWN;
         end_step(steps);
     }
+    if (steps->stage == STEP_AWAITING)
+        await_commit(steps);
     if (steps->stage == STEP_LOOKING && !watch_is_looking(steps->watch))
         end_step(steps);
     return true;
@@ -129,17 +157,19 @@ bool job_steps_collect(struct job_steps *steps, struct error *error)
 
 void job_steps_dispatch(struct job_steps *steps)
 {
-    const struct jobs *jobs = steps->runner->jobs;
+    struct jobs *jobs = steps->runner->jobs;
     bool triggers = steps->stage == STEP_TRIGGERING;
     if ((!triggers && steps->stage != STEP_SETTLING) || !node_is_free(steps->node) ||
         clock_now_us() < steps->rests_until_us)
         return;
     cJSON *call = jobs_new_call(jobs, steps->job, triggers ? "trigger" : "settle");
     if (triggers)
-        json_set_any_text(call, "mishap", jobs_mishap(jobs));
+        json_set_any_text(call, "mishap", mishaps_of_checkpoint(jobs_mishaps(jobs)));
     else
         json_set(call, "ends",
                  steps->ignores_records ? cJSON_CreateArray() : feed_ends(steps->feed));
+    if (!triggers && mishaps_split(jobs_mishaps(jobs)))
+        json_set_bool(call, "splits", true);
     const struct plan *plan = steps->runner->cluster.plan;
     node_call(steps->node, call, NULL,
               plan->scenario.limits.call_ms + plan->stream->checkpoint_timeout_ms);

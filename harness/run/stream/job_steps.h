@@ -6,6 +6,9 @@
 
 #include "run/stream/feed.h"
 
+/* The capability of a driver that can only let its job go, and stop it again. */
+#define JOB_OWN_TIMER "own-timer"
+
 struct job_steps;
 
 /* Borrows all three. */

@@ -2,8 +2,10 @@
 
 #include "base/clock.h"
 #include "base/each.h"
-#include "run/stream/exactness.h"
 #include "run/stream/job_steps.h"
+
+/* A sink may commit the records of an unaligned checkpoint only with the next. */
+enum { PROMPT_DRAIN_TRIGGERS = 2 };
 
 struct stepper {
     struct stream_load *load;
@@ -13,6 +15,7 @@ struct stepper {
     bool is_sending; /* that batch is not yet answered */
     int64_t faults_us; /* the faults' last activity after which the jobs have settled */
     int64_t progress_us;
+    int drain_triggers; /* since the last batch */
     int64_t next_drain_us;
 };
 
@@ -25,9 +28,6 @@ struct stepper *stepper_new(struct stream_load *load)
         if (op->kind == OP_TRIGGER)
             g_array_append_val(stepper->triggers, op->id);
     }
-    const char *obstacle = exactness_obstacle(load->runner->faults);
-    if (obstacle)
-        history_fact(load->cluster->history, "inexact", obstacle);
     return stepper;
 }
 
@@ -82,6 +82,7 @@ bool stepper_collect(struct stepper *stepper, struct error *error)
         return false;
     if (stepper->is_sending && feed_first_unanswered(load->feed) > stepper->op) {
         stepper->is_sending = false;
+        stepper->drain_triggers = 0;
         if (feed_complaint(load->feed))
             history_fact(load->cluster->history, "inexact",
                          "the source may have taken a batch that it did not acknowledge");
@@ -102,13 +103,17 @@ static void begin_trigger(struct stepper *stepper, int64_t op)
     job_steps_trigger(stepper->steps, op);
 }
 
-/* One trigger should bring the markers. If it does not, more follow at the pace of a timer. */
+/* The first triggers should bring the markers. If they do not, more follow at the pace of a timer.
+ */
 static void drain(struct stepper *stepper)
 {
     struct stream_load *load = stepper->load;
     if (load->runner->phase != PHASE_RECOVERY || jobs_are_in_step(stepper) ||
-        watch_first_awaited(load->watch) == INT64_MAX || clock_now_us() < stepper->next_drain_us)
+        watch_first_awaited(load->watch) == INT64_MAX ||
+        (stepper->drain_triggers >= PROMPT_DRAIN_TRIGGERS &&
+         clock_now_us() < stepper->next_drain_us))
         return;
+    stepper->drain_triggers++;
     stepper->next_drain_us = clock_after_ms(load->cluster->plan->stream->checkpoint_ms);
     begin_trigger(stepper, load->runner->next_id++);
 }

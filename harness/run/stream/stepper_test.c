@@ -78,6 +78,33 @@ static void test_a_mishap_happens_to_each_checkpoint_in_its_window(void)
     ASSERT_VERDICT(missed, "inconclusive: the job fault lose-notification never hit");
 }
 
+static void test_a_split_hits_the_checkpoints_in_its_window_beside_their_mishaps(void)
+{
+    g_autoptr(scripted_t) ran =
+        SCRIPTED(STEPS(JOB("abort-checkpoint", 6, 6) ", " JOB("split-transaction", 4, 9)));
+    ASSERT_QUERY(ran, "SELECT hits FROM faults ORDER BY id", "1; 2");
+    ASSERT_QUERY(ran, TRIGGERS, "3 ok; 6 fail; 9 ok; 12 ok");
+
+    g_autoptr(scripted_t) missed = SCRIPTED(STEPS(JOB("split-transaction", 4, 5)));
+    ASSERT_VERDICT(missed, "inconclusive: the job fault split-transaction never hit");
+}
+
+static void test_a_job_with_its_own_timer_is_stepped_but_not_exactly(void)
+{
+    g_autoptr(scripted_t) ran = SCRIPTED(STEPS(""), .has = "own-timer");
+    ASSERT_QUERY(ran, TRIGGERS, "3 ok; 6 ok; 9 ok; 12 ok");
+    ASSERT_QUERY(ran, VERSIONS, "2; 5; 8; 11; 14");
+    ASSERT_QUERY(ran, FACT("inexact"),
+                 "the job's own timer decides when, within a trigger, it commits");
+    ASSERT_VERDICT(ran, "pass");
+}
+
+static void test_a_failover_that_no_fault_explains_makes_a_case_inexact(void)
+{
+    g_autoptr(scripted_t) ran = SCRIPTED(STEPS(""), .job = JOB_STUMBLES);
+    ASSERT_QUERY(ran, FACT("inexact"), "the job failed over with no fault active");
+}
+
 static void test_a_job_fails_over_or_is_resumed_between_two_steps(void)
 {
     g_autoptr(scripted_t) ran = SCRIPTED(STEPS(JOB("failover", 5, 5) ", " JOB("resume", 9, 9)));
@@ -164,6 +191,9 @@ TESTING_MAIN(TEST(test_engines_that_wait_read_only_a_table_with_a_violation),
              TEST(test_the_digest_follows_the_versions_and_not_the_speed),
              TEST(test_the_step_after_a_kill_waits_until_the_job_is_back),
              TEST(test_a_mishap_happens_to_each_checkpoint_in_its_window),
+             TEST(test_a_split_hits_the_checkpoints_in_its_window_beside_their_mishaps),
+             TEST(test_a_job_with_its_own_timer_is_stepped_but_not_exactly),
+             TEST(test_a_failover_that_no_fault_explains_makes_a_case_inexact),
              TEST(test_a_job_fails_over_or_is_resumed_between_two_steps),
              TEST(test_a_rival_acts_while_a_commit_is_held),
              TEST(test_a_hold_whose_rival_is_not_next_ends_at_once),

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/each.h"
 #include "base/progress.h"
+#include "run/stream/exactness.h"
 #include "run/stream/stepper.h"
 
 static int64_t first_unanswered(const struct stream_load *load)
@@ -161,6 +162,9 @@ void stream_load_begin(void *context)
     struct stream_load *load = context;
     progress_note("loading: %u operations", load->cluster->plan->ops->len);
     load->watch->node->may_time_out = true;
+    const char *obstacle = load->stepper ? exactness_obstacle(load->runner->faults) : NULL;
+    if (obstacle)
+        history_fact(load->cluster->history, "inexact", obstacle);
 }
 
 /* It ends when the last batch is sent, so the drain includes the tail of the load. */

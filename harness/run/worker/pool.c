@@ -86,6 +86,12 @@ void pool_close(struct pool *pool)
     g_free(pool);
 }
 
+void pool_expect(struct pool *pool, const GPtrArray *plans)
+{
+    ARRAY_EACH (struct slot, slot, pool->slots)
+        slot->worker.coming = plans;
+}
+
 int pool_size(const struct pool *pool)
 {
     return (int)pool->slots->len;
@@ -266,7 +272,9 @@ static bool begin_trial(struct pool *pool, struct slot *slot, const struct resul
     if (!slot->worker.is_quiet)
         progress_note("trial %d: the case again with faults disarmed, to prove the cause",
                       slot->trials);
-    worker_stop(&slot->worker); /* a fault may have left something in a client's memory */
+    /* A fault may have left something in a client's memory. A stream's is a new job anyway. */
+    if (!plan->stream)
+        worker_stop(&slot->worker);
     begin_in(slot, plan, slot->trial);
     return true;
 }

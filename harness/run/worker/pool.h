@@ -16,6 +16,9 @@ struct pool *pool_open(int jobs, int64_t memory_mb, bool is_quiet, enum proving 
                        struct error *error);
 void pool_close(struct pool *pool); /* accepts NULL; no case may be under way */
 
+/* Tells which plans will be begun, which spares restarts. Borrows them. */
+void pool_expect(struct pool *pool, const GPtrArray *plans);
+
 int pool_size(const struct pool *pool);
 int pool_count_busy(const struct pool *pool);
 

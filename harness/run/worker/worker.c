@@ -1,6 +1,7 @@
 /* The caller sends a folder's path, and the worker answers with a struct ending. */
 #include "run/worker/worker.h"
 
+#include "base/each.h"
 #include "base/files.h"
 #include "base/names.h"
 #include "base/progress.h"
@@ -8,12 +9,16 @@
 #include "run/cases.h"
 #include "run/inspection.h"
 #include "spec/cache/cache.h"
+#include "spec/plan/usage.h"
 #include "spec/stack/servers.h"
 #include "system/cluster/equipment.h"
 #include "system/cluster/passing.h"
+#include "system/installer/class_archive.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -41,6 +46,25 @@ static void keep_evidence(struct runner *runner, const char *folder)
         inspection_save_table(runner, table);
 }
 
+static void report_classes(const struct cluster *cluster, int fd)
+{
+    g_autoptr(GString) news = g_string_new(NULL);
+    POINTERS_EACH (struct node, node, cluster->nodes) {
+        if (node->starts > 0)
+            class_archive_gather(node->variables, node->folder, news);
+    }
+    dprintf(fd, "%s", news->str);
+}
+
+static void store_classes(int fd)
+{
+    off_t length = lseek(fd, 0, SEEK_CUR);
+    g_autofree char *news = g_malloc0((gsize)MAX(length, 0) + 1);
+    if (length > 0 && pread(fd, news, (size_t)length, 0) == length)
+        class_archive_store(news);
+    lseek(fd, 0, SEEK_SET);
+}
+
 static void run_case(struct runner *runner, const struct worker *worker, const struct plan *plan,
                      const char *folder, struct ending *ending)
 {
@@ -66,6 +90,7 @@ static void run_case(struct runner *runner, const struct worker *worker, const s
     if (ok) {
         error->kind = ERROR_NONE;
         keep_evidence(runner, folder);
+        report_classes(&runner->cluster, worker->news_fd);
     }
     history_close(history);
 }
@@ -112,9 +137,12 @@ static bool start(struct worker *worker, const struct plan *plan, const char *fo
     if (isolated && (g_str_has_prefix(folder, "/dev/shm/") || g_str_has_prefix(cache, "/dev/shm/")))
         return error_harness(error, "the sandbox has a /dev/shm of its own, so neither the run "
                                     "folder nor the package cache can be there");
+    g_autoptr(GPtrArray) programs = usage_programs(plan, plan->stack, false);
+    class_archive_note_start(programs);
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return error_errno(error, "cannot create a socket pair");
+    worker->news_fd = memfd_create("classes", MFD_CLOEXEC);
     struct sandbox sandbox = {isolated, .read_only = cache, .scratch = isolated ? NULL : scratch};
     struct worker_args args = {
         .cluster = {.plan = plan,
@@ -128,8 +156,10 @@ static bool start(struct worker *worker, const struct plan *plan, const char *fo
     };
     bool ok = sandbox_start(&sandbox, serve, &args, &worker->child, error);
     close(ends[1]);
-    if (!ok)
+    if (!ok) {
         close(ends[0]);
+        close(worker->news_fd);
+    }
     worker->fd = ends[0];
     worker->is_running = ok;
     return ok;
@@ -140,6 +170,7 @@ static bool finish(struct worker *worker, struct error *error)
     worker->is_running = false;
     shutdown(worker->fd, SHUT_RDWR);
     close(worker->fd);
+    close(worker->news_fd);
     return sandbox_wait(&worker->child, error);
 }
 
@@ -166,6 +197,16 @@ static char *layout_of(const struct plan *plan)
     return g_strjoin(" ", plan->stream ? "stream" : "table", actors, stack, NULL);
 }
 
+/* A stream's stack takes long to start, so it gets at once what the coming cases need. */
+static void equip_ahead(struct worker *worker)
+{
+    POINTERS_EACH (struct plan, plan, worker->coming) {
+        g_autofree char *layout = plan->stream ? layout_of(plan) : NULL;
+        if (g_strcmp0(layout, worker->layout) == 0)
+            equipment_add(worker->equipment, plan, worker->machine);
+    }
+}
+
 bool worker_begin(struct worker *worker, const struct plan *plan, const char *folder,
                   struct error *error)
 {
@@ -174,6 +215,7 @@ bool worker_begin(struct worker *worker, const struct plan *plan, const char *fo
         worker_close(worker);
         worker->layout = g_steal_pointer(&layout);
         worker->equipment = cJSON_CreateObject();
+        equip_ahead(worker);
     }
     /* To restart one service under warm clients would be a fault that no history tells of. */
     if (equipment_add(worker->equipment, plan, worker->machine))
@@ -189,6 +231,7 @@ bool worker_end(struct worker *worker, struct error *error)
     struct ending ending;
     if (recv(worker->fd, &ending, sizeof ending, MSG_DONTWAIT) != sizeof ending)
         return finish(worker, error) && error_harness(error, "the worker ended before its case");
+    store_classes(worker->news_fd);
     if (!ending.is_warm)
         worker_stop(worker);
     *error = ending.error;

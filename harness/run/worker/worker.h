@@ -16,12 +16,14 @@ struct worker {
     const struct machine *machine;
     bool is_quiet;           /* it prints no progress */
     worker_conduct *conduct; /* or NULL */
+    const GPtrArray *coming; /* plans of later cases, or NULL */
 
     char *layout;     /* the stack and the actors that it was last started for */
     cJSON *equipment; /* all that the cases of that layout have needed */
     bool is_running;
     struct sandboxed child;
-    int fd; /* readable once its case has ended */
+    int fd;      /* readable once its case has ended */
+    int news_fd; /* a file in memory, for class_archive_store */
 };
 
 /* Begins the case whose plan.json and history are in `folder`, an absolute path. */

@@ -37,8 +37,8 @@ static bool hash_request(const cJSON *request, uint64_t *hash, struct error *err
     g_autofree char *install = json_join(json_get(request, "install"));
     g_autofree char *lock = json_join(json_get(request, "lock"));
     g_string_append_printf(content, "\n%s\n%s\n", install, lock);
-    for (const char *const *key =
-             NAMES("exclude", "apart", "unpack", "unpack_only", "compiled_against", "compiled_by");
+    for (const char *const *key = NAMES("exclude", "apart", "unpack", "unpack_only",
+                                        "compiled_against", "compiled_by", "jar");
          *key; key++) {
         g_autofree char *text = cJSON_PrintUnformatted(json_get(request, *key));
         g_string_append(content, text ? text : "");
@@ -122,7 +122,8 @@ static void add_sources(cJSON *request, const GPtrArray *sources)
 static bool add_modules(GArray *entries, const char *name, const GPtrArray *sources,
                         struct error *error)
 {
-    g_autoptr(cJSON) request = json_literal("{'installer': 'javac'}");
+    g_autoptr(cJSON) request =
+        json_literal("{'installer': 'javac', 'jar': '%s'}", CACHE_MODULES_JAR);
     g_autofree char *own_name = g_strconcat(name, "-modules", NULL);
     json_set_text(request, "name", own_name);
     refer_to(request, "compiled_against", find_folder(entries, CACHE_PACKAGES));
@@ -165,7 +166,7 @@ bool cache_set_variables(const cJSON *program, cJSON *variables, struct error *e
     const char *modules = find_folder(entries, CACHE_MODULES);
     g_autoptr(GString) classpath = g_string_new(NULL);
     if (modules)
-        g_string_append_printf(classpath, "%s/classes:", modules);
+        g_string_append_printf(classpath, "%s/" CACHE_MODULES_JAR ":", modules);
     if (packages)
         g_string_append_printf(classpath, "%s/classes:%s/lib/*", packages, packages);
     g_autofree char *java = jdk ? g_strconcat(jdk, "/lib/jvm/bin/java", NULL) : g_strdup("java");

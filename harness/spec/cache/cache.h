@@ -8,6 +8,9 @@
 /* The versions that a folder holds. A folder that has this file is finished. */
 #define CACHE_MARKER "installed.json"
 
+/* In a folder of modules: their classes once more. A JVM archives only classes from jars. */
+#define CACHE_MODULES_JAR "classes.jar"
+
 enum cache_content {
     CACHE_JDK,
     CACHE_PACKAGES,

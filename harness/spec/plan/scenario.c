@@ -226,6 +226,7 @@ static const struct shape stream_members[] = {
     {STREAM(checkpoint_ms), .fallback = "1000", .min = 100, .max = HOUR_MS},
     {STREAM(checkpoint_timeout_ms), .fallback = "20000", .min = 100, .max = HOUR_MS},
     {STREAM(unaligned)},
+    {STREAM(skips_snapshot)},
     {STREAM(restarts), .fallback = "true"},
     {STREAM(guarantee), .fallback = "\"exactly-once\"",
      .choices = NAMES("exactly-once", "at-least-once")},

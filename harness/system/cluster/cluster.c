@@ -85,7 +85,7 @@ bool cluster_begin_case(struct cluster *cluster, const struct plan *plan, struct
     cluster->history = history;
     forget_case(cluster);
     cluster->used = usage_programs(plan, cluster->stack, false);
-    cluster->has_waiting = false;
+    cluster->involves_waiting = false;
     cluster->sinks = plan->tables ? schema_for_drivers(plan->tables, name) : NULL;
     cluster->table =
         cluster->sinks ? cJSON_Duplicate(json_first(cluster->sinks), true) : rows_table(plan, name);
@@ -151,14 +151,14 @@ bool cluster_involves(const struct cluster *cluster, const struct node *node)
         return g_ptr_array_find(cluster->used, node->service->program, NULL);
     return node->role != NODE_ACTOR || role_parse_client(node->name).role == ROLE_OPERATOR ||
            (actors_find(cluster->plan->actors, node->name) >= 0 &&
-            (cluster->has_waiting || !usage_waits(cluster->plan, node->name)));
+            (cluster->involves_waiting || !usage_waits(cluster->plan, node->name)));
 }
 
 void cluster_involve_waiting(struct cluster *cluster)
 {
     g_ptr_array_unref(cluster->used);
     cluster->used = usage_programs(cluster->plan, cluster->stack, true);
-    cluster->has_waiting = true;
+    cluster->involves_waiting = true;
 }
 
 struct node *cluster_client(const struct cluster *cluster, enum role role)

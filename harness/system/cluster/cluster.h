@@ -36,10 +36,10 @@ struct cluster {
 
     /* Of the current case. */
     struct history *history;
-    GPtrArray *used;  /* programs of the stack: see usage.h */
-    bool has_waiting; /* the actors that waited are involved now */
-    cJSON *table;     /* as driver calls spell it */
-    cJSON *sinks;     /* the declared tables, of which that is the first; or NULL */
+    GPtrArray *used;       /* programs of the stack: see usage.h */
+    bool involves_waiting; /* the actors that waited are involved now */
+    cJSON *table;          /* as driver calls spell it */
+    cJSON *sinks;          /* the declared tables, of which that is the first; or NULL */
     /* Both are NULL unless its schema changes. */
     cJSON *evolving_columns; /* the extra columns that the table began with, or that the source has
                                 now */

@@ -35,7 +35,7 @@ static cJSON *make_spec(const struct cluster *cluster, const cJSON *planned, int
         json_push_text(topics, topic);
     }
     for (const char *const *key = NAMES("parallelism", "checkpoint_ms", "checkpoint_timeout_ms",
-                                        "unaligned", "restarts", "guarantee");
+                                        "unaligned", "skips_snapshot", "restarts", "guarantee");
          *key; key++)
         json_set_copy(spec, *key, json_get(given, *key));
     if (needs_last_checkpoint(cluster))

@@ -19,6 +19,8 @@ struct job {
     char *savepoint;
     cJSON *status; /* NULL while it is not known */
     int64_t poll_us;
+    char *attempt;      /* the last that was seen to run */
+    int64_t attempt_us; /* when that was */
 };
 
 struct jobs {
@@ -29,7 +31,7 @@ struct jobs {
     bool asked_by_order;
     char *exception, *complaint;
     char *refusal; /* why a job cannot run; it ends the case once the others have stopped */
-    GSList *mishaps;
+    struct mishaps mishaps;
 };
 
 static void clear_job(void *pointer)
@@ -40,6 +42,7 @@ static void clear_job(void *pointer)
     cJSON_Delete(job->status);
     g_queue_clear(&job->orders);
     g_free(job->savepoint);
+    g_free(job->attempt);
 }
 
 struct jobs *jobs_new(struct cluster *cluster)
@@ -67,7 +70,7 @@ void jobs_free(struct jobs *jobs)
     g_free(jobs->exception);
     g_free(jobs->complaint);
     g_free(jobs->refusal);
-    g_slist_free(jobs->mishaps);
+    mishaps_clear(&jobs->mishaps);
     g_free(jobs);
 }
 
@@ -127,9 +130,20 @@ static void keep_text(char **place, const char *text)
     *place = g_strdup(text);
 }
 
+static void note_attempt(struct jobs *jobs, struct job *job, const char *attempt)
+{
+    if (json_bool(job->spec, "lockstep") && job->attempt && !g_str_equal(job->attempt, attempt) &&
+        !node_was_disturbed(jobs->node, job->attempt_us))
+        history_fact(jobs->cluster->history, "inexact", "the job failed over with no fault active");
+    keep_text(&job->attempt, attempt);
+    job->attempt_us = clock_now_us();
+}
+
 static void note_status(struct jobs *jobs, struct job *job, const cJSON *status)
 {
     const char *state = json_text(status, "state");
+    if (json_text(status, "attempt"))
+        note_attempt(jobs, job, json_text(status, "attempt"));
     if (status && !cJSON_Compare(status, job->status, true))
         stream_history_job_state(jobs->cluster->history, index_of(jobs, job), status);
     if (status && !json_is(job->status, "state", state))
@@ -157,8 +171,10 @@ static void withdraw(struct jobs *jobs, const struct job *refused, const struct 
 
 /* Stopping can be repeated safely. A start or a savepoint that failed leaves the job in doubt. */
 static bool after_order(struct jobs *jobs, struct job *job, const struct reply *reply,
-                        const char *complaint, struct error *error)
+                        struct error *error)
 {
+    g_autofree char *failure = reply_error(reply);
+    const char *complaint = failure;
     const char *call = g_queue_peek_head(&job->orders);
     const char *savepoint = json_text(reply->header, "savepoint");
     bool is_stop = g_str_equal(call, "stop");
@@ -204,9 +220,8 @@ bool jobs_note_status(struct jobs *jobs, int index, const struct reply *reply, s
 static bool take_reply(struct jobs *jobs, const struct reply *reply, struct error *error)
 {
     struct job *job = g_steal_pointer(&jobs->asked);
-    g_autofree char *complaint = reply_error(reply);
     if (jobs->asked_by_order && !g_str_equal(g_queue_peek_head(&job->orders), "status"))
-        return after_order(jobs, job, reply, complaint, error);
+        return after_order(jobs, job, reply, error);
     if (jobs->asked_by_order)
         g_queue_pop_head(&job->orders);
     return jobs_note_status(jobs, index_of(jobs, job), reply, error);
@@ -293,25 +308,7 @@ const char *jobs_trouble(const struct jobs *jobs)
     return jobs->complaint ? jobs->complaint : "the engine reported no exception";
 }
 
-void jobs_add_mishap(struct jobs *jobs, struct job_mishap *mishap)
+struct mishaps *jobs_mishaps(struct jobs *jobs)
 {
-    jobs->mishaps = g_slist_prepend(jobs->mishaps, mishap);
-}
-
-void jobs_remove_mishap(struct jobs *jobs, struct job_mishap *mishap)
-{
-    jobs->mishaps = g_slist_remove(jobs->mishaps, mishap);
-}
-
-const char *jobs_mishap(const struct jobs *jobs)
-{
-    const struct job_mishap *mishap = g_slist_nth_data(jobs->mishaps, 0);
-    return mishap ? mishap->name : NULL;
-}
-
-void jobs_note_checkpoint(struct jobs *jobs, bool is_completed)
-{
-    struct job_mishap *mishap = g_slist_nth_data(jobs->mishaps, 0);
-    if (mishap)
-        mishap->hits += mishap->completes == is_completed;
+    return &jobs->mishaps;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "system/cluster/cluster.h"
+#include "system/cluster/mishaps.h"
 
 struct jobs *jobs_new(struct cluster *cluster);
 void jobs_free(struct jobs *jobs); /* accepts NULL */
@@ -40,16 +41,4 @@ cJSON *jobs_new_call(const struct jobs *jobs, int index, const char *name);
 /* Takes in a reply that has the status of that job, or else an error. */
 bool jobs_note_status(struct jobs *jobs, int index, const struct reply *reply, struct error *error);
 
-/* What a fault has happen to checkpoints. Of several, the newest does. */
-struct job_mishap {
-    const char *name;
-    bool completes; /* a checkpoint that it has hit is completed all the same */
-    int64_t hits;
-};
-
-void jobs_add_mishap(struct jobs *jobs, struct job_mishap *mishap); /* borrows it */
-void jobs_remove_mishap(struct jobs *jobs, struct job_mishap *mishap);
-const char *jobs_mishap(const struct jobs *jobs); /* its name, or NULL */
-
-/* Counts the hit, if that is how the mishap should have left the checkpoint. */
-void jobs_note_checkpoint(struct jobs *jobs, bool is_completed);
+struct mishaps *jobs_mishaps(struct jobs *jobs);

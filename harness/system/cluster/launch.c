@@ -8,6 +8,7 @@
 #include "system/clock/signature.h"
 #include "system/clock/vdso.h"
 #include "system/cluster/passing.h"
+#include "system/installer/class_archive.h"
 #include "system/sandbox/confine.h"
 #include "system/sandbox/probe.h"
 #include "system/sandbox/process.h"
@@ -18,12 +19,15 @@
 
 /* A JVM ignores TMPDIR, and so does Hadoop's library in it. JOL, which Trino uses, would wait ten
  * seconds for a socket in /tmp. A program's own options come later, and win. */
-static char *make_java_options(const char *folder)
+static char *make_java_options(const struct node *node)
 {
+    const char *folder = node->folder;
+    g_autofree char *sharing = class_archive_options(node->program, node->variables, folder);
     const char *quote = strchr(folder, '"') ? "'" : "\"";
     g_autofree char *quoted = g_strconcat(quote, folder, quote, NULL);
     return g_strdup_printf(
-        "-Djava.io.tmpdir=%s -Dhadoop.tmp.dir=%s/tmp -Djol.skipDynamicAttach=true", quoted, quoted);
+        "-Djava.io.tmpdir=%s -Dhadoop.tmp.dir=%s/tmp -Djol.skipDynamicAttach=true%s", quoted,
+        quoted, sharing);
 }
 
 /* Only the search path is inherited: a node never sees the user's credentials or proxies. */
@@ -33,7 +37,7 @@ static char **make_environment(const struct node *node)
     char **env = g_environ_setenv(NULL, "PATH", path ? path : "/usr/bin:/bin", TRUE);
     env = g_environ_setenv(env, "HOME", node->folder, TRUE);
     env = g_environ_setenv(env, "TMPDIR", node->folder, TRUE);
-    g_autofree char *java_options = make_java_options(node->folder);
+    g_autofree char *java_options = make_java_options(node);
     env = g_environ_setenv(env, "JAVA_TOOL_OPTIONS", java_options, TRUE);
     env = g_environ_setenv(env, "LANG", "C.UTF-8", TRUE);
     env = g_environ_setenv(env, "AWS_EC2_METADATA_DISABLED", "true", TRUE);

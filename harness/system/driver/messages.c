@@ -62,6 +62,7 @@ static const struct shape reply_members[] = {
     {"status", SHAPE_OBJECT, .members = status_members},
     {"savepoint", SHAPE_TEXT},
     {"settled", SHAPE_BOOL},
+    {"split", SHAPE_BOOL},
     {"completed", SHAPE_BOOL},
     {"places", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = place_members)},
     {"names", SHAPE_LIST, .members = TEXT},
