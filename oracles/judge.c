@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "oracles/anomaly/signature.h"
 #include "oracles/checklist.h"
 #include "oracles/expected/difference.h"
 #include "oracles/expected/knowledge.h"
@@ -104,9 +105,15 @@ void judgement_free(struct judgement *judgement)
     g_free(judgement);
 }
 
-bool judge_finds_violation(const struct record *record, bool *is_violation, struct error *error)
+GPtrArray *judge_list_findings(const struct record *record, struct error *error)
 {
     g_autoptr(judgement_t) judgement = judge(record, error);
-    *is_violation = judgement && judgement->verdict == VERDICT_VIOLATION;
-    return judgement != NULL;
+    if (!judgement)
+        return NULL;
+    GPtrArray *signatures = g_ptr_array_new_with_free_func(g_free);
+    const GPtrArray *listed =
+        judgement->verdict == VERDICT_VIOLATION ? judgement->anomalies->listed : NULL;
+    POINTERS_EACH (struct anomaly, anomaly, listed)
+        g_ptr_array_add(signatures, signature_alone(record, anomaly));
+    return signatures;
 }

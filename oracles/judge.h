@@ -33,8 +33,9 @@ struct judgement {
 struct judgement *judge(const struct record *record, struct error *error);
 void judgement_free(struct judgement *judgement); /* accepts NULL */
 
-/* The same for a caller that needs to know no more. */
-bool judge_finds_violation(const struct record *record, bool *is_violation, struct error *error);
+/* The same for a caller that needs only the signatures, which a violation alone has. It frees them.
+ */
+GPtrArray *judge_list_findings(const struct record *record, struct error *error);
 
 typedef struct judgement judgement_t;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(judgement_t, judgement_free)

@@ -125,12 +125,12 @@ bool runner_start_nodes(struct runner *runner, struct error *error)
     return runner_await_nodes(runner, error);
 }
 
-bool runner_finds_violation(struct runner *runner, bool *is_violation, struct error *error)
+GPtrArray *runner_list_findings(struct runner *runner, struct error *error)
 {
     g_autoptr(record_t) record = history_record(runner->cluster.history, error);
     if (record)
         json_set_text(record->facts, "ending", "complete");
-    return record && runner->judge(record, is_violation, error);
+    return record ? runner->judge(record, error) : NULL;
 }
 
 struct reply *runner_await_reply(struct runner *runner, struct node *node, struct error *error)

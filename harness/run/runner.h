@@ -20,9 +20,12 @@ struct load {
 struct runner {
     struct cluster cluster;
     struct event *tick;
-    /* Given by the caller, since the oracles are a layer above: whether they find a violation in
-     * the history so far. */
-    bool (*judge)(const struct record *record, bool *is_violation, struct error *error);
+    /* Given by the caller, since the oracles are a layer above: the signatures of their findings
+     * in the history so far. */
+    GPtrArray *(*judge)(const struct record *record, struct error *error);
+    /* Given too, or NULL. Engines that wait need not read a table for these findings, and add those
+     * that they read one for. */
+    GPtrArray *read_findings;
 
     /* Of the current case. */
     struct jobs *jobs; /* NULL unless it is a stream */
@@ -62,8 +65,9 @@ bool runner_await_nodes(struct runner *runner, struct error *error);
 /* The same, and first wants each node that the case involves. */
 bool runner_start_nodes(struct runner *runner, struct error *error);
 
-/* Judges the history as if the case had ended here, since some checks wait for that. */
-bool runner_finds_violation(struct runner *runner, bool *is_violation, struct error *error);
+/* Judges the history as if the case had ended here, since some checks wait for that. The caller
+ * frees the signatures. */
+GPtrArray *runner_list_findings(struct runner *runner, struct error *error);
 
 /* Turns until the node's call has its reply. NULL only if the case cannot go on. */
 struct reply *runner_await_reply(struct runner *runner, struct node *node, struct error *error);

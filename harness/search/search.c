@@ -248,6 +248,7 @@ struct summary *search_run(struct search *search, const char *command, search_co
     g_autoptr(GPtrArray) told = search->told = names_new();
     struct summary *summary = NULL;
     if (loaded) {
+        pool_spare_engines(pool);
         search->campaign = (struct campaign){search->folder,   pool,         on_end, search,
                                              search->accepted, search->shard};
         g_autoptr(cJSON) identity = search_identity(search);

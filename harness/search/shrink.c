@@ -102,8 +102,13 @@ static void search_smaller(struct shrinker *shrinker)
     const struct target *target = shrinker->target;
     struct reducer reducer = {NULL, shows_again, shrinker};
     g_autoptr(cJSON) pinned = focus_pin_faults(target);
+    /* Engines that wait would spend most of each trial on what has shown without them. */
+    if (json_bool(json_get(pinned, "stream"), "engines_wait"))
+        json_set(json_get(pinned, "stream"), "engines", cJSON_CreateArray());
     for (int focus = 0; focus < FOCUS_COUNT && !reducer.best; focus++)
         try_schedules(&reducer, focus_on(target, pinned, focus));
+    if (!reducer.best && json_get(pinned, "stream"))
+        reduce_try(&reducer, cJSON_Duplicate(pinned, true));
     if (reducer.best || reduce_try(&reducer, plan_to_scenario(target->plan)))
         reduce_fully(&reducer);
     cJSON_Delete(reducer.best);

@@ -35,7 +35,9 @@ static void conduct(struct scripted *scripted, const struct script *script, cons
                     struct history *history)
 {
     g_autofree char *scratch = g_canonicalize_filename("case", NULL);
-    struct runner runner = {.cluster = {plan, .scratch = scratch}, .judge = judge_finds_violation};
+    struct runner runner = {.cluster = {plan, .scratch = scratch},
+                            .judge = judge_list_findings,
+                            .read_findings = script->read_findings};
     struct error *error = &scripted->error;
     runner.cluster.platform = scripted_platform_open(script, &runner, scripted->notes);
     REQUIRE(runner_open(&runner, error) &&

@@ -27,6 +27,7 @@ struct script {
     bool has_committer; /* the service "worker" sends the requests of all actors */
     enum job_temper job;
     struct machine machine;
+    GPtrArray *read_findings; /* for the runner */
 };
 
 struct note {

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/each.h"
+#include "base/names.h"
 #include "base/progress.h"
 #include "base/random.h"
 #include "model/row.h"
@@ -80,16 +81,27 @@ static GPtrArray *list_engines(const struct stream_load *load, bool waiting)
     return engines;
 }
 
+/* Whether any of the findings is not among those that were `read`, if given. Then it is. */
+static bool take_unread(GPtrArray *read, const GPtrArray *findings)
+{
+    if (!read)
+        return findings->len > 0;
+    guint before = read->len;
+    POINTERS_EACH (char, signature, findings)
+        names_add(read, signature);
+    return read->len > before;
+}
+
 static bool ask_waiting_engines(struct stream_load *load, const struct coverage *coverage,
                                 struct error *error)
 {
     g_autoptr(GPtrArray) engines = list_engines(load, true);
-    bool is_violation = false;
-    if (engines->len > 0 && !(stream_load_await_answers(load, error) &&
-                              runner_finds_violation(load->runner, &is_violation, error)))
-        return false;
-    if (!is_violation)
+    if (engines->len == 0)
         return true;
+    g_autoptr(GPtrArray) findings =
+        stream_load_await_answers(load, error) ? runner_list_findings(load->runner, error) : NULL;
+    if (!findings || !take_unread(load->runner->read_findings, findings))
+        return findings != NULL;
     progress_note("that shows a violation, so %u engines start and read the table", engines->len);
     cluster_involve_waiting(load->cluster);
     if (!runner_start_nodes(load->runner, error) || !setup_meet_nodes(load, error))

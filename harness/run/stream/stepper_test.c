@@ -1,4 +1,5 @@
 /* A stream in lockstep, on scripted drivers and a fake clock. */
+#include "base/names.h"
 #include "dev/testing/scripted.h"
 #include "dev/testing/testing.h"
 #include "history/history_digest.h"
@@ -186,7 +187,20 @@ static void test_engines_that_wait_read_only_a_table_with_a_violation(void)
     ASSERT_QUERY(busy, READERS, "auditor; reader-sql");
 }
 
-TESTING_MAIN(TEST(test_engines_that_wait_read_only_a_table_with_a_violation),
+static void test_in_a_search_they_read_once_for_each_finding(void)
+{
+    g_autoptr(GPtrArray) read = names_new();
+    g_autoptr(scripted_t) first =
+        SCRIPTED(WAITING(JOB("forget-state", 5, 5)), .read_findings = read);
+    ASSERT_QUERY(first, READERS, "auditor; reader-sql");
+    g_autoptr(scripted_t) again =
+        SCRIPTED(WAITING(JOB("forget-state", 5, 5)), .read_findings = read);
+    ASSERT_QUERY(again, READERS, "auditor");
+    ASSERT_VERDICT(again, "violation duplicate-row");
+}
+
+TESTING_MAIN(TEST(test_in_a_search_they_read_once_for_each_finding),
+             TEST(test_engines_that_wait_read_only_a_table_with_a_violation),
              TEST(test_steps_run_one_after_another_and_only_a_trigger_commits),
              TEST(test_the_digest_follows_the_versions_and_not_the_speed),
              TEST(test_the_step_after_a_kill_waits_until_the_job_is_back),

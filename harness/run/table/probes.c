@@ -44,14 +44,15 @@ static bool drop_needless(const struct runner *runner, const struct record *reco
                           struct probe *probes, struct error *error)
 {
     bool destroys = false;
-    bool is_violation = false;
     for (int kind = 0; kind < OP_KINDS; kind++) {
         if (!faults_have_hit(runner->faults) && !probes[kind].failed_last)
             probes[kind].model = NULL;
         destroys |= probes[kind].model && is_destructive(kind);
     }
-    if (destroys && !runner->judge(record, &is_violation, error))
+    g_autoptr(GPtrArray) findings = destroys ? runner->judge(record, error) : NULL;
+    if (destroys && !findings)
         return false;
+    bool is_violation = findings && findings->len > 0;
     for (int kind = 0; is_violation && kind < OP_KINDS; kind++) {
         if (is_destructive(kind))
             probes[kind].model = NULL;

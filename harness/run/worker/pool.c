@@ -41,6 +41,7 @@ struct pool {
     GArray *slots;
     struct slot *last_ended;
     struct prover prover;
+    bool spares_engines;
 };
 
 static int cap_by_memory(int jobs, int64_t memory_mb)
@@ -90,6 +91,11 @@ void pool_expect(struct pool *pool, const GPtrArray *plans)
 {
     ARRAY_EACH (struct slot, slot, pool->slots)
         slot->worker.coming = plans;
+}
+
+void pool_spare_engines(struct pool *pool)
+{
+    pool->spares_engines = true;
 }
 
 int pool_size(const struct pool *pool)
@@ -197,6 +203,7 @@ static struct slot *take_slot(struct pool *pool, const char *folder, int ticket)
 void pool_begin(struct pool *pool, struct plan *plan, const char *folder, int ticket)
 {
     struct slot *slot = take_slot(pool, folder, ticket);
+    slot->worker.spares_engines = pool->spares_engines;
     begin_in(slot, plan, slot->folder);
 }
 
@@ -275,6 +282,7 @@ static bool begin_trial(struct pool *pool, struct slot *slot, const struct resul
     /* A fault may have left something in a client's memory. A stream's is a new job anyway. */
     if (!plan->stream)
         worker_stop(&slot->worker);
+    slot->worker.spares_engines = false; /* a trial must be able to show all that the case did */
     begin_in(slot, plan, slot->trial);
     return true;
 }

@@ -19,6 +19,9 @@ void pool_close(struct pool *pool); /* accepts NULL; no case may be under way */
 /* Tells which plans will be begun, which spares restarts. Borrows them. */
 void pool_expect(struct pool *pool, const GPtrArray *plans);
 
+/* From now on, engines that wait read only the first table that shows a finding. */
+void pool_spare_engines(struct pool *pool);
+
 int pool_size(const struct pool *pool);
 int pool_count_busy(const struct pool *pool);
 

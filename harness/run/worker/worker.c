@@ -1,4 +1,4 @@
-/* The caller sends a folder's path, and the worker answers with a struct ending. */
+/* The caller sends a struct order, and the worker answers with a struct ending. */
 #include "run/worker/worker.h"
 
 #include "base/each.h"
@@ -25,6 +25,11 @@
 /* Old tables stay in memory until the sandbox ends. */
 enum { CASES_OF_A_CLUSTER = 500 };
 
+struct order {
+    char folder[PATH_MAX];
+    bool spares_engines;
+};
+
 struct ending {
     struct error error;
     bool is_warm; /* the worker can take another case */
@@ -40,9 +45,9 @@ struct worker_args {
 static void keep_evidence(struct runner *runner, const char *folder)
 {
     struct error ignored; /* the caller judges again, and reports it */
-    bool is_violation = false;
+    g_autoptr(GPtrArray) findings = runner_list_findings(runner, &ignored);
     g_autofree char *table = g_build_filename(folder, "table", NULL);
-    if (runner_finds_violation(runner, &is_violation, &ignored) && is_violation)
+    if (findings && findings->len > 0)
         inspection_save_table(runner, table);
 }
 
@@ -98,22 +103,24 @@ static void run_case(struct runner *runner, const struct worker *worker, const s
 static bool serve(void *context, struct error *error)
 {
     const struct worker_args *args = context;
-    struct runner runner = {.cluster = args->cluster, .judge = judge_finds_violation};
+    struct runner runner = {.cluster = args->cluster, .judge = judge_list_findings};
+    g_autoptr(GPtrArray) read_findings = names_new();
     close(args->callers_fd);
     if (args->worker->is_quiet)
         progress_mute();
     bool ok = runner_open(&runner, error);
     for (struct ending ending = {.is_warm = true}; ok && ending.is_warm;) {
-        char folder[PATH_MAX] = {0};
-        if (recv(args->fd, folder, sizeof folder - 1, 0) <= 0)
+        struct order order;
+        if (recv(args->fd, &order, sizeof order, 0) != sizeof order)
             break;
+        runner.read_findings = order.spares_engines ? read_findings : NULL;
         if (runner.cluster.cases > 0)
             progress_restart_clock();
-        g_autofree char *path = g_build_filename(folder, "plan.json", NULL);
+        g_autofree char *path = g_build_filename(order.folder, "plan.json", NULL);
         ending = (struct ending){0};
         g_autoptr(plan_t) plan = plan_read(path, &ending.error);
         if (plan)
-            run_case(&runner, args->worker, plan, folder, &ending);
+            run_case(&runner, args->worker, plan, order.folder, &ending);
         runner_end_case(&runner);
         send(args->fd, &ending, sizeof ending, MSG_NOSIGNAL);
     }
@@ -222,7 +229,9 @@ bool worker_begin(struct worker *worker, const struct plan *plan, const char *fo
         worker_stop(worker);
     if (!worker->is_running && !start(worker, plan, folder, error))
         return false;
-    send(worker->fd, folder, strlen(folder), MSG_NOSIGNAL);
+    struct order order = {.spares_engines = worker->spares_engines};
+    g_strlcpy(order.folder, folder, sizeof order.folder);
+    send(worker->fd, &order, sizeof order, MSG_NOSIGNAL);
     return true;
 }
 

@@ -17,6 +17,7 @@ struct worker {
     bool is_quiet;           /* it prints no progress */
     worker_conduct *conduct; /* or NULL */
     const GPtrArray *coming; /* plans of later cases, or NULL */
+    bool spares_engines;     /* those that wait read a table only for a finding that is new here */
 
     char *layout;     /* the stack and the actors that it was last started for */
     cJSON *equipment; /* all that the cases of that layout have needed */
