@@ -20,4 +20,36 @@ static void test_a_job_in_lockstep_replays_with_one_digest(void)
     CU_ASSERT_PTR_NULL(json_first(json_get(json_get(first, "stream"), "engines")));
 }
 
-TESTING_MAIN(TEST(test_a_job_in_lockstep_replays_with_one_digest))
+static void test_an_unaligned_checkpoint_has_its_loss_proved_under_a_cause_of_its_own(void)
+{
+    ASSERT_RUN("run regressions/flink-unaligned-loss --set 'stream.engines=[]' --out loss", 1,
+               "FlinkSink:unaligned/lost-write (proved)");
+}
+
+static void test_a_split_transaction_loses_rows_only_without_a_snapshot(void)
+{
+    testing_write("lossy.json",
+                  "{'extends': 'regressions/cdc-split-event', 'stream': {'engines': []}}");
+    testing_write("safe.json", "{'extends': 'lossy.json', 'stream': {'skips_snapshot': false}}");
+    testing_write("twins.json", "{'cases': [{'scenario': 'lossy.json', 'expect': ['lost-write']},"
+                                " {'scenario': 'safe.json'}]}");
+    ASSERT_RUN("run twins.json --seed 1 --out twins", 0, "2 of 2 cases");
+}
+
+/* The runs above have left their lists. With -Xshare:on, a JVM fails if it cannot use an archive.
+ */
+static void test_a_jvm_maps_the_classes_that_install_has_archived(void)
+{
+    ASSERT_SHELL("\"$LAKEQUAKE\" install flink-iceberg > folders &&"
+                 " jars=$(awk '$1 == \"kafka\" {print $2}' folders) &&"
+                 " modules=$(awk '$1 == \"kafka-modules\" {print $2}' folders) &&"
+                 " archive=$(ls -t \"${jars%/*}\"/class-archives/kafka-[0-9a-f]*.jsa | head -1) &&"
+                 " java -Xshare:on -XX:SharedArchiveFile=\"$archive\""
+                 " -cp \"$modules/classes.jar:$jars/classes:$jars/lib/*\" -version",
+                 0);
+}
+
+TESTING_MAIN(TEST(test_a_job_in_lockstep_replays_with_one_digest),
+             TEST(test_an_unaligned_checkpoint_has_its_loss_proved_under_a_cause_of_its_own),
+             TEST(test_a_split_transaction_loses_rows_only_without_a_snapshot),
+             TEST(test_a_jvm_maps_the_classes_that_install_has_archived))

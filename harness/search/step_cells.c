@@ -82,16 +82,19 @@ static bool is_at_commit(const struct cell *cell)
     return g_str_equal(cell->position->step, "commit");
 }
 
-/* The job is misled about its commit, and then a new job takes over. */
+/* The job is misled about its commit, and then a new job takes over. One way to mislead it will do.
+ */
 static void add_inherited_commits(GArray *cells, const GArray *plain, const struct choices *choices)
 {
+    g_autoptr(GHashTable) misled = g_hash_table_new(NULL, NULL);
     ARRAY_EACH (struct cell, base, plain) {
-        if (!is_at_commit(base) || !request_fault_has(base->fault, TRAIT_ON_REPLY) || base->reply)
+        if (!is_at_commit(base) || !request_fault_has(base->fault, TRAIT_ON_REPLY) ||
+            !g_hash_table_add(misled, (void *)base->position))
             continue;
-        POINTERS_EACH (struct upset, restart, choices->restarts) {
+        for (guint i = 1; i < choices->restarts->len; i++) {
             struct cell cell = *base;
-            cell.restart = restart;
-            if (restart && upset_resumes(restart))
+            cell.restart = choices->restarts->pdata[i];
+            if (upset_resumes(cell.restart))
                 g_array_append_val(cells, cell);
         }
     }
@@ -119,12 +122,12 @@ static void add_upset_commits(GArray *cells, const GArray *plain, const struct c
 {
     bool fails_over = g_ptr_array_find(choices->restarts, upset_restarts, NULL);
     ARRAY_EACH (struct cell, base, plain) {
-        POINTERS_EACH (struct upset, mishap, is_at_commit(base) ? choices->mishaps : NULL) {
+        for (guint i = 1; i < choices->mishaps->len && is_at_commit(base); i++) {
             struct cell cell = *base;
-            cell.mishap = mishap;
-            g_array_append_vals(cells, &cell, mishap != NULL);
+            cell.mishap = choices->mishaps->pdata[i];
+            g_array_append_val(cells, cell);
             cell.restart = upset_restarts;
-            g_array_append_vals(cells, &cell, mishap && fails_over);
+            g_array_append_vals(cells, &cell, fails_over);
         }
     }
 }

@@ -19,7 +19,7 @@ static const char *keep(struct result *result, const char *text)
 static void count_success(struct successes *successes, const struct operation *op)
 {
     *(op_only_reads(op->kind) ? &successes->reads : &successes->writes) +=
-        op->outcome == OUTCOME_OK && op->kind != OP_TRIGGER;
+        op->outcome == OUTCOME_OK && op_types[op->kind].class != OP_CLASS_CONTROL;
 }
 
 static bool ended_during(const struct operation *op, const struct recorded_fault *fault)
@@ -37,7 +37,7 @@ static void count_outcome(struct result *result, const struct operation *op)
     if (op_only_reads(op->kind)) {
         all->reads_ok += op->outcome == OUTCOME_OK;
         all->reads_failed += op->outcome != OUTCOME_OK;
-    } else if (op->kind != OP_TRIGGER) {
+    } else if (op_types[op->kind].class != OP_CLASS_CONTROL) {
         all->writes_ok += op->outcome == OUTCOME_OK;
         all->writes_failed += op->outcome == OUTCOME_FAIL;
         all->writes_unknown += op->outcome == OUTCOME_UNKNOWN;

@@ -45,9 +45,11 @@ static void test_only_a_class_path_of_jars_is_shared(void)
     g_autoptr(cJSON) longer = json_literal("{'command': ['java', '-cp', 'own:" CLASSPATH "']}");
     g_autofree char *options = class_archive_options(plain, variables, "node");
     ASSERT_CONTAINS(options, "-XX:DumpLoadedClassList=\"node/");
-    ASSERT_MADE(class_archive_options(longer, variables, "node"), "");
+    g_autofree char *with_more = class_archive_options(longer, variables, "node");
+    ASSERT_TEXT(with_more, "");
     ASSERT_SHELL("mkdir jars/classes", 0);
-    ASSERT_MADE(class_archive_options(plain, variables, "node"), "");
+    g_autofree char *with_folder = class_archive_options(plain, variables, "node");
+    ASSERT_TEXT(with_folder, "");
 }
 
 TESTING_MAIN(TEST(test_lists_of_any_jvm_are_joined_and_a_link_is_not_followed),
