@@ -2,16 +2,21 @@
 #include "dev/testing/program.h"
 #include "dev/testing/testing.h"
 
-static void test_a_job_in_lockstep_replays_with_one_digest(void)
+static void test_a_job_replays_with_one_digest_and_must_fit_the_slots(void)
 {
     testing_write("steps.json",
                   "{'extends': 'steps/quiet', 'workload': {'name': 'upsert'}, 'faults': ["
                   " {'family': 'job', 'name': 'abort-checkpoint', 'from': 3, 'to': 3},"
                   " {'family': 'job', 'name': 'lose-notification', 'from': 6, 'to': 6},"
                   " {'family': 'job', 'name': 'failover', 'from': 9, 'to': 9}]}");
-    testing_write("twice.json",
-                  "{'cases': [{'scenario': 'steps.json'}, {'scenario': 'steps.json'}]}");
-    ASSERT_RUN("run twice.json --stack flink-iceberg --seed 1 --out steps", 0, "2 of 2 cases");
+    testing_write("wide.json",
+                  "{'extends': 'steps/quiet', 'faults': ["
+                  " {'family': 'job', 'name': 'resume', 'parallelism': 9, 'from': 5, 'to': 5}]}");
+    testing_write("twice.json", "{'cases': [{'scenario': 'steps.json'}, {'scenario': "
+                                "'steps.json'}, {'scenario': 'wide.json'}]}");
+    ASSERT_RUN("run twice.json --stack flink-iceberg --seed 1 --out steps", 3,
+               "needs 9 slots, and the cluster has 4");
+    ASSERT_RUN("check steps/cases/0001", 0, "PASS");
     g_autoptr(cJSON) first = program_result("steps/cases/0001");
     g_autoptr(cJSON) second = program_result("steps/cases/0002");
     CU_ASSERT_TRUE(json_bool(first, "exact"));
@@ -49,7 +54,7 @@ static void test_a_jvm_maps_the_classes_that_install_has_archived(void)
                  0);
 }
 
-TESTING_MAIN(TEST(test_a_job_in_lockstep_replays_with_one_digest),
+TESTING_MAIN(TEST(test_a_job_replays_with_one_digest_and_must_fit_the_slots),
              TEST(test_an_unaligned_checkpoint_has_its_loss_proved_under_a_cause_of_its_own),
              TEST(test_a_split_transaction_loses_rows_only_without_a_snapshot),
              TEST(test_a_jvm_maps_the_classes_that_install_has_archived))

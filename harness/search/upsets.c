@@ -17,6 +17,7 @@ const struct upset upset_restarts[] = {
     {"a failover", FAMILY_JOB, "failover", .weight = 20},
     {"a new job", FAMILY_JOB, "resume", .weight = 10},
     {"a rescaling", FAMILY_JOB, "savepoint", .parallelism = 2, .weight = 6},
+    {"a wider new job", FAMILY_JOB, "resume", .parallelism = 3, .weight = 4},
     {"a kill of the workers", FAMILY_CRASH, "kill", ROLE_WORKER, .weight = 1},
     {"a kill of the coordinator", FAMILY_CRASH, "kill", ROLE_COORDINATOR, .weight = 1},
     {0},

@@ -36,8 +36,9 @@ static const char *name_cause(const struct record *record, const char *first, co
 static char *name_subject(const struct record *record, const struct anomaly *anomaly)
 {
     g_autofree char *plain = signature_subject(record, anomaly);
+    bool is_sink = !anomaly->subject && !anomaly->trait;
     const cJSON *stream =
-        record_is_lockstep(record) && !anomaly->trait ? stream_record_stream(record) : NULL;
+        is_sink && record_is_lockstep(record) ? stream_record_stream(record) : NULL;
     return g_strconcat(plain, json_bool(stream, "unaligned") ? ":unaligned" : "",
                        json_bool(stream, "skips_snapshot") ? ":no-snapshot" : "", NULL);
 }
@@ -196,8 +197,9 @@ static void add_all_faults(struct lineup *lineup)
 }
 
 /* Each sink is code of its own, so its name stays in the cause. */
-static void add_stream_suspect(struct lineup *lineup, const char *subject)
+static void add_stream_suspect(struct lineup *lineup)
 {
+    g_autofree char *subject = signature_subject(lineup->record, lineup->anomaly);
     const struct operation *op = lineup->anomaly->op;
     const struct recorded_fault *fault =
         op && op->kind == OP_PRODUCE ? impact_suspect(lineup->record, op) : NULL;
@@ -217,7 +219,7 @@ GArray *suspects_list(const struct record *record, const GPtrArray *listed,
     struct lineup lineup = {record, listed, anomaly, symptom,
                             g_array_new(FALSE, FALSE, sizeof(struct suspect))};
     if (stream_record_stream(record) && !(anomaly->op && op_maintains(anomaly->op->kind)))
-        add_stream_suspect(&lineup, subject);
+        add_stream_suspect(&lineup);
     else
         add_table_suspects(&lineup);
     add_all_faults(&lineup);

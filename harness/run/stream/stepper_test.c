@@ -75,6 +75,11 @@ static void test_a_mishap_happens_to_each_checkpoint_in_its_window(void)
     ASSERT_QUERY(aborted, VERSIONS, "2; 11; 14");
     ASSERT_VERDICT(aborted, "pass");
 
+    g_autoptr(scripted_t) both =
+        SCRIPTED(STEPS(JOB("abort-checkpoint", 3, 6) ", " JOB("lose-notification", 5, 9)));
+    ASSERT_QUERY(both, TRIGGERS, "3 fail; 6 fail; 9 ok; 12 ok");
+    ASSERT_QUERY(both, "SELECT hits FROM faults ORDER BY id", "2; 1");
+
     g_autoptr(scripted_t) missed = SCRIPTED(STEPS(JOB("lose-notification", 4, 5)));
     ASSERT_VERDICT(missed, "inconclusive: the job fault lose-notification never hit");
 }

@@ -92,7 +92,9 @@ static bool check_batch(const struct plan *plan, const struct plan_op *op, struc
                            op->partition, writer_of(plan, op->partition), op->actor);
     if (op->rolls_back && !plan->mirrors)
         return error_input(error, "rolls_back: only the workload \"cdc\" has transactions");
-    return op->rows > 0 || error_input(error, "a batch needs \"rows\"");
+    return op->rows > 0 ||
+           error_input(error,
+                       "a batch needs \"rows\", and takes no \"keys\": the seed chooses those");
 }
 
 static bool check_trigger(const struct plan *plan, const struct plan_op *op, struct error *error)

@@ -95,6 +95,28 @@ static void add_layers(cJSON *specs, const struct cluster *cluster)
     }
 }
 
+/* A restart gives its parallelism to each job that copies topics. */
+static int64_t count_slots(const cJSON *specs, int64_t parallelism)
+{
+    int64_t slots = 0;
+    JSON_EACH (entry, specs) {
+        const cJSON *spec = json_get(entry, "job");
+        slots +=
+            parallelism && json_get(spec, "topics") ? parallelism : json_int(spec, "parallelism");
+    }
+    return slots;
+}
+
+int64_t job_specs_most_slots(const struct cluster *cluster, const cJSON *specs)
+{
+    int64_t most = count_slots(specs, 0);
+    ARRAY_EACH (struct plan_fault, fault, cluster->plan->faults) {
+        if (fault->family == FAMILY_JOB)
+            most = MAX(most, count_slots(specs, fault->job.parallelism));
+    }
+    return most;
+}
+
 cJSON *job_specs_make(const struct cluster *cluster)
 {
     cJSON *specs = cJSON_CreateArray();

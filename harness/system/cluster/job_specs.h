@@ -11,3 +11,6 @@ char *job_specs_topic(const struct cluster *cluster, int topic);
 
 /* The name of the table into which a follower copies the case's. The caller frees it. */
 char *job_specs_copy(const struct cluster *cluster);
+
+/* The greatest sum of the parallelism of those jobs at any time of the case. */
+int64_t job_specs_most_slots(const struct cluster *cluster, const cJSON *specs);

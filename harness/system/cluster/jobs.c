@@ -27,6 +27,7 @@ struct jobs {
     struct cluster *cluster;
     struct node *node; /* the operator */
     GArray *all;
+    int64_t slots;     /* that they need at most */
     struct job *asked; /* whose call is under way */
     bool asked_by_order;
     char *exception, *complaint;
@@ -54,6 +55,7 @@ struct jobs *jobs_new(struct cluster *cluster)
     jobs->all = g_array_new(FALSE, FALSE, sizeof(struct job));
     g_array_set_clear_func(jobs->all, clear_job);
     g_autoptr(cJSON) specs = job_specs_make(cluster);
+    jobs->slots = job_specs_most_slots(cluster, specs);
     JSON_EACH (entry, specs) {
         struct job job = {cJSON_DetachItemFromObjectCaseSensitive(entry, "job"),
                           cJSON_DetachItemFromObjectCaseSensitive(entry, "table")};
@@ -234,6 +236,8 @@ cJSON *jobs_new_call(const struct jobs *jobs, int index, const char *name)
     json_set_copy(call, "job", job->spec);
     json_set_copy(call, "table", job->table);
     json_set_any_text(call, "savepoint", job->savepoint);
+    if (index == 0 && !job->has_started)
+        json_set_int(call, "slots", jobs->slots);
     return call;
 }
 

@@ -15,37 +15,44 @@ void mishaps_clear(struct mishaps *mishaps)
     g_clear_pointer(&mishaps->orders, g_slist_free);
 }
 
-static struct mishap_order *find_newest(const struct mishaps *mishaps, bool splits)
+static bool has(const struct mishaps *mishaps, enum job_fault kind)
+{
+    for (const GSList *link = mishaps->orders; link; link = link->next) {
+        if (((const struct mishap_order *)link->data)->kind == kind)
+            return true;
+    }
+    return false;
+}
+
+static void count_hit(struct mishaps *mishaps, enum job_fault kind)
 {
     for (const GSList *link = mishaps->orders; link; link = link->next) {
         struct mishap_order *order = link->data;
-        if ((order->kind == JOB_SPLIT_TRANSACTION) == splits)
-            return order;
+        order->hits += order->kind == kind;
     }
-    return NULL;
 }
 
 const char *mishaps_of_checkpoint(const struct mishaps *mishaps)
 {
-    const struct mishap_order *order = find_newest(mishaps, false);
-    return order ? job_fault_names[order->kind] : NULL;
+    if (has(mishaps, JOB_ABORT_CHECKPOINT))
+        return job_fault_names[JOB_ABORT_CHECKPOINT];
+    return has(mishaps, JOB_LOSE_NOTIFICATION) ? job_fault_names[JOB_LOSE_NOTIFICATION] : NULL;
 }
 
 bool mishaps_split(const struct mishaps *mishaps)
 {
-    return find_newest(mishaps, true) != NULL;
+    return has(mishaps, JOB_SPLIT_TRANSACTION);
 }
 
 void mishaps_note_checkpoint(struct mishaps *mishaps, bool is_completed)
 {
-    struct mishap_order *order = find_newest(mishaps, false);
-    if (order)
-        order->hits += is_completed == (order->kind == JOB_LOSE_NOTIFICATION);
+    if (!is_completed)
+        count_hit(mishaps, JOB_ABORT_CHECKPOINT);
+    else if (!has(mishaps, JOB_ABORT_CHECKPOINT))
+        count_hit(mishaps, JOB_LOSE_NOTIFICATION);
 }
 
 void mishaps_note_split(struct mishaps *mishaps)
 {
-    struct mishap_order *order = find_newest(mishaps, true);
-    if (order)
-        order->hits++;
+    count_hit(mishaps, JOB_SPLIT_TRANSACTION);
 }

@@ -13,14 +13,15 @@ struct mishap_order {
 
 /* Starts as zero. */
 struct mishaps {
-    GSList *orders; /* borrowed, the newest first */
+    GSList *orders; /* borrowed */
 };
 
 void mishaps_add(struct mishaps *mishaps, struct mishap_order *order);
 void mishaps_remove(struct mishaps *mishaps, struct mishap_order *order);
 void mishaps_clear(struct mishaps *mishaps);
 
-/* The name of what happens to the next checkpoint, or NULL. Of several, the newest does. */
+/* The name of what happens to the next checkpoint, or NULL. One that is aborted has no
+ * notification to lose. */
 const char *mishaps_of_checkpoint(const struct mishaps *mishaps);
 
 /* Whether the source is to stop inside a transaction. */
