@@ -50,12 +50,6 @@ static cJSON *make_operations(const struct cell *cell)
     return operations_to_json((const struct plan_op *)ops->data, ops->len);
 }
 
-static const char *sink_of(const struct search *search, const struct cell *cell)
-{
-    const GPtrArray *sinks = search->stack->sinks;
-    return (guint)cell->subject->table < sinks->len ? sinks->pdata[cell->subject->table] : NULL;
-}
-
 struct cell_ids cell_scenario_ids(const struct cell *cell)
 {
     if (!cell->subject->stages)
@@ -110,7 +104,7 @@ static cJSON *make_keyed(const struct search *search, const struct cell *cell)
     struct scenario scenario = search_new_scenario(search);
     if (scenario.has_stream) {
         cell_scenario_stage_stream(&scenario, cell->subject->kind);
-        scenario.stream.sink = sink_of(search, cell);
+        scenario.stream.sink = search_sink_of(search, cell->subject);
     }
     cJSON *json = scenario_to_json(&scenario);
     if (!scenario.has_stream)
@@ -135,8 +129,8 @@ cJSON *cell_scenario_make(const struct search *search, const struct cell *cell)
 char *cell_scenario_name(const struct search *search, const struct cell *cell)
 {
     GString *name = g_string_new(request_profile_name(cell->subject));
-    if (search_is_stream(search) && sink_of(search, cell))
-        g_string_append_printf(name, " by %s", sink_of(search, cell));
+    if (search_is_stream(search) && search_sink_of(search, cell->subject))
+        g_string_append_printf(name, " by %s", search_sink_of(search, cell->subject));
     else if (cell->subject->table > 0)
         g_string_append(name, " into an empty table");
     else if (cell->subject->stages && !cell->subject->call)

@@ -209,7 +209,7 @@ static void test_a_hunt_of_the_fixed_table_can_have_each_kind_as_its_subject(voi
 
 static GArray *make_stepped_profiles(void)
 {
-    GArray *profiles = make_profiles(ROLE_COMMITTER, 2);
+    GArray *profiles = make_profiles(ROLE_COMMITTER, 3);
     cJSON *capabilities = ((struct request_profile *)profiles->data)->capabilities;
     for (const char *const *name =
              NAMES("upsert", "evolves", "savepoint", "abandon", "failover", "abort-checkpoint",
@@ -267,6 +267,11 @@ static void test_a_sweep_in_lockstep_has_each_mishap_with_each_restart(void)
                    "failover");
          *name; name++)
         CU_ASSERT_TRUE(g_hash_table_contains(names, *name));
+    for (const char *const *name =
+             NAMES("append by FlinkSink, hold at commit 1, against vacuum",
+                   "append by DynamicIcebergSink, hold at commit 1, against add-column");
+         *name; name++)
+        CU_ASSERT_FALSE(g_hash_table_contains(names, *name));
 }
 
 static void test_a_hunt_in_lockstep_draws_valid_steps_with_every_upset(void)

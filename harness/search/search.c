@@ -124,6 +124,12 @@ static void make_stepped(struct scenario *scenario)
     scenario->stream.engines_wait = true;
 }
 
+const char *search_sink_of(const struct search *search, const struct request_profile *subject)
+{
+    const GPtrArray *sinks = search->stack->sinks;
+    return (guint)subject->table < sinks->len ? sinks->pdata[subject->table] : NULL;
+}
+
 bool search_sees_requests(const struct search *search)
 {
     return search->stack->steps->len > 0;

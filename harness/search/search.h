@@ -61,6 +61,9 @@ bool search_is_stream(const struct search *search);
 /* Whether it is a stream, and its cases are in lockstep. */
 bool search_steps_job(const struct search *search);
 
+/* Of a stream. NULL if the stack names no sinks. */
+const char *search_sink_of(const struct search *search, const struct request_profile *subject);
+
 /* False for a stack with no steps, whose clients reach the table past the proxy. */
 bool search_sees_requests(const struct search *search);
 

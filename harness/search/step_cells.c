@@ -1,14 +1,17 @@
 #include "search/step_cells.h"
 
 #include "base/each.h"
+#include "model/property.h"
 #include "model/request_faults.h"
 #include "search/upsets.h"
+#include "spec/stack/claims.h"
 
 enum { CELLS_BEFORE_KILLS = 100 }; /* of those with a request fault */
 enum { RANKS = 4 };
 
 /* What the stack can do. Each list but the last begins with NULL, for none. */
 struct choices {
+    const struct search *search;
     const GArray *profiles;
     GPtrArray *mishaps, *restarts, *modes;
     GArray *chores; /* enum op_kind */
@@ -25,15 +28,19 @@ static GPtrArray *list_possible(const struct upset *list, const cJSON *capabilit
     return possible;
 }
 
+/* No file of so short a case is old enough to be an orphan. */
 static int chores_of_a_stream(const struct op_type *type)
 {
-    return type->in_job || (type->class == OP_CLASS_ALTERATION && type->in_source);
+    return (type->in_job && op_kind_of(type) != OP_VACUUM) ||
+           (type->class == OP_CLASS_ALTERATION && type->in_source);
 }
 
 static struct choices list_choices(const struct search *search, const GArray *profiles)
 {
     const cJSON *capabilities = g_array_index(profiles, struct request_profile, 0).capabilities;
-    struct choices choices = {profiles, list_possible(upset_mishaps, capabilities),
+    struct choices choices = {search,
+                              profiles,
+                              list_possible(upset_mishaps, capabilities),
                               list_possible(upset_restarts, capabilities),
                               list_possible(upset_modes, capabilities),
                               g_array_new(FALSE, FALSE, sizeof(enum op_kind))};
@@ -100,6 +107,13 @@ static void add_inherited_commits(GArray *cells, const GArray *plain, const stru
     }
 }
 
+/* Such a sink would undo a change that is made to the table alone. */
+static bool follows_schema(const struct search *search, const struct request_profile *subject)
+{
+    return claims_hold(search->stack->json, search_sink_of(search, subject),
+                       claim_names[CLAIM_SCHEMA_FOLLOWING]);
+}
+
 /* Maintenance lands while a commit is held, or with `is_misled` while its reply is. */
 static void add_rival_cells(GArray *cells, const GArray *plain, const struct choices *choices,
                             bool is_misled)
@@ -112,7 +126,8 @@ static void add_rival_cells(GArray *cells, const GArray *plain, const struct cho
             continue;
         ARRAY_EACH (enum op_kind, kind, choices->chores) {
             cell.chore = &op_types[*kind];
-            g_array_append_val(cells, cell);
+            if (!op_alters(*kind) || !follows_schema(choices->search, cell.subject))
+                g_array_append_val(cells, cell);
         }
     }
 }

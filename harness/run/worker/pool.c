@@ -282,7 +282,8 @@ static bool begin_trial(struct pool *pool, struct slot *slot, const struct resul
     /* A fault may have left something in a client's memory. A stream's is a new job anyway. */
     if (!plan->stream)
         worker_stop(&slot->worker);
-    slot->worker.spares_engines = false; /* a trial must be able to show all that the case did */
+    /* A trial must be able to show all that the case did. */
+    slot->worker.spares_engines &= result->stream && result->stream->engines->len == 0;
     begin_in(slot, plan, slot->trial);
     return true;
 }
