@@ -48,9 +48,10 @@ static void test_a_jvm_maps_the_classes_that_install_has_archived(void)
     ASSERT_SHELL("\"$LAKEQUAKE\" install flink-iceberg > folders &&"
                  " jars=$(awk '$1 == \"kafka\" {print $2}' folders) &&"
                  " modules=$(awk '$1 == \"kafka-modules\" {print $2}' folders) &&"
-                 " archive=$(ls -t \"${jars%/*}\"/class-archives/kafka-[0-9a-f]*.jsa | head -1) &&"
+                 " for archive in \"${jars%/*}/class-archives/${jars##*/}\"-*.jsa; do"
                  " java -Xshare:on -XX:SharedArchiveFile=\"$archive\""
-                 " -cp \"$modules/classes.jar:$jars/classes:$jars/lib/*\" -version",
+                 " -cp \"$modules/classes.jar:$jars/classes:$jars/lib/*\" -version"
+                 " && exit 0; done; exit 1",
                  0);
 }
 
