@@ -24,6 +24,14 @@ static bool may_miss_job(const struct plan *plan, const struct plan_fault *fault
     return stopped > 0 && stopped < workers->len && least_parallelism(plan) <= workers->len;
 }
 
+/* An overtaken record is stored by its sender or by its receiver, as it happens. Only a rescaling
+ * tells those apart. */
+static bool rescales_records_in_flight(const struct plan *plan, const struct plan_fault *fault)
+{
+    return plan->stream->unaligned && fault->family == FAMILY_JOB &&
+           fault->job.kind == JOB_RESUME && fault->job.parallelism;
+}
+
 const char *exactness_obstacle(const struct faults *faults)
 {
     const struct plan *plan = faults->cluster->plan;
@@ -36,6 +44,8 @@ const char *exactness_obstacle(const struct faults *faults)
     ARRAY_EACH (struct fault, fault, faults->all) {
         if (fault_goes_by_time(fault))
             return FAULT_WENT_BY_TIME;
+        if (!fault->plan->is_disarmed && rescales_records_in_flight(plan, fault->plan))
+            return "a rescaling depends on where an unaligned checkpoint caught its records";
         if (!fault->plan->is_disarmed && may_miss_job(plan, fault->plan))
             return "the job may have had no task on the worker that was stopped";
     }

@@ -158,6 +158,13 @@ static void test_what_goes_by_the_clock_makes_a_case_inexact(void)
                        " 'for_ms': 500}"));
     ASSERT_QUERY(outage, FACT("inexact"), FAULT_WENT_BY_TIME);
 
+    g_autoptr(scripted_t) rescaled = SCRIPTED(
+        STEPS_WITH("'stream': {'reads': 0, 'unaligned': true},",
+                   "{'family': 'job', 'name': 'resume', 'parallelism': 2, 'from': 5, 'to': 5}"),
+        .has = "unaligned");
+    ASSERT_QUERY(rescaled, FACT("inexact"),
+                 "a rescaling depends on where an unaligned checkpoint caught its records");
+
     g_autoptr(scripted_t) unsure =
         SCRIPTED(STEPS(""), .mishap = {"writer-2", "produce", PHASE_LOAD, 0, 1, "Timeout"});
     ASSERT_QUERY(unsure, FACT("inexact"),
