@@ -29,7 +29,7 @@ static const struct op_example *example_of_rival(const struct cell *cell)
     const struct op_sweep *rival = &op_types[cell->rival->kind].sweep;
     bool has_appended = op_appends(cell->subject->kind) && cell->fault &&
                         request_fault_has(cell->fault, TRAIT_ON_REPLY) &&
-                        g_str_equal(cell->position->step, "commit");
+                        request_profile_is_commit(cell->position);
     return has_appended && rival->rival_of_append.key_count ? &rival->rival_of_append
                                                             : &rival->rival;
 }

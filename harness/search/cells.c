@@ -57,11 +57,6 @@ static const struct pass passes[] = {
     {0},
 };
 
-static bool is_commit(const struct position *position)
-{
-    return g_str_equal(position->step, "commit");
-}
-
 /* A schema changes once in each way, and is never rewound. A change feed need not reach across a
  * replace. */
 bool cells_may_meet(const struct request_profile *subject, const struct request_profile *rival)
@@ -81,7 +76,8 @@ static bool may_be_rival(const struct cell *cell, const struct request_profile *
         return false;
     bool commits = rival->positions ? request_profile_find_step(rival, "commit") != NULL
                                     : !op_only_reads(rival->kind);
-    return !request_fault_has(cell->fault, TRAIT_GATHERS) || (is_commit(cell->position) && commits);
+    return !request_fault_has(cell->fault, TRAIT_GATHERS) ||
+           (request_profile_is_commit(cell->position) && commits);
 }
 
 /* The successor is an append. Where that was not learnt, the subject's own requests stand in. */
@@ -106,11 +102,12 @@ static void add_cells(GArray *cells, struct cell cell, const GArray *profiles)
         (request_fault_has(cell.fault, TRAIT_ON_REPLY) && !cell.position->nth_accepted))
         return;
     if (request_fault_has(cell.fault, TRAIT_OUTLIVES)) {
-        if (is_commit(cell.position))
+        if (request_profile_is_commit(cell.position))
             add_late_cells(cells, cell, profiles);
         return;
     }
-    if (request_fault_has(cell.fault, TRAIT_FAILS_OVER) && !is_commit(cell.position))
+    if (request_fault_has(cell.fault, TRAIT_FAILS_OVER) &&
+        !request_profile_is_commit(cell.position))
         return;
     if (!request_fault_has(cell.fault, TRAITS_NEED_COMPANY))
         g_array_append_val(cells, cell);

@@ -178,6 +178,11 @@ const struct position *request_profile_find_step(const struct request_profile *p
     return NULL;
 }
 
+bool request_profile_is_commit(const struct position *position)
+{
+    return g_str_equal(position->step, "commit");
+}
+
 bool request_profile_allows(const struct position *position, const char *fault)
 {
     return !position || !position->is_tcp || !request_fault_has(fault, TRAIT_HTTP);

@@ -61,5 +61,7 @@ const char *request_profile_sender(const struct request_profile *profile);
 const struct position *request_profile_find_step(const struct request_profile *profile,
                                                  const char *step);
 
+bool request_profile_is_commit(const struct position *position);
+
 /* Whether that request fault can be done to such a request. With no `position`, it may be. */
 bool request_profile_allows(const struct position *position, const char *fault);

@@ -84,18 +84,14 @@ static void add_upset_cells(GArray *cells, const struct choices *choices, int ra
     }
 }
 
-static bool is_at_commit(const struct cell *cell)
-{
-    return g_str_equal(cell->position->step, "commit");
-}
-
 /* The job is misled about its commit, and then a new job takes over. One way to mislead it will do.
  */
 static void add_inherited_commits(GArray *cells, const GArray *plain, const struct choices *choices)
 {
     g_autoptr(GHashTable) misled = g_hash_table_new(NULL, NULL);
     ARRAY_EACH (struct cell, base, plain) {
-        if (!is_at_commit(base) || !request_fault_has(base->fault, TRAIT_ON_REPLY) ||
+        if (!request_profile_is_commit(base->position) ||
+            !request_fault_has(base->fault, TRAIT_ON_REPLY) ||
             !g_hash_table_add(misled, (void *)base->position))
             continue;
         for (guint i = 1; i < choices->restarts->len; i++) {
@@ -121,8 +117,9 @@ static void add_rival_cells(GArray *cells, const GArray *plain, const struct cho
     g_autoptr(GHashTable) held = g_hash_table_new(NULL, NULL);
     ARRAY_EACH (struct cell, base, plain) {
         struct cell cell = is_misled ? *base : (struct cell){base->subject, base->position, "hold"};
-        if (!is_at_commit(base) || (is_misled ? !request_fault_has(base->fault, TRAIT_ON_REPLY)
-                                              : !g_hash_table_add(held, (void *)base->position)))
+        if (!request_profile_is_commit(base->position) ||
+            (is_misled ? !request_fault_has(base->fault, TRAIT_ON_REPLY)
+                       : !g_hash_table_add(held, (void *)base->position)))
             continue;
         ARRAY_EACH (enum op_kind, kind, choices->chores) {
             cell.chore = &op_types[*kind];
@@ -137,7 +134,8 @@ static void add_upset_commits(GArray *cells, const GArray *plain, const struct c
 {
     bool fails_over = g_ptr_array_find(choices->restarts, upset_restarts, NULL);
     ARRAY_EACH (struct cell, base, plain) {
-        for (guint i = 1; i < choices->mishaps->len && is_at_commit(base); i++) {
+        for (guint i = 1; i < choices->mishaps->len && request_profile_is_commit(base->position);
+             i++) {
             struct cell cell = *base;
             cell.mishap = choices->mishaps->pdata[i];
             g_array_append_val(cells, cell);

@@ -222,7 +222,8 @@ bool worker_begin(struct worker *worker, const struct plan *plan, const char *fo
         worker_close(worker);
         worker->layout = g_steal_pointer(&layout);
         worker->equipment = cJSON_CreateObject();
-        equip_ahead(worker);
+        if (plan->stream)
+            equip_ahead(worker);
     }
     /* To restart one service under warm clients would be a fault that no history tells of. */
     if (equipment_add(worker->equipment, plan, worker->machine))
