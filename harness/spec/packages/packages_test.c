@@ -195,6 +195,7 @@ static void test_a_companion_changes_in_the_whole_stack(void)
     assert_all_have("flink-iceberg", NAMES("flink", "1.19.3"), "iceberg", "1.9.2");
     assert_all_have("flink-iceberg", NAMES("iceberg", "1.6.1", "flink", "1.19.3"), "iceberg",
                     "1.6.1");
+    assert_all_have("flink-iceberg", NAMES("iceberg", "1.10.1"), "hadoop", "3.4.2");
     assert_all_have("spark-delta", NAMES("spark", "4.1.1"), "delta", "4.4.1");
     assert_all_have("spark-iceberg", NAMES("spark", "4.1.1"), "hadoop-aws", "3.4.2");
     assert_all_have("spark-hudi", NAMES("spark", "4.0.5", "spark", "3.5.10"), "hudi", "1.1.1");
