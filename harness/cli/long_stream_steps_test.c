@@ -12,8 +12,10 @@ static void test_a_job_replays_with_one_digest_and_must_fit_the_slots(void)
     testing_write("wide.json",
                   "{'extends': 'steps/quiet', 'faults': ["
                   " {'family': 'job', 'name': 'resume', 'parallelism': 9, 'from': 5, 'to': 5}]}");
-    testing_write("twice.json", "{'cases': [{'scenario': 'steps.json'}, {'scenario': "
-                                "'steps.json'}, {'scenario': 'wide.json'}]}");
+    testing_write("slow.json", "{'extends': 'steps/quiet', 'faults': [{'family': 'disk', 'name':"
+                               " 'slow', 'target': 'store', 'slow_ms': 5, 'from': 2, 'to': 3}]}");
+    testing_write("twice.json", "{'cases': [{'scenario': 'steps.json'}, {'scenario': 'steps.json'},"
+                                " {'scenario': 'slow.json'}, {'scenario': 'wide.json'}]}");
     ASSERT_RUN("run twice.json --stack flink-iceberg --seed 1 --out steps", 3,
                "needs 9 slots, and the cluster has 4");
     ASSERT_RUN("check steps/cases/0001", 0, "PASS");
@@ -23,12 +25,29 @@ static void test_a_job_replays_with_one_digest_and_must_fit_the_slots(void)
     ASSERT_TEXT(json_text(second, "history_digest"), json_text(first, "history_digest"));
     CU_ASSERT_EQUAL(json_int(json_first(json_get(first, "faults")), "aborted_checkpoints"), 1);
     CU_ASSERT_PTR_NULL(json_first(json_get(json_get(first, "stream"), "engines")));
+    /* The stack was started once, ready for the disk fault. */
+    ASSERT_SHELL("sqlite3 steps/cases/0003/history.sqlite \"SELECT count(*) FROM events WHERE"
+                 " what = 'started'\" | grep -x 0",
+                 0);
 }
 
 static void test_an_unaligned_checkpoint_has_its_loss_proved_under_a_cause_of_its_own(void)
 {
-    ASSERT_RUN("run regressions/flink-unaligned-loss --set 'stream.engines=[]' --out loss", 1,
+    ASSERT_RUN("run regressions/flink-unaligned-loss --set stream.engines=pyiceberg --out loss", 1,
                "FlinkSink:unaligned/lost-write (proved)");
+}
+
+static int count_engines(const char *folder)
+{
+    g_autoptr(cJSON) result = program_result(folder);
+    return cJSON_GetArraySize(json_get(json_get(result, "stream"), "engines"));
+}
+
+static void test_that_loss_is_shrunk_without_the_engine_that_read_it(void)
+{
+    ASSERT_RUN("shrink loss --budget 1s --out small", 1, "lost-write");
+    CU_ASSERT_EQUAL(count_engines("loss"), 1);
+    CU_ASSERT_EQUAL(count_engines("small"), 0);
 }
 
 static void test_a_split_transaction_loses_rows_only_without_a_snapshot(void)
@@ -57,5 +76,6 @@ static void test_a_jvm_maps_the_classes_that_install_has_archived(void)
 
 TESTING_MAIN(TEST(test_a_job_replays_with_one_digest_and_must_fit_the_slots),
              TEST(test_an_unaligned_checkpoint_has_its_loss_proved_under_a_cause_of_its_own),
+             TEST(test_that_loss_is_shrunk_without_the_engine_that_read_it),
              TEST(test_a_split_transaction_loses_rows_only_without_a_snapshot),
              TEST(test_a_jvm_maps_the_classes_that_install_has_archived))

@@ -151,8 +151,10 @@ static void commit_records(struct lake *lake)
 static void serve_job(struct lake *lake, const cJSON *call, struct reply *reply)
 {
     if (json_is(call, "call", "status") || json_is(call, "call", "settle")) {
+        bool chokes = lake->temper == JOB_CHOKES && lake->source->len > 0;
+        lake->failovers += chokes;
         json_set(reply->header, "status", job_status(lake));
-        json_set_bool(reply->header, "settled", lake->job_runs);
+        json_set_bool(reply->header, "settled", lake->job_runs && !chokes);
         json_set_bool(reply->header, "split", json_bool(call, "splits"));
         return;
     }
@@ -192,7 +194,8 @@ struct reply *lake_serve(struct lake *lake, const cJSON *call, const GPtrArray *
 void lake_step(struct lake *lake, bool worker_runs)
 {
     lake->failovers += lake->job_runs && !worker_runs;
-    bool recovers = lake->temper == JOB_SOUND || lake->temper == JOB_STUMBLES;
+    bool recovers =
+        lake->temper == JOB_SOUND || lake->temper == JOB_STUMBLES || lake->temper == JOB_CHOKES;
     bool is_stuck = lake->temper == JOB_NEVER_STARTS || (lake->failovers > 0 && !recovers);
     lake->job_runs = lake->job_is_up && worker_runs && !is_stuck;
     if (lake->job_runs && clock_now_us() < lake->checkpoint_us)

@@ -9,6 +9,7 @@ enum job_temper {
     JOB_NEVER_STARTS,
     JOB_IDLES,             /* it says that it runs, and commits nothing */
     JOB_STUMBLES,          /* it fails over after each trigger, for no reason */
+    JOB_CHOKES,            /* it fails over at its first record, for ever */
     JOB_NEVER_RECOVERS,    /* once its worker has died */
     JOB_FAILS_WITH_WORKER, /* for good, and says so */
 };

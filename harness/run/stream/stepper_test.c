@@ -37,6 +37,14 @@ static void test_steps_run_one_after_another_and_only_a_trigger_commits(void)
     CU_ASSERT_TRUE(ran->is_warm);
 }
 
+static void test_a_job_that_keeps_failing_with_no_fault_is_not_waited_for(void)
+{
+    g_autoptr(scripted_t) ran = SCRIPTED(STEPS(""), .job = JOB_CHOKES);
+    ASSERT_CONTAINS(ran->error.message, "with no fault to explain it");
+    CU_ASSERT_TRUE(scripted_number(ran, "SELECT (max(at_us) - min(at_us)) / 1000 FROM job_states") <
+                   2000);
+}
+
 static char *digest_of(const struct scripted *ran)
 {
     return history_digest(ran->record, ran->judgement->stream_history);
@@ -215,6 +223,7 @@ TESTING_MAIN(TEST(test_in_a_search_they_read_once_for_each_finding),
              TEST(test_engines_that_wait_read_only_a_table_with_a_violation),
              TEST(test_steps_run_one_after_another_and_only_a_trigger_commits),
              TEST(test_the_digest_follows_the_versions_and_not_the_speed),
+             TEST(test_a_job_that_keeps_failing_with_no_fault_is_not_waited_for),
              TEST(test_the_step_after_a_kill_waits_until_the_job_is_back),
              TEST(test_a_mishap_happens_to_each_checkpoint_in_its_window),
              TEST(test_a_split_hits_the_checkpoints_in_its_window_beside_their_mishaps),

@@ -30,12 +30,19 @@ static bool is_flowing(const struct stream_load *load)
     return phase == PHASE_LOAD || (phase == PHASE_RECOVERY && !load->is_stopping);
 }
 
+/* Only a job that something was done to has a bound on its recovery to use up. */
+static bool is_broken(const struct stream_load *load)
+{
+    return jobs_keep_failing(load->runner->jobs) && !faults_have_hit(load->runner->faults) &&
+           upkeep_busy_us(load->upkeep) == 0;
+}
+
 bool stream_load_has_stalled(const struct stream_load *load, int64_t since_us)
 {
     int64_t bound_ms = load->cluster->plan->scenario.limits.recovery_ms;
     since_us = MAX(since_us, upkeep_busy_us(load->upkeep));
     since_us = MAX(since_us, load->stepper ? stepper_progress_us(load->stepper) : 0);
-    return jobs_one_has_failed(load->runner->jobs) ||
+    return jobs_one_has_failed(load->runner->jobs) || is_broken(load) ||
            MAX(load->watch->progress_us, since_us) < clock_after_ms(-bound_ms);
 }
 

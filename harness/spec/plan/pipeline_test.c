@@ -96,6 +96,10 @@ static void test_what_could_not_be_judged_is_refused(void)
                    "cannot be combined with the operation \"rollback\"");
     assert_refused(STREAM(ADDS, "", ", 'faults': [{'family': 'job', 'name': 'savepoint'}]"),
                    "the fault \"savepoint\", which starts the job anew");
+    assert_refused(STREAM("'name': 'upsert'", "",
+                          ", 'operations': [{'id': 1, 'actor': 'writer-1', 'kind': 'produce',"
+                          " 'lane': 0, 'keys': [1]}]"),
+                   "a batch needs \"rows\", and takes no \"keys\"");
     assert_refused(
         STREAM("'name': 'upsert', 'alterations': ['drop-column']", "'maintainer': 'source'", ""),
         "\"drop-column\" cannot be done to the source");

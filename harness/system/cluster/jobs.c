@@ -8,7 +8,8 @@
 #include "history/stream_history.h"
 #include "system/cluster/job_specs.h"
 
-enum { POLL_MS = 250, ORDER_ATTEMPTS = 3 };
+enum { POLL_MS = 250, ORDER_ATTEMPTS = 3, FAILOVERS_OF_A_LOOP = 10 };
+enum { STEPPED_START_POLL_MS = 20 }; /* a whole case in lockstep waits for its job to run */
 
 struct job {
     cJSON *spec;
@@ -33,6 +34,7 @@ struct jobs {
     char *exception, *complaint;
     char *refusal; /* why a job cannot run; it ends the case once the others have stopped */
     struct mishaps mishaps;
+    int unprovoked; /* failovers in lockstep with no fault active, since a job last settled */
 };
 
 static void clear_job(void *pointer)
@@ -135,8 +137,10 @@ static void keep_text(char **place, const char *text)
 static void note_attempt(struct jobs *jobs, struct job *job, const char *attempt)
 {
     if (json_bool(job->spec, "lockstep") && job->attempt && !g_str_equal(job->attempt, attempt) &&
-        !node_was_disturbed(jobs->node, job->attempt_us))
+        !node_was_disturbed(jobs->node, job->attempt_us)) {
         history_fact(jobs->cluster->history, "inexact", "the job failed over with no fault active");
+        jobs->unprovoked++;
+    }
     keep_text(&job->attempt, attempt);
     job->attempt_us = clock_now_us();
 }
@@ -154,7 +158,8 @@ static void note_status(struct jobs *jobs, struct job *job, const cJSON *status)
         keep_text(&jobs->exception, json_text(status, "exception"));
     cJSON_Delete(job->status);
     job->status = cJSON_Duplicate(status, true);
-    job->poll_us = clock_after_ms(POLL_MS);
+    bool is_awaited = json_bool(job->spec, "lockstep") && json_is(status, "state", "starting");
+    job->poll_us = clock_after_ms(is_awaited ? STEPPED_START_POLL_MS : POLL_MS);
 }
 
 /* The next case may use the same engine, so the jobs that did start must not stay. */
@@ -215,6 +220,8 @@ bool jobs_note_status(struct jobs *jobs, int index, const struct reply *reply, s
         json_set_text(status, "exception", exception);
     keep_text(&jobs->complaint, complaint);
     note_status(jobs, nth_job(jobs, index), status);
+    if (json_bool(reply->header, "settled"))
+        jobs->unprovoked = 0;
     return complaint || status ||
            node_blame(jobs->node, "tell a job's status", "its reply has none", error);
 }
@@ -303,6 +310,11 @@ bool jobs_have_stopped(const struct jobs *jobs)
 bool jobs_one_has_failed(const struct jobs *jobs)
 {
     return count_in_state(jobs, "failed") > 0;
+}
+
+bool jobs_keep_failing(const struct jobs *jobs)
+{
+    return jobs->unprovoked >= FAILOVERS_OF_A_LOOP;
 }
 
 const char *jobs_trouble(const struct jobs *jobs)

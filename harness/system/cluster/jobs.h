@@ -27,6 +27,7 @@ bool jobs_are_busy(const struct jobs *jobs); /* with an order */
 bool jobs_are_running(const struct jobs *jobs);
 bool jobs_have_stopped(const struct jobs *jobs);
 bool jobs_one_has_failed(const struct jobs *jobs); /* for good */
+bool jobs_keep_failing(const struct jobs *jobs);   /* over, in lockstep, with no fault active */
 
 /* The last exception that an engine reported, or else why it could not be asked. Borrowed. */
 const char *jobs_trouble(const struct jobs *jobs);
