@@ -201,15 +201,22 @@ static void test_a_companion_changes_in_the_whole_stack(void)
     assert_all_have("spark-hudi", NAMES("spark", "4.0.5", "spark", "3.5.10"), "hudi", "1.1.1");
 }
 
-static void test_spark_4_with_iceberg_1_12_has_the_http_client_of_s3a(void)
+static void assert_spark_has(const char *name, const char *const *pins, const char *jar)
 {
     struct error error;
-    g_autoptr(cJSON) stack = load_pinned(
-        "spark-iceberg", NAMES("spark", "4.1.1", "flink", "2.1.1", "iceberg", "1.12.0"));
+    g_autoptr(cJSON) stack = load_pinned(name, pins);
     const cJSON *service = json_get(json_get(stack, "services"), "spark");
     g_autoptr(cJSON) resolved = packages_resolve(json_get(service, "packages"), &error);
     g_autofree char *jars = json_join(json_get(json_get(resolved, "apart"), "lib"));
-    ASSERT_CONTAINS(jars, "awssdk:apache-client");
+    ASSERT_CONTAINS(jars, jar);
+}
+
+static void test_spark_4_has_the_libraries_that_its_connectors_do_not_bring(void)
+{
+    assert_spark_has("spark-iceberg",
+                     NAMES("spark", "4.1.1", "flink", "2.1.1", "iceberg", "1.12.0"),
+                     "awssdk:apache-client");
+    assert_spark_has("spark-hudi", NAMES("spark", "4.0.5"), "guava:14.0.1");
 }
 
 static struct plan *plan_kill(const cJSON *stack, const char *patch, uint64_t seed)
@@ -239,7 +246,7 @@ static void test_a_seed_picks_no_sink_that_the_release_lacks(void)
 }
 
 TESTING_MAIN(TEST(test_a_companion_changes_in_the_whole_stack),
-             TEST(test_spark_4_with_iceberg_1_12_has_the_http_client_of_s3a),
+             TEST(test_spark_4_has_the_libraries_that_its_connectors_do_not_bring),
              TEST(test_a_seed_picks_no_sink_that_the_release_lacks),
              TEST(test_a_bound_covers_the_releases_that_begin_with_it),
              TEST(test_a_pin_picks_the_lines_and_their_companions),
