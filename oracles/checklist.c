@@ -63,6 +63,7 @@ static const struct check checks[] = {
     {FOR_KEYED, snapshot_check, .only_if = lacks_log},
     {FOR_TABLE, liveness_check},
     {FOR_STREAM, drain_check},
+    {FOR_STREAM, bounds_check},
     {FOR_STREAM, audit_count_unverified},
     {FOR_KEYED | FOR_STREAM, columns_check},
 

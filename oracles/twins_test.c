@@ -47,6 +47,10 @@ static const struct pair {
     [WRITE_SKEW] = {"claimed serializable;" SEEDED
                     "a: merge 7.1 -> ok @2; b: merge 7.2 on 1 -> ok @3;",
                     "audit 3 [1 2 7.1 7.2]", "audit 3 [1 2 7.2]"},
+    [HIGH_LAG] = {STREAM "seen 2 in 1; send 0 +4; wait; seen 3 in 2;", "bound lag_ms 2",
+                  "bound lag_ms 3600000"},
+    [SLOW_RECOVERY] = {STREAM "fault failover; send 0 +4; wait; seen 3 in 2;",
+                       "bound recovery_ms 2", "bound recovery_ms 3600000"},
 };
 
 static char *judge_kinds(const struct pair *pair, const char *end)

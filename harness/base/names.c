@@ -35,16 +35,17 @@ static size_t edit_distance(const char *a, const char *b)
     return row[b_length];
 }
 
-const char *names_nearest(const char *const *names, const char *name)
+/* NULL unless one is as near as a slip of the hand: a third of the letters, or two. */
+static const char *find_near(const char *const *names, const char *name)
 {
     const char *nearest = NULL;
-    size_t least = SIZE_MAX;
+    size_t least = MAX(strnlen(name, COMPARED_BYTES) / 3, 2) + 1;
     for (int i = 0; names[i]; i++) {
         bool begins = strlen(name) > 2 && g_str_has_prefix(names[i], name);
         size_t distance = edit_distance(names[i], name);
         if (begins)
             distance = MIN(distance, 2);
-        if (distance < least) {
+        if (distance < least && distance < MAX(strlen(name), 2)) {
             least = distance;
             nearest = names[i];
         }
@@ -54,10 +55,12 @@ const char *names_nearest(const char *const *names, const char *name)
 
 bool names_refuse(const char *const *names, const char *noun, const char *name, struct error *error)
 {
-    const char *nearest = names_nearest(names, name);
-    if (!nearest)
+    if (!names[0])
         return error_input(error, "unknown %s \"%.200s\"; there is none here", noun, name);
     g_autofree char *all = g_strjoinv(", ", (char **)names);
+    const char *nearest = find_near(names, name);
+    if (!nearest)
+        return error_input(error, "unknown %s \"%.200s\" (valid: %s)", noun, name, all);
     return error_input(error, "unknown %s \"%.200s\"; did you mean \"%s\"? (valid: %s)", noun, name,
                        nearest, all);
 }

@@ -8,10 +8,8 @@
 /* The index of `name` in `names`, or -1. `name` may be NULL. */
 int names_find(const char *const *names, const char *name);
 
-/* The entry with the fewest edits from `name`, or NULL if the list is empty. */
-const char *names_nearest(const char *const *names, const char *name);
-
-/* Fills `error` with: unknown NOUN "name"; did you mean "nearest"? (valid: ...). Returns false. */
+/* Fills `error` with: unknown NOUN "name"; did you mean "near"? (valid: ...). It makes no guess
+ * unless a name is near. Returns false. */
 bool names_refuse(const char *const *names, const char *noun, const char *name,
                   struct error *error);
 

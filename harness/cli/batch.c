@@ -3,14 +3,20 @@
 #include "base/each.h"
 #include "base/interrupt.h"
 #include "base/progress.h"
+#include "cli/labels.h"
 #include "cli/pins.h"
 #include "history/identity.h"
 #include "reports/text/text.h"
+#include "run/keep/doors.h"
 #include "run/worker/campaign.h"
 #include "run/worker/folder.h"
 #include "spec/stack/servers.h"
 
 #include <inttypes.h>
+#include <poll.h>
+#include <unistd.h>
+
+enum { ENTER_POLL_MS = 200 };
 
 static void free_expect(void *kinds)
 {
@@ -50,18 +56,38 @@ static void announce(const struct plan *plan, const char *folder)
     progress_note("%s", printable);
 }
 
-static struct result *run_case(struct plan *plan, const struct campaign *setting,
-                               struct error *error)
+/* With no input, as in the background, only a signal ends the wait. */
+static void await_enter(void)
+{
+    struct pollfd input = {STDIN_FILENO, POLLIN};
+    for (char byte = 0; byte != '\n' && !interrupt_signal();) {
+        if (poll(&input, 1, ENTER_POLL_MS) > 0 && read(input.fd, &byte, 1) <= 0)
+            input.fd = -1;
+    }
+}
+
+static bool run_case(struct plan *plan, const struct campaign *setting, bool keeps,
+                     enum status *status, struct error *error)
 {
     int ticket = 0;
     const char *folder = setting->folder;
+    g_autoptr(doors_t) doors = keeps ? doors_open(plan->stack, folder, error) : NULL;
+    if (keeps && !doors)
+        return false;
+    pool_open_doors(setting->pool, doors);
     announce(plan, folder);
     pool_begin(setting->pool, plan, folder, ticket);
     g_autoptr(result_t) result = pool_await(setting->pool, &ticket, error);
-    if (!result || !setting->accepted)
-        return g_steal_pointer(&result);
-    result_accept(result, setting->accepted);
-    return folder_write_result(folder, result, folder, error) ? g_steal_pointer(&result) : NULL;
+    if (result && setting->accepted)
+        result_accept(result, setting->accepted);
+    if (!result || (setting->accepted && !folder_write_result(folder, result, folder, error)))
+        return false;
+    command_print_result(result, folder, status);
+    if (keeps && !interrupt_signal() && pool_keep(setting->pool))
+        await_enter();
+    else if (keeps)
+        progress_note("no stack is running that could be kept");
+    return true;
 }
 
 static void print_entry(void *context, const struct case_entry *entry)
@@ -133,6 +159,14 @@ static bool read_shard(const struct batch *batch, const struct arguments *argume
                         count == 1 ? "" : "s"));
 }
 
+/* A trial would take the place of the case in a stack that is to be kept. */
+static enum proving proving_of(const struct batch *batch, bool keeps)
+{
+    if (keeps)
+        return PROVING_NONE;
+    return batch->is_replay ? PROVING_NEW : PROVING_ALL;
+}
+
 bool batch_run(struct batch *batch, const struct arguments *arguments, enum status *status,
                struct error *error)
 {
@@ -144,10 +178,17 @@ bool batch_run(struct batch *batch, const struct arguments *arguments, enum stat
             return false;
         memory_mb = MAX(memory_mb, plan->stack->memory_mb);
     }
+    bool keeps = command_value(arguments, OPTION_KEEP) != NULL;
+    if (keeps && batch->name)
+        return error_input(error,
+                           "--keep takes one case, and here are %u; name a scenario, or "
+                           "replay the folder of one case",
+                           batch->plans->len);
     uint64_t jobs = 1;
     g_autoptr(GPtrArray) accepted = NULL;
     struct campaign campaign = {.on_end = print_entry, .retries = batch->retries};
-    if (!pins_apply(arguments, stacks, error) ||
+    g_autoptr(cJSON) labels = labels_read(arguments, error);
+    if (!labels || !pins_apply(arguments, stacks, error) ||
         !command_number(arguments, OPTION_JOBS, 1, POOL_JOB_LIMIT, &jobs, error) ||
         !read_shard(batch, arguments, &campaign.shard, error) ||
         !command_accepted(arguments, &accepted, error))
@@ -157,17 +198,18 @@ bool batch_run(struct batch *batch, const struct arguments *arguments, enum stat
         folder_claim(command_value(arguments, OPTION_OUT), batch->name ? batch->name : first->name,
                      batch->name ? "cases" : "logs", error);
     campaign.pool = folder ? pool_open((int)MIN(jobs, batch->plans->len), memory_mb, false,
-                                       batch->is_replay ? PROVING_NEW : PROVING_ALL, error)
+                                       proving_of(batch, keeps), error)
                            : NULL;
     if (!campaign.pool)
         return false;
+    pool_label(campaign.pool, labels);
     campaign.folder = folder;
     campaign.accepted = accepted;
     bool stop_on_first = command_value(arguments, OPTION_STOP_ON_FIRST) != NULL;
     g_autoptr(summary_t) summary =
         batch->name ? run_suite(batch, &campaign, stop_on_first, error) : NULL;
-    g_autoptr(result_t) result = batch->name ? NULL : run_case(first, &campaign, error);
+    bool ok = batch->name ? summary && command_print_summary(summary, folder, status)
+                          : run_case(first, &campaign, keeps, status, error);
     pool_close(campaign.pool);
-    return summary ? command_print_summary(summary, folder, status)
-                   : result && command_print_result(result, folder, status);
+    return ok;
 }

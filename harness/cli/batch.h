@@ -25,6 +25,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(batch_t, batch_free)
 /* Takes `plan`. `expect` lists the kinds of anomaly that a control must show, or is NULL. */
 void batch_add(struct batch *batch, struct plan *plan, const cJSON *expect);
 
-/* Obeys --pin, --out, --jobs, --shard, --accept and --stop-on-first. */
+/* Obeys --pin, --out, --jobs, --shard, --accept, the labels and --stop-on-first. */
 bool batch_run(struct batch *batch, const struct arguments *arguments, enum status *status,
                struct error *error);

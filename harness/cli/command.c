@@ -40,6 +40,8 @@ static const struct poptOption all_options[OPTION_COUNT] = {
     WITH_VALUE(OPTION_REQUIRE, "require", "FAMILY,...", "fail unless these faults can be injected"),
     WITH_VALUE(OPTION_SHARD, "shard", "K/N", "run only the Kth of N parts"),
     WITH_VALUE(OPTION_ACCEPT, "accept", "FILE", "the file of accepted findings"),
+    WITH_VALUE(OPTION_REVISION, "revision", "TEXT", "the revision of your work, for the reports"),
+    WITH_VALUE(OPTION_LABEL, "label", "NAME=VALUE", "another fact for them; may be repeated"),
     WITH_VALUE(OPTION_REASON, "reason", "TEXT", "why the findings are accepted"),
     WITH_VALUE(OPTION_UNTIL, "until", "DATE", "accept them only up to that day, as 2027-03-31"),
     WITH_VALUE(OPTION_BUGS, "bugs", "FILE", "for recall: the bugs to look for"),
@@ -57,6 +59,8 @@ static const struct poptOption all_options[OPTION_COUNT] = {
     WITH_VALUE(OPTION_TRANSACTIONS, "transactions", "N", "of the history (default: a million)"),
     SWITCH(OPTION_FLAWED, "flawed", 0, "let every read show a row twice"),
     SWITCH(OPTION_TRUST, "trust", 0, "run the plan even if its programs are not known here"),
+    SWITCH(OPTION_KEEP, "keep", 0, "leave the stack up after the case, until Enter"),
+    WITH_VALUE(OPTION_ENGINE, "engine", "NAME", "that engine runs the queries"),
     SWITCH(OPTION_JSON, "json", 0, "print JSON"),
     SWITCH(OPTION_HELP, "help", 'h', "show this help"),
 };

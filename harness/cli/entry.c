@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/names.h"
 #include "base/progress.h"
+#include "base/slowness.h"
 #include "cli/command.h"
 #include "cli/manual.h"
 #include "reports/text/text.h"
@@ -17,7 +18,7 @@ static const struct command *const commands[] = {
     &run_command,         &sweep_command,    &hunt_command,   &replay_command,  &shrink_command,
     &bisect_command,      &check_command,    &report_command, &accept_command,  &export_command,
     &bench_command,       &list_command,     &doctor_command, &install_command, &schema_command,
-    &driver_test_command, &generate_command,
+    &driver_test_command, &generate_command, &sql_command,
 };
 
 static void print_overview(FILE *out)
@@ -107,7 +108,8 @@ int entry_run(int argc, const char **argv)
     curl_global_init(CURL_GLOBAL_NOTHING);
     enum status status = STATUS_PASS;
     struct error error = {0};
-    if (!dispatch(argc - 1, argv + 1, &status, &error) || !check_output(&error)) {
+    if (!slowness_read(&error) || !dispatch(argc - 1, argv + 1, &status, &error) ||
+        !check_output(&error)) {
         g_autofree char *message = text_printable(error.message);
         progress_clear();
         if (!has_broken_pipe || !ferror(stdout)) /* `head` has seen enough, and needs no message */

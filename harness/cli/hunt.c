@@ -27,6 +27,7 @@ const struct command hunt_command = {
                 "  lakequake hunt --stack pyiceberg --budget 1h --corpus corpus   # each night\n"
                 "  lakequake hunt --stack flink-iceberg --budget 1h --stop-on-first\n",
     .options = {SEARCHING_OPTIONS, OPTION_OPERATIONS, OPTION_CASES, OPTION_CORPUS, OPTION_UNGUIDED,
-                OPTION_UNFAIR, OPTION_STOP_ON_FIRST, OPTION_SHARD, OPTION_ACCEPT},
+                OPTION_UNFAIR, OPTION_STOP_ON_FIRST, OPTION_SHARD, OPTION_ACCEPT, OPTION_REVISION,
+                OPTION_LABEL},
     .run = hunt,
 };

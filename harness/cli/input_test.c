@@ -37,6 +37,30 @@ static void test_a_wrong_key_or_type_gives_the_place_and_the_nearest_name(void)
                    "cases[0]: expect: unknown anomaly \"lost-wite\"; did you mean \"lost-write\"?");
 }
 
+static void test_a_name_is_suggested_only_if_it_is_near(void)
+{
+    ASSERT_REFUSED("{'actors': {'spectators': 5}}",
+                   "actors.spectators: unknown key \"spectators\" (valid: writers,");
+    ASSERT_RUN("run --stack postgres", 2, "\"postgres\" (valid: ");
+}
+
+static void test_a_mistake_in_a_stacks_tables_names_that_stack(void)
+{
+    testing_write("mine.json",
+                  "{'extends': 'flink-iceberg', 'tables': {'source': {'name': 'a', 'columns':"
+                  " [{'name': 'n', 'type': 'long'}]}, 'sinks': [{'name': 'b', 'expect': 'SELECT m"
+                  " FROM a'}]}}");
+    ASSERT_RUN("run ingest/quiet --stack mine.json", 2, "lakequake: mine.json: tables: sink");
+    ASSERT_RUN("run ci --stack mine.json", 2, "lakequake: mine.json: tables: sink");
+    ASSERT_RUN("hunt --stack mine.json", 2, "lakequake: mine.json: tables: sink");
+}
+
+static void test_a_label_has_a_name_and_one_value(void)
+{
+    ASSERT_RUN("run --label 1.4", 2, "--label: expected NAME=VALUE");
+    ASSERT_RUN("hunt --revision a --label revision=b", 2, "--label: \"revision\" is given twice");
+}
+
 static void test_suites_shards_and_settings_have_limits(void)
 {
     ASSERT_REFUSED("{'cases': [{'scenario': 'bad.json'}]}", "cases[0]: more than 4 suites deep");
@@ -137,6 +161,9 @@ static void test_a_generated_history_is_judged_as_it_was_made(void)
 }
 
 TESTING_MAIN(TEST(test_a_generated_history_is_judged_as_it_was_made),
+             TEST(test_a_name_is_suggested_only_if_it_is_near),
+             TEST(test_a_mistake_in_a_stacks_tables_names_that_stack),
+             TEST(test_a_label_has_a_name_and_one_value),
              TEST(test_suites_shards_and_settings_have_limits),
              TEST(test_broken_json_gives_the_line_and_column),
              TEST(test_a_wrong_key_or_type_gives_the_place_and_the_nearest_name),

@@ -18,6 +18,7 @@ static const char closing[] =
     ".SH ENVIRONMENT\n.TP\n.B LAKEQUAKE_CACHE\nThe package cache; by default\n"
     ".IR \\(ti/.cache/lakequake .\n.TP\n.B LAKEQUAKE_HOME\n"
     "The folder with the bundled scenarios and stacks.\n"
+    ".TP\n.B LAKEQUAKE_SLOWNESS\nA whole number that multiplies every limit on a start.\n"
     ".TP\n.B XDG_STATE_HOME\nThe digests of the programs that you have run are in\n"
     ".I lakequake/trusted\nthere; by default under\n.IR \\(ti/.local/state .\n"
     ".SH SEE ALSO\nThe manual is in\n.I share/doc/lakequake\nunder the prefix, and JSON Schemas "

@@ -46,6 +46,25 @@ static void test_files_as_people_save_and_name_them_give_the_same_history(void)
     ASSERT_RUN("report mes*/*/le* --out 'le rapport'", 0, "PASS  le rapport");
 }
 
+static void test_a_report_tells_the_date_the_revisions_and_the_files_of_its_cases(void)
+{
+    copy_example("signed", "import", "import");
+    testing_write("signed/case.json", "{'stack': 'sqlite.json', 'workload': {'operations': 10}}");
+    ASSERT_RUN("run signed/case.json --revision r1 --label 'team=<b>' --out first", 0, "PASS");
+    ASSERT_RUN("replay first --out second", 0, "PASS");
+    ASSERT_RUN("report first second --out both", 0,
+               "the cases are not of one revision: 1 had r1, 1 had none");
+    ASSERT_SHELL("grep -q \"$(sha256sum < signed/driver.py | cut -c1-64)\" both/report.md &&"
+                 " grep -q 'team: &lt;b&gt; (1 of 2 cases)' both/report.html &&"
+                 " grep -Eq 'Began at 2[0-9-]{9}T[0-9:]{8}Z; revision: r1' first/report.html",
+                 0);
+    ASSERT_SHELL("sqlite3 second/history.sqlite \"DELETE FROM facts WHERE name = 'began'\" &&"
+                 " \"$LAKEQUAKE\" report first second --out older &&"
+                 " grep -q 'cases with no date: 1' older/report.html &&"
+                 " ! grep -qF \"$PWD\" older/report.html",
+                 0);
+}
+
 static void test_a_skipped_transaction_is_caught(void)
 {
     copy_example("skips", "db.commit()",
@@ -117,7 +136,9 @@ static void test_each_flaw_is_named(void)
 }
 
 TESTING_MAIN(TEST(test_files_as_people_save_and_name_them_give_the_same_history),
-             TEST(test_the_example_is_short_and_passes), TEST(test_a_skipped_transaction_is_caught),
+             TEST(test_the_example_is_short_and_passes),
+             TEST(test_a_report_tells_the_date_the_revisions_and_the_files_of_its_cases),
+             TEST(test_a_skipped_transaction_is_caught),
              TEST(test_a_stack_that_makes_no_requests_can_be_searched),
              TEST(test_a_rival_is_judged_by_its_own_errors_and_capabilities),
              TEST(test_each_flaw_is_named))

@@ -42,6 +42,6 @@ const struct command replay_command = {
     .least_words = 1,
     .most_words = 1,
     .options = {OPTION_OUT, OPTION_PIN, OPTION_TIMES, OPTION_JOBS, OPTION_STOP_ON_FIRST,
-                OPTION_ACCEPT, OPTION_TRUST},
+                OPTION_ACCEPT, OPTION_TRUST, OPTION_REVISION, OPTION_LABEL, OPTION_KEEP},
     .run = replay,
 };

@@ -126,6 +126,6 @@ const struct command run_command = {
     .most_words = 1,
     .options = {OPTION_STACK, OPTION_WITH, OPTION_RIVAL, OPTION_SEED, OPTION_OUT, OPTION_PIN,
                 OPTION_UPGRADE, OPTION_SET, OPTION_JOBS, OPTION_STOP_ON_FIRST, OPTION_SHARD,
-                OPTION_ACCEPT},
+                OPTION_ACCEPT, OPTION_REVISION, OPTION_LABEL, OPTION_KEEP},
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "cli/searching.h"
 
 #include "base/progress.h"
+#include "cli/labels.h"
 #include "cli/pins.h"
 #include "reports/text/text.h"
 #include "search/subjects.h"
@@ -38,7 +39,8 @@ bool searching_read(struct searching *searching, const struct arguments *argumen
     uint64_t jobs = search_is_stream(search) ? 1 : MIN(g_get_num_processors(), POOL_JOB_LIMIT);
     uint64_t cases = 0;
     uint64_t beyond = 0;
-    bool ok = pins_apply_to_one(arguments, stack, error) &&
+    search->labels = searching->labels = labels_read(arguments, error);
+    bool ok = search->labels && pins_apply_to_one(arguments, stack, error) &&
               servers_take_secrets(stack, NULL, error) &&
               command_settings(arguments, searching->patch, error) &&
               command_shard(arguments, &search->shard, error) &&
@@ -61,6 +63,7 @@ void searching_clear(struct searching *searching)
     cJSON_Delete(searching->search.stack ? searching->search.stack->json : NULL);
     stack_free(searching->search.stack);
     cJSON_Delete(searching->patch);
+    cJSON_Delete(searching->labels);
     g_clear_pointer(&searching->accepted, g_ptr_array_unref);
     g_clear_pointer(&searching->operations, g_ptr_array_unref);
     g_free(searching->stack_name);

@@ -11,7 +11,7 @@
 struct searching {
     struct search search; /* with all that the caller must give but the folder */
     char *stack_name;
-    cJSON *patch;
+    cJSON *patch, *labels;
     GPtrArray *accepted, *operations;
 };
 

@@ -86,6 +86,6 @@ const struct command sweep_command = {
                 "  lakequake sweep --stack repro.json --operations my-checkpoint,vacuum\n"
                 "  lakequake sweep --stack iceberg-java --out java   # again, to go on with it\n",
     .options = {SEARCHING_OPTIONS, OPTION_OPERATIONS, OPTION_CASES, OPTION_BEYOND, OPTION_UNFAIR,
-                OPTION_STOP_ON_FIRST, OPTION_SHARD, OPTION_ACCEPT},
+                OPTION_STOP_ON_FIRST, OPTION_SHARD, OPTION_ACCEPT, OPTION_REVISION, OPTION_LABEL},
     .run = sweep,
 };

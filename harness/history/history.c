@@ -109,6 +109,22 @@ bool history_create(const char *path, const cJSON *plan, struct error *error)
            (rename(draft, path) == 0 || error_errno(error, "cannot create %s", path));
 }
 
+bool history_stamp(const char *path, const cJSON *labels, struct error *error)
+{
+    struct history *history = history_open(path, error);
+    if (!history)
+        return false;
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *began = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    g_autofree char *text = json_first(labels) ? cJSON_PrintUnformatted(labels) : NULL;
+    history_fact(history, "began", began);
+    if (text)
+        history_fact(history, "labels", text);
+    bool ok = history_flush(history, error);
+    history_close(history);
+    return ok;
+}
+
 bool history_seal(const char *path, const struct error *ending, struct error *error)
 {
     static const char *const endings[] = {

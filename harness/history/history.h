@@ -13,6 +13,9 @@ struct history;
 /* A new file that holds the plan. It appears whole or not at all. */
 bool history_create(const char *path, const cJSON *plan, struct error *error);
 
+/* Adds the date and the user's `labels`, which may be NULL, to a history that is not open. */
+bool history_stamp(const char *path, const cJSON *labels, struct error *error);
+
 /* Opens it for the case to run. Times count from now. */
 struct history *history_open(const char *path, struct error *error);
 bool history_flush(struct history *history, struct error *error);

@@ -4,6 +4,7 @@
 #include "history/statement_record.h"
 #include "history/stream_record.h"
 #include "spec/cache/local.h"
+#include "spec/stack/own_files.h"
 #include "spec/stack/stack.h"
 
 cJSON *record_versions(const struct record *record)
@@ -30,6 +31,11 @@ cJSON *record_versions(const struct record *record)
     if (json_text(upgrade, "package"))
         json_set_text(versions, json_text(upgrade, "package"), span);
     return versions;
+}
+
+cJSON *record_own_files(const struct record *record)
+{
+    return own_files_hashes(json_get(record->plan, "stack"));
 }
 
 GPtrArray *record_table_services(const struct record *record)

@@ -6,6 +6,9 @@
 /* Package to version; to its files for a local build, and to "A..B" for an upgrade. */
 cJSON *record_versions(const struct record *record);
 
+/* The user's files, each with its `path` and `sha256`, for the caller to free; or NULL. */
+cJSON *record_own_files(const struct record *record);
+
 /* The services that the table's requests go to, and those of the engine that they come from. */
 GPtrArray *record_table_services(const struct record *record);
 GPtrArray *record_engine_services(const struct record *record);

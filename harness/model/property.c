@@ -49,6 +49,8 @@ const struct anomaly_type anomaly_types[ANOMALY_KINDS] = {
     [ROLLUP_MISMATCH] = {"rollup-mismatch", PROPERTY_AGREEMENT},
     [NOT_RECOVERED] = {"no-recovery", PROPERTY_LIVENESS},
     [WRITE_SKEW] = {"write-skew", PROPERTY_SERIALIZABLE},
+    [HIGH_LAG] = {"high-lag", PROPERTY_LIVENESS},
+    [SLOW_RECOVERY] = {"slow-recovery", PROPERTY_LIVENESS},
 };
 
 const char *property_name(enum property property)

@@ -73,6 +73,8 @@ enum anomaly_kind {
     ROLLUP_MISMATCH,
     NOT_RECOVERED,
     WRITE_SKEW,
+    HIGH_LAG,
+    SLOW_RECOVERY,
     ANOMALY_KINDS,
 };
 

@@ -68,13 +68,13 @@ bool inspection_read_columns(struct runner *runner, struct error *error)
 
 /* The verdict does not depend on the copy, so a failure here is only noted. The inspector can
  * write only in its own folder, so the files pass through there. */
-void inspection_save_table(struct runner *runner, const char *folder)
+static void save_table(struct runner *runner, int sink, const char *folder)
 {
     struct node *inspector = cluster_client(&runner->cluster, ROLE_INSPECTOR);
     if (inspector->state != NODE_READY || !node_can(inspector, "save"))
         return;
     struct error error;
-    cJSON *call = cluster_new_call(&runner->cluster, "save");
+    cJSON *call = cluster_new_sink_call(&runner->cluster, "save", sink);
     g_autofree char *saved = g_build_filename(inspector->folder, "saved-table", NULL);
     json_set_text(call, "folder", saved);
     g_autoptr(reply_t) reply =
@@ -86,4 +86,15 @@ void inspection_save_table(struct runner *runner, const char *folder)
     files_remove_tree(saved);
     if (complaint)
         progress_note("the table's files were not all kept: %s", complaint);
+}
+
+void inspection_save_tables(struct runner *runner, const char *case_folder)
+{
+    const struct cluster *cluster = &runner->cluster;
+    for (int sink = 0; sink < cluster_count_sinks(cluster); sink++) {
+        const char *name = json_text(cJSON_GetArrayItem(cluster->sinks, sink), "declared");
+        g_autofree char *folder = sink == 0 ? g_build_filename(case_folder, "table", NULL)
+                                            : g_build_filename(case_folder, "sinks", name, NULL);
+        save_table(runner, sink, folder);
+    }
 }

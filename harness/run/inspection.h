@@ -8,8 +8,8 @@
 bool inspection_read_log(struct runner *runner, bool wedged, GPtrArray *retained,
                          struct error *error);
 
-/* Has the inspector copy the table's files into `folder`, if it can. */
-void inspection_save_table(struct runner *runner, const char *folder);
+/* Has the inspector copy the files of the case's tables into its folder, if it can. */
+void inspection_save_tables(struct runner *runner, const char *case_folder);
 
 /* Records the extra columns that the auditor finds in the end, if the schema changes at all. */
 bool inspection_read_columns(struct runner *runner, struct error *error);

@@ -255,6 +255,7 @@ struct summary *search_run(struct search *search, const char *command, search_co
     struct summary *summary = NULL;
     if (loaded) {
         pool_spare_engines(pool);
+        pool_label(pool, search->labels);
         search->campaign = (struct campaign){search->folder,   pool,         on_end, search,
                                              search->accepted, search->shard};
         g_autoptr(cJSON) identity = search_identity(search);

@@ -23,7 +23,8 @@ struct search {
     struct stack *stack;
     const char *stack_name;
     uint64_t seed;
-    const cJSON *patch; /* for each scenario, or NULL */
+    const cJSON *patch;  /* for each scenario, or NULL */
+    const cJSON *labels; /* for pool_label */
     int jobs;
     int64_t budget_ms;      /* 0 for none */
     int64_t case_limit;     /* the same */

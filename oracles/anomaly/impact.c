@@ -29,8 +29,8 @@ static int64_t ask(const struct record *record, sqlite3_stmt *query)
     return sql_next(record->sql, query) ? sql_int(query, 0) : ROW_NULL;
 }
 
-static int64_t recovery_ms(const struct stream_record *stream_history,
-                           const struct recorded_fault *fault)
+struct recovery impact_recovery(const struct stream_record *stream_history,
+                                const struct recorded_fault *fault)
 {
     const struct record *record = stream_history->record;
     int64_t since_us = fault->end_us;
@@ -38,12 +38,22 @@ static int64_t recovery_ms(const struct stream_record *stream_history,
         since_us = ask(
             record, sql_query(record->sql, "SELECT max(at_us) FROM fault_hits WHERE fault = ?", "i",
                               (int64_t)(fault - (struct recorded_fault *)record->faults->data)));
-    int64_t first_us = NEVER_US;
+    const struct sent_batch *first = NULL;
     POINTERS_EACH (struct sent_batch, batch, stream_history->batches) {
-        if (batch->op->begin_us >= since_us)
-            first_us = MIN(first_us, batch->sighted_us);
+        if (since_us >= 0 && batch->op->begin_us >= since_us &&
+            batch->sighted_us < (first ? first->sighted_us : NEVER_US))
+            first = batch;
     }
-    return since_us < 0 || first_us == NEVER_US ? -1 : (MAX(first_us, since_us) - since_us) / 1000;
+    return (struct recovery){since_us, first,
+                             first ? (MAX(first->sighted_us, since_us) - since_us) / 1000 : -1};
+}
+
+int64_t impact_lag_ms(const struct sent_batch *batch)
+{
+    const struct operation *op = batch->op;
+    if (op->phase != PHASE_LOAD || op->outcome != OUTCOME_OK || !batch->sighted_in)
+        return -1;
+    return MAX(batch->sighted_us / 1000 - op->end_us / 1000, 0);
 }
 
 struct impact impact_of(const struct stream_record *stream_history,
@@ -64,6 +74,6 @@ struct impact impact_of(const struct stream_record *stream_history,
                       "   OVER (PARTITION BY job ORDER BY rowid) AS more FROM job_states)"
                       " WHERE more > 0 AND at_us BETWEEN ? AND ?",
                       "ii", fault->begin_us, end_us)),
-        recovery_ms(stream_history, fault),
+        impact_recovery(stream_history, fault).time_ms,
     };
 }

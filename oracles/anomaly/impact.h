@@ -7,9 +7,20 @@
 struct impact {
     int64_t failovers;
     int64_t aborted_checkpoints;
-    /* From its end, or a request fault's last hit, until a batch sent since then showed; or -1. */
-    int64_t recovery_ms;
+    int64_t recovery_ms; /* as in struct recovery */
 };
+
+struct recovery {
+    int64_t since_us;               /* the fault's end, or a request fault's last hit */
+    const struct sent_batch *batch; /* of those sent since then, the first that showed; or NULL */
+    int64_t time_ms;                /* until it did; or -1 */
+};
+
+struct recovery impact_recovery(const struct stream_record *stream_history,
+                                const struct recorded_fault *fault);
+
+/* From the source's acknowledgement of a batch of the load until the table showed it; or -1. */
+int64_t impact_lag_ms(const struct sent_batch *batch);
 
 struct impact impact_of(const struct stream_record *stream_history,
                         const struct recorded_fault *fault);

@@ -1,6 +1,7 @@
 #include "reports/export/result_json.h"
 
 #include "base/each.h"
+#include "reports/export/provenance_json.h"
 
 static void set_successes(cJSON *json, struct successes successes)
 {
@@ -231,6 +232,7 @@ cJSON *result_to_json(const struct result *result)
     json_set_names(json, "doubts", result->doubts);
     json_set_bool(json, "missed", result->has_missed);
     set_course(json, result);
+    provenance_set_json(json, &result->provenance);
     set_load(json, result);
     if (result->table.is_known)
         fill_table(json_object_at(json, "table"), &result->table);

@@ -3,7 +3,9 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "reports/export/matrix_json.h"
+#include "reports/export/provenance_json.h"
 #include "reports/export/result_json.h"
+#include "reports/result/untested.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -174,6 +176,17 @@ static void fill_gap(cJSON *json, const struct gap *gap)
     json_set_any_text(json, "accepted", gap->accepted);
 }
 
+static void fill_untested(cJSON *array, const struct summary *summary)
+{
+    g_autoptr(GArray) list = untested_list(summary->entries, summary->builds);
+    ARRAY_EACH (struct untested, untested, list) {
+        cJSON *json = json_push_object(array);
+        json_set_any_text(json, "build", untested->build ? untested->build->digest : NULL);
+        json_set_text(json, "what", untested->what);
+        json_set_text(json, "why", untested->why);
+    }
+}
+
 static void fill_damaged(cJSON *array, const GPtrArray *damaged)
 {
     POINTERS_EACH (struct damage, damage, damaged) {
@@ -249,6 +262,7 @@ cJSON *summary_to_json(const struct summary *summary)
     json_set_names(json, "reasons", conclusion->reasons);
     json_set_names(json, "notes", conclusion->notes);
     set_totals(json, summary);
+    provenance_set_json(json, &summary->provenance);
     cJSON *causes = json_array_at(json, "causes");
     POINTERS_EACH (struct finding, cause, summary->causes)
         fill_cause(json_push_object(causes), cause);
@@ -259,6 +273,7 @@ cJSON *summary_to_json(const struct summary *summary)
     ARRAY_EACH (struct summary_run, run, summary->runs)
         fill_run(json_push_object(runs), run, summary->entries);
     json_set(json, "builds", matrix_to_json(summary->builds));
+    fill_untested(json_array_at(json, "untested"), summary);
     set_cases(json, summary->entries);
     result_set_anomalies(json, conclusion);
     set_search(json, summary);

@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "reports/pages/charts.h"
 #include "reports/pages/evidence.h"
+#include "reports/pages/provenance_page.h"
 #include "reports/pages/sections.h"
 
 #include <inttypes.h>
@@ -34,8 +35,7 @@ static struct page begin(const struct result *result, const GPtrArray *findings)
     g_autofree char *subject =
         g_strdup_printf("%s on %s, seed %s", result->name, result->stack, result->seed);
     struct page page = sections_begin(PAGE_HTML, &result->conclusion, subject, headline);
-    POINTERS_EACH (char, fault, result->faults_left_out)
-        page_text(&page, "note", "Left out: %s", fault);
+    provenance_page_add_line(&page, &result->provenance);
     return page;
 }
 
@@ -148,6 +148,9 @@ char *case_page_render(const char *folder, const struct result *result, struct e
     struct page page = begin(result, findings);
     POINTERS_EACH (struct reported_anomaly, first, findings)
         sections_story(&page, conclusion, first);
+    sections_remarks(&page, conclusion);
+    POINTERS_EACH (char, fault, result->faults_left_out)
+        page_text(&page, "note", "Left out: %s", fault);
     add_replay(&page, result);
     charts_add(&page, sql, result, witnesses);
     POINTERS_EACH (struct reported_anomaly, first, findings) {
@@ -161,6 +164,7 @@ char *case_page_render(const char *folder, const struct result *result, struct e
         add_costs(&page, result->stream->costs);
     }
     add_properties(&page, result);
+    provenance_page_add(&page, &result->provenance);
     g_autofree char *html = page_end(&page);
     bool ok = sql_check(sql, error);
     sql_close(sql);

@@ -3,7 +3,9 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "reports/pages/matrix_page.h"
+#include "reports/pages/provenance_page.h"
 #include "reports/pages/sections.h"
+#include "reports/result/untested.h"
 #include "reports/text/text.h"
 
 #include <inttypes.h>
@@ -131,6 +133,14 @@ static void add_causes(struct page *page, const struct summary *summary)
         page_text(page, "note", "result.json has the stories of all %u causes.", causes->len);
 }
 
+static void add_remarks(struct page *page, const struct summary *summary)
+{
+    const struct conclusion *conclusion = &summary->conclusion;
+    if (summary->causes->len > 0 && conclusion->reasons->len + conclusion->notes->len > 0)
+        page_heading(page, 2, NULL, "Besides the findings");
+    sections_remarks(page, conclusion);
+}
+
 static void add_change(struct page *page, const struct finding_change *change)
 {
     const char *state = finding_state_names[change->state];
@@ -205,6 +215,25 @@ static void add_runs(struct page *page, const struct summary *summary)
     page_end_table(page);
 }
 
+static void add_untested(struct page *page, const struct summary *summary)
+{
+    g_autoptr(GArray) list = untested_list(summary->entries, summary->builds);
+    if (list->len == 0)
+        return;
+    page_heading(page, 2, NULL, "What was not tested");
+    page_table(page, NULL, NAMES("On", "What", "Why"));
+    ARRAY_EACH (struct untested, untested, list) {
+        if (untested_at == ROW_LIMIT)
+            break;
+        page_text_cell(page, NULL, untested->build ? untested->build->label : NULL);
+        page_text_cell(page, NULL, untested->what);
+        page_text_cell(page, NULL, untested->why);
+    }
+    page_end_table(page);
+    if (list->len > ROW_LIMIT)
+        page_text(page, "note", "result.json has all %u.", list->len);
+}
+
 static void add_gaps(struct page *page, const GPtrArray *gaps)
 {
     page_heading(page, 2, NULL, "Gaps: what the stack cannot run");
@@ -274,10 +303,14 @@ char *release_page_render(const struct summary *summary, enum page_format format
     g_autofree char *headline = headline_of(summary);
     g_autofree char *subject = summary->entries->len > 0 ? summary_subject(summary, ", ") : NULL;
     struct page page = sections_begin(format, &summary->conclusion, subject, headline);
+    provenance_page_add_line(&page, &summary->provenance);
     add_causes(&page, summary);
+    add_remarks(&page, summary);
     if (summary->comparison)
         add_comparison(&page, summary->comparison);
     matrix_page_add(&page, summary->builds);
+    provenance_page_add(&page, &summary->provenance);
+    add_untested(&page, summary);
     if (summary->gaps->len > 0)
         add_gaps(&page, summary->gaps);
     if (summary->conclusion.acceptances->len > 0)

@@ -34,9 +34,13 @@ struct page sections_begin(enum page_format format, const struct conclusion *con
     page_heading(&page, 1, mark, "%s: %s", verdict, headline);
     if (subject)
         page_text(&page, "subject", "%s", subject);
-    list_sentences(&page, conclusion->reasons, "reason");
-    list_sentences(&page, conclusion->notes, "note");
     return page;
+}
+
+void sections_remarks(struct page *page, const struct conclusion *conclusion)
+{
+    list_sentences(page, conclusion->reasons, "reason");
+    list_sentences(page, conclusion->notes, "note");
 }
 
 static void add_story(struct page *page, const GArray *story)

@@ -4,10 +4,13 @@
 #include "reports/pages/page.h"
 #include "reports/result/conclusion.h"
 
-/* A page that opens with the verdict and a `headline`, then the `subject` that ran, the reasons and
- * the notes. `subject` is NULL if nothing did. */
+/* A page that opens with the verdict and a `headline`, then the `subject` that ran, which is NULL
+ * if nothing did. */
 struct page sections_begin(enum page_format format, const struct conclusion *conclusion,
                            const char *subject, const char *headline);
+
+/* The reasons and the notes. */
+void sections_remarks(struct page *page, const struct conclusion *conclusion);
 
 /* The story of `first`, and the first of each further kind in its finding. */
 void sections_story(struct page *page, const struct conclusion *conclusion,

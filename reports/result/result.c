@@ -21,6 +21,7 @@ struct result *result_new(enum verdict verdict)
 {
     struct result *result = g_rc_box_new0(struct result);
     result->conclusion = conclusion_new(verdict);
+    result->provenance = provenance_new();
     result->doubts = names_new();
     result->lineage = names_new();
     result->faults = g_array_new(FALSE, FALSE, sizeof(struct fault_figures));
@@ -43,6 +44,7 @@ static void clear_result(void *pointer)
     g_ptr_array_unref(result->doubts);
     g_ptr_array_unref(result->lineage);
     cJSON_Delete(result->versions);
+    provenance_clear(&result->provenance);
     g_array_unref(result->faults);
     g_ptr_array_unref(result->not_injected);
     g_clear_pointer(&result->faults_left_out, g_ptr_array_unref);

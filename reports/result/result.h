@@ -4,6 +4,7 @@
 
 #include "reports/result/conclusion.h"
 #include "reports/result/outcome.h"
+#include "reports/result/provenance.h"
 #include "reports/result/stream.h"
 
 enum { RESULT_FORMAT = 1 };
@@ -62,6 +63,7 @@ struct result {
     const char *lakequake, *sandbox, *namespace; /* each may be NULL */
     GPtrArray *lineage; /* the stack's name, and those of the stacks that it extends */
     cJSON *versions;    /* package to version */
+    struct provenance provenance;
 
     bool is_complete, is_lockstep, is_exact;
     const char *inexact; /* why lockstep was not exact, or NULL */

@@ -229,6 +229,7 @@ static void add_identities(struct result *result, const struct record *record)
     result->sandbox = keep(result, json_text(record->facts, "sandbox"));
     result->namespace = keep(result, json_text(record->facts, "namespace"));
     result->versions = record_versions(record);
+    provenance_add_case(&result->provenance, record);
 }
 
 struct result *result_of_case(const char *folder, struct error *error)

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "oracles/anomaly/impact.h"
 #include "oracles/checks/stream/layers.h"
 
 static int compare_times(const void *a, const void *b)
@@ -20,16 +21,13 @@ static struct lag sum_up(GArray *lags)
                         g_array_index(lags, int64_t, lags->len - 1)};
 }
 
-/* From the source's acknowledgement of each batch of the load until the table showed it. */
 static struct lag measure_lag(const struct stream_record *stream_history)
 {
     g_autoptr(GArray) lags = g_array_new(FALSE, FALSE, sizeof(int64_t));
     POINTERS_EACH (struct sent_batch, batch, stream_history->batches) {
-        const struct operation *op = batch->op;
-        if (op->phase != PHASE_LOAD || op->outcome != OUTCOME_OK || !batch->sighted_in)
-            continue;
-        int64_t lag_ms = MAX(batch->sighted_us / 1000 - op->end_us / 1000, 0);
-        g_array_append_val(lags, lag_ms);
+        int64_t lag_ms = impact_lag_ms(batch);
+        if (lag_ms >= 0)
+            g_array_append_val(lags, lag_ms);
     }
     return sum_up(lags);
 }

@@ -4,6 +4,14 @@
 #include "base/names.h"
 #include "history/identity.h"
 
+enum { FOLDERS_OF_A_REASON = 3 };
+
+struct told_reason {
+    guint index;
+    int cases;
+    const char *folders[FOLDERS_OF_A_REASON + 1]; /* the first, and then NULL */
+};
+
 static void clear_run(void *pointer)
 {
     struct summary_run *run = pointer;
@@ -24,6 +32,8 @@ struct summary *summary_new(void)
         .causes = findings_new(),
         .gaps = gaps_new(),
         .builds = matrix_new(),
+        .provenance = provenance_new(),
+        .told = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
         .texts = names_new(),
     };
     g_array_set_clear_func(summary.runs, clear_run);
@@ -42,6 +52,8 @@ void summary_free(struct summary *summary)
     g_ptr_array_unref(summary->causes);
     g_ptr_array_unref(summary->gaps);
     g_ptr_array_unref(summary->builds);
+    provenance_clear(&summary->provenance);
+    g_hash_table_unref(summary->told);
     g_clear_pointer(&summary->damaged, g_ptr_array_unref);
     g_clear_pointer(&summary->missing, g_array_unref);
     g_clear_pointer(&summary->comparison, comparison_free);
@@ -129,6 +141,27 @@ static void add_gap(struct summary *summary, const struct case_entry *entry)
         names_add(gap->reasons, reason);
 }
 
+/* Cases with the same reason share one line. Borrows both texts. */
+static void tell_reason(struct summary *summary, const char *folder, const char *reason)
+{
+    GPtrArray *reasons = summary->conclusion.reasons;
+    struct told_reason *told = g_hash_table_lookup(summary->told, reason);
+    if (!told) {
+        told = g_new0(struct told_reason, 1);
+        told->index = reasons->len;
+        g_hash_table_insert(summary->told, (char *)reason, told);
+        names_push(reasons, reason);
+    }
+    if (told->cases < FOLDERS_OF_A_REASON)
+        told->folders[told->cases] = folder;
+    int more = ++told->cases - FOLDERS_OF_A_REASON;
+    g_autofree char *folders = g_strjoinv(", ", (char **)told->folders);
+    g_free(reasons->pdata[told->index]);
+    reasons->pdata[told->index] = more > 0
+                                      ? g_strdup_printf("%s and %d more: %s", folders, more, reason)
+                                      : g_strdup_printf("%s: %s", folders, reason);
+}
+
 /* A blind search may draw what the stack cannot do, and aim a fault that meets nothing. */
 static void weigh_in(struct summary *summary, const struct case_entry *entry)
 {
@@ -140,7 +173,7 @@ static void weigh_in(struct summary *summary, const struct case_entry *entry)
         return;
     conclusion->verdict = verdict_worse(conclusion->verdict, outcome->verdict);
     POINTERS_EACH (char, reason, entry->reasons)
-        names_push_format(conclusion->reasons, "%s: %s", entry->listed->folder, reason);
+        tell_reason(summary, entry->listed->folder, reason);
 }
 
 const struct case_entry *summary_add(struct summary *summary, const struct summand *summand)
@@ -158,6 +191,8 @@ const struct case_entry *summary_add(struct summary *summary, const struct summa
     run->cases_hit += entry_is_judged(entry) && has_hit(entry->result);
     add_build(run->builds, entry->result->build);
     summary->duration_ms += entry->result->duration_ms;
+    if (entry->outcome != CASE_UNSUPPORTED)
+        provenance_add(&summary->provenance, &entry->result->provenance);
     add_anomalies(summary, entry, summand->accepted);
     matrix_add(summary->builds, entry, summand->accepted);
     return entry;

@@ -26,6 +26,8 @@ struct summary {
     GPtrArray *entries;           /* struct case_entry */
     GPtrArray *findings, *causes; /* struct finding: the same anomalies, grouped in two ways */
     GPtrArray *gaps, *builds;
+    struct provenance provenance; /* of the cases that began */
+    GHashTable *told;             /* each reason of a case to its place among the conclusion's */
 
     /* Only a release report has these, so each may be NULL. */
     GPtrArray *damaged;

@@ -88,6 +88,8 @@ void summary_finish(struct summary *summary, const GPtrArray *accepted)
     ARRAY_EACH (struct summary_run, run, summary->runs)
         weigh_search(&summary->conclusion, run);
     matrix_finish(summary->builds);
+    g_autofree char *doubt = provenance_doubt(&summary->provenance);
+    names_push(summary->conclusion.notes, doubt);
     add_case_notes(summary);
     apply_accepted(summary, accepted);
     weigh_gaps(&summary->conclusion, summary->gaps);

@@ -1,8 +1,10 @@
+#include "base/each.h"
 #include "base/names.h"
 #include "dev/testing/testing.h"
 #include "reports/export/junit.h"
 #include "reports/pages/release_page.h"
 #include "reports/result/summary.h"
+#include "reports/result/untested.h"
 #include "reports/text/text.h"
 
 /* What a case came to. */
@@ -157,7 +159,45 @@ static void test_the_cases_notes_and_unverified_checks_are_summed_up(void)
     ASSERT_CONTAINS(page, "could not be decided: 100 of freshness");
 }
 
-TESTING_MAIN(TEST(test_a_doubt_other_than_a_miss_fails_a_search),
+static void test_cases_with_one_reason_share_a_line_after_the_findings(void)
+{
+    g_autoptr(summary_t) summary = new_summary("suite", NULL);
+    add_result(summary, new_result(VIOLATED), NULL);
+    for (int i = 0; i < 9993; i++)
+        add_result(summary, NULL, NULL);
+    add_result(summary, new_result(STRANGE), NULL);
+    summary_finish(summary, NULL);
+    g_autofree char *reasons = names_join(summary->conclusion.reasons, "; ");
+    ASSERT_TEXT(reasons, "cases/1, cases/1, cases/1 and 9990 more: the case did not run; "
+                         "cases/1: a log that never hit");
+    g_autofree char *page = release_page_render(summary, PAGE_HTML);
+    ASSERT_CONTAINS(strstr(page, ">Findings<"), "9990 more");
+    ASSERT_CONTAINS(page, "9993 of the 9995 cases");
+}
+
+static void test_what_was_not_tested_is_listed_with_its_reason(void)
+{
+    g_autoptr(summary_t) summary = new_summary("suite", NULL);
+    struct result *result = new_result(PASSED);
+    struct fault_figures skipped = {{"disk", "eio"}, .skipped = "no seccomp here"};
+    g_array_append_val(result->faults, skipped);
+    result->properties[PROPERTY_EXACTLY_ONCE] = (struct property_figures){true, PROPERTY_HELD};
+    result->properties[PROPERTY_FRESHNESS] = (struct property_figures){true, PROPERTY_UNCLAIMED};
+    add_result(summary, result, NULL);
+    summary_finish(summary, NULL);
+    g_autoptr(GArray) list = untested_list(summary->entries, summary->builds);
+    g_autoptr(GString) text = g_string_new(NULL);
+    ARRAY_EACH (struct untested, untested, list)
+        g_string_append_printf(text, "%s: %s. ", untested->what, untested->why);
+    ASSERT_CONTAINS(text->str, "no case that ran had one. the fault disk eio: no seccomp here. "
+                               "freshness: the stack does not claim it. ");
+    CU_ASSERT_EQUAL(list->len, 3);
+    CU_ASSERT_PTR_NULL(strstr(text->str, "crash"));
+}
+
+TESTING_MAIN(TEST(test_cases_with_one_reason_share_a_line_after_the_findings),
+             TEST(test_what_was_not_tested_is_listed_with_its_reason),
+             TEST(test_a_doubt_other_than_a_miss_fails_a_search),
              TEST(test_a_search_may_miss_but_not_mostly),
              TEST(test_a_search_in_which_no_fault_hit_is_no_pass),
              TEST(test_the_cases_notes_and_unverified_checks_are_summed_up),

@@ -166,6 +166,11 @@ static void add_statement(struct author *author, char **words)
         json_set_text(json_get(json_get(author->plan, "scenario"), "workload"), "name", "upsert");
     } else if (g_str_equal(words[0], "unaligned") || g_str_equal(words[0], "follower")) {
         json_set_bool(json_get(json_get(author->plan, "scenario"), "stream"), words[0], true);
+    } else if (g_str_equal(words[0], "bound")) {
+        json_set_int(json_object_at(json_get(author->plan, "stack"), "bounds"), words[1],
+                     number(words[2]));
+    } else if (g_str_equal(words[0], "wait")) {
+        g_usleep(5 * G_TIME_SPAN_MILLISECOND);
     } else if (g_str_equal(words[0], "unclaimed")) {
         cJSON_DeleteItemFromObject(json_get(json_get(author->plan, "stack"), "claims"), words[1]);
     } else if (g_str_equal(words[0], "fault")) {

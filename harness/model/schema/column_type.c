@@ -10,6 +10,7 @@
 enum {
     MOST_WHOLE_DIGITS = 4,
     MOST_FRACTION_DIGITS = 6,
+    UUID_BYTES = 16,
     YEAR_2020_S = 1577836800,
     TEN_YEARS_S = 315360000,
 };
@@ -114,6 +115,14 @@ static char *spell_double(const cJSON *column, const cJSON *value)
     return read_number(value, &number) ? g_strdup_printf("%.15g", number + 0.0) : NULL;
 }
 
+/* Drawn doubles are eighths, which a float holds exactly. */
+static char *spell_float(const cJSON *column, const cJSON *value)
+{
+    double number = 0;
+    return read_number(value, &number) ? g_strdup_printf("%.9g", (double)(float)number + 0.0)
+                                       : NULL;
+}
+
 static cJSON *draw_decimal(const struct value_draw *draw)
 {
     int64_t scale = json_int(draw->column, "scale");
@@ -154,6 +163,70 @@ static char *spell_string(const cJSON *column, const cJSON *value)
     return g_strdup(cJSON_GetStringValue(value));
 }
 
+/* Always as long as a uuid, which Flink takes as such bytes. */
+static cJSON *draw_binary(const struct value_draw *draw)
+{
+    guchar bytes[UUID_BYTES];
+    guchar edge = (guchar)draw_whole(draw, 1);
+    for (int i = 0; i < UUID_BYTES; i++)
+        bytes[i] = draw->is_edge ? edge : (guchar)random_next(draw->random);
+    g_autofree char *text = g_base64_encode(bytes, sizeof bytes);
+    return cJSON_CreateString(text);
+}
+
+static char *spell_binary(const cJSON *column, const cJSON *value)
+{
+    gsize length = 0;
+    g_autofree guchar *bytes =
+        cJSON_IsString(value) ? g_base64_decode(value->valuestring, &length) : NULL;
+    g_autofree char *text = bytes ? g_base64_encode(bytes, length) : NULL;
+    return text && g_str_equal(text, value->valuestring) ? g_steal_pointer(&text) : NULL;
+}
+
+static char *spell_read_binary(const cJSON *column, const cJSON *value)
+{
+    g_autofree char *hex =
+        cJSON_IsString(value) ? exact_binary.spell(column, value->valuestring) : NULL;
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    for (const char *at = hex; at && *at; at += 2) {
+        guint8 byte = (guint8)(g_ascii_xdigit_value(at[0]) * 16 + g_ascii_xdigit_value(at[1]));
+        g_byte_array_append(bytes, &byte, 1);
+    }
+    return hex ? g_base64_encode(bytes->data, bytes->len) : NULL;
+}
+
+/* It may come from a string, or from a binary. */
+static char *spell_uuid(const cJSON *column, const cJSON *value)
+{
+    g_autofree char *binary = spell_binary(column, value);
+    gsize length = 0;
+    g_autofree guchar *bytes = binary ? g_base64_decode(binary, &length) : NULL;
+    if (length != UUID_BYTES)
+        return cJSON_IsString(value) ? exact_uuid.spell(column, value->valuestring) : NULL;
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < UUID_BYTES; i++)
+        g_string_append_printf(text, i >= 4 && i <= 10 && i % 2 == 0 ? "-%02x" : "%02x", bytes[i]);
+    return g_string_free(text, FALSE);
+}
+
+static cJSON *draw_uuid(const struct value_draw *draw)
+{
+    g_autoptr(cJSON) binary = draw_binary(draw);
+    g_autofree char *text = spell_uuid(draw->column, binary);
+    return cJSON_CreateString(text);
+}
+
+/* Flink's JSON format has no fractions in a time of day. */
+static cJSON *draw_time_of_day(const struct value_draw *draw)
+{
+    return draw_time(draw, "%T");
+}
+
+static char *spell_time_of_day(const cJSON *column, const cJSON *value)
+{
+    return cJSON_IsString(value) ? exact_time.spell(column, value->valuestring) : NULL;
+}
+
 static cJSON *draw_date(const struct value_draw *draw)
 {
     return draw_time(draw, "%F");
@@ -179,21 +252,48 @@ static char *spell_timestamp(const cJSON *column, const cJSON *value)
     return spell_time(value, "", "%FT%T.%f");
 }
 
+static cJSON *format_moment(int64_t epoch_ms, const char *format)
+{
+    g_autoptr(GDateTime) second = g_date_time_new_from_unix_utc(epoch_ms / 1000);
+    g_autoptr(GDateTime) time = g_date_time_add(second, epoch_ms % 1000 * 1000);
+    g_autofree char *text = g_date_time_format(time, format);
+    return cJSON_CreateString(text);
+}
+
+static cJSON *spell_local_moment(int64_t epoch_ms)
+{
+    return format_moment(epoch_ms, "%FT%T.%f");
+}
+
+static cJSON *spell_zoned_moment(int64_t epoch_ms)
+{
+    return format_moment(epoch_ms, "%FT%T.%fZ");
+}
+
+static cJSON *spell_epoch_moment(int64_t epoch_ms)
+{
+    return make_number("%" PRId64, epoch_ms);
+}
+
 const struct column_type column_types[] = {
     {"boolean", FORM_PLAIN, &exact_boolean, draw_boolean, spell_boolean},
     {"int", FORM_PLAIN, &exact_int, draw_int, spell_int},
-    {"long", FORM_PLAIN, &exact_long, draw_long, spell_long, .holds_write_id = true},
+    {"long", FORM_PLAIN, &exact_long, draw_long, spell_long, .holds_write_id = true,
+     .spell_moment = spell_epoch_moment},
     {"double", FORM_PLAIN, &exact_double, draw_double, spell_double},
     {"decimal", FORM_SIZED, &exact_decimal, draw_decimal, spell_decimal},
     {"string", FORM_PLAIN, &exact_string, draw_string, spell_string, .is_quoted = true,
      .holds_write_id = true},
     {"date", FORM_PLAIN, &exact_date, draw_date, spell_date, .is_quoted = true},
-    {"timestamp", FORM_PLAIN, &exact_timestamp, draw_timestamp, spell_timestamp, .is_quoted = true},
+    {"timestamp", FORM_PLAIN, &exact_timestamp, draw_timestamp, spell_timestamp, .is_quoted = true,
+     .spell_moment = spell_local_moment},
     {"timestamptz", FORM_PLAIN, &exact_timestamptz, draw_timestamptz, spell_timestamp,
+     .is_quoted = true, .spell_moment = spell_zoned_moment},
+    {"float", FORM_PLAIN, &exact_float, draw_double, spell_float},
+    {"binary", FORM_PLAIN, &exact_binary, draw_binary, spell_binary, spell_read_binary,
      .is_quoted = true},
-    {"float", FORM_PLAIN, &exact_float},
-    {"binary", FORM_PLAIN, &exact_binary},
-    {"uuid", FORM_PLAIN, &exact_uuid},
+    {"uuid", FORM_PLAIN, &exact_uuid, draw_uuid, spell_uuid, .is_quoted = true},
+    {"time", FORM_PLAIN, &exact_time, draw_time_of_day, spell_time_of_day, .is_quoted = true},
     {"timestamp_ns", FORM_PLAIN, &exact_timestamp_ns},
     {"struct", FORM_STRUCT},
     {"list", FORM_LIST},

@@ -35,6 +35,10 @@ struct column_type {
     cJSON *(*draw)(const struct value_draw *draw);
     /* The one text of that value, for the caller to free; NULL if it does not fit the column. */
     char *(*spell)(const cJSON *column, const cJSON *value);
+    /* The same for a value that a driver has read, where drivers write it in another way. */
+    char *(*spell_read)(const cJSON *column, const cJSON *value);
+    /* Its value for an event time. NULL unless it can hold one. */
+    cJSON *(*spell_moment)(int64_t epoch_ms);
     bool is_quoted;      /* in JSON, that text is a string */
     bool holds_write_id; /* a source's write_id may name such a column */
 };

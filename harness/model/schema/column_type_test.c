@@ -24,7 +24,7 @@ static void test_each_row_is_complete_and_parses_by_its_name(void)
         CU_ASSERT_EQUAL(type->exact == NULL, column_type_is_nested(type));
         CU_ASSERT_EQUAL(type->spell == NULL, type->draw == NULL);
     }
-    CU_ASSERT_PTR_NULL(column_type_find("time"));
+    CU_ASSERT_PTR_NULL(column_type_find("interval"));
 }
 
 /* A value goes to the user's job as JSON, and SQLite gives it back as text. */

@@ -137,6 +137,14 @@ static char *spell_time(const char *text, size_t digits, const char *zone)
                : NULL;
 }
 
+static char *spell_time_of_day(const cJSON *type, const char *text)
+{
+    static const char day[] = "1970-01-01T";
+    g_autofree char *given = g_strconcat(day, text, NULL);
+    g_autofree char *whole = spell_time(given, 6, "");
+    return whole ? g_strdup(whole + strlen(day)) : NULL;
+}
+
 static char *spell_timestamp(const cJSON *type, const char *text)
 {
     return spell_time(text, 6, "");
@@ -234,6 +242,9 @@ const struct exact_type exact_date = {spell_date, strcmp,
                                       NAMES("2024-02-29", "2024-03-01", "2023-12-31", "2024-02-01",
                                             "1970-01-01", "1969-12-31", "1900-01-01", "9999-12-31"),
                                       NAMES("month", "year", "day", "bucket")};
+const struct exact_type exact_time = {
+    spell_time_of_day, strcmp, NAMES("12:00:00", "00:00:00", "12:00:00.000001", "23:59:59.999999"),
+    NAMES("bucket")};
 const struct exact_type exact_timestamp = {spell_timestamp, strcmp,
                                            TIMES("9999", "999999", "000001"), of_time};
 const struct exact_type exact_timestamptz = {spell_timestamptz, strcmp,

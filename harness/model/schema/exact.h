@@ -18,5 +18,5 @@ struct exact_type {
 enum { EXACT_PLAIN_SAMPLES = 3 };
 
 extern const struct exact_type exact_boolean, exact_int, exact_long, exact_float, exact_double,
-    exact_decimal, exact_string, exact_binary, exact_uuid, exact_date, exact_timestamp,
+    exact_decimal, exact_string, exact_binary, exact_uuid, exact_date, exact_time, exact_timestamp,
     exact_timestamptz, exact_timestamp_ns;

@@ -5,8 +5,9 @@
 #include "model/schema/spelling.h"
 #include "model/schema/types.h"
 #include "model/schema/values.h"
+#include "model/statement/table.h"
 
-enum { SINK_LIMIT = 8, COLUMN_LIMIT = 500 };
+enum { SINK_LIMIT = 8, COLUMN_LIMIT = 500, DAY_MS = 86400000 };
 
 static const struct shape column_members[] = {
     {"name", SHAPE_TEXT, .required = true},
@@ -18,11 +19,19 @@ static const struct shape column_members[] = {
 #define COLUMN SHAPE_OF(.type = SHAPE_OBJECT, .members = column_members)
 #define ANY SHAPE_OF(.type = SHAPE_ANY)
 
+static const struct shape event_time_members[] = {
+    {"column", SHAPE_TEXT, .required = true},
+    {"step_ms", SHAPE_INT, .fallback = "5000", .min = 1, .max = DAY_MS},
+    {"lateness_ms", SHAPE_INT, .fallback = "0", .min = 0, .max = DAY_MS},
+    {0},
+};
+
 static const struct shape source_members[] = {
     {"name", SHAPE_TEXT, .required = true},
     {"columns", SHAPE_LIST, .required = true, .min = 1, .members = COLUMN},
     {"key", SHAPE_TEXTS, .min = 1},
     {"write_id", SHAPE_TEXT},
+    {"event_time", SHAPE_OBJECT, .members = event_time_members},
     {"values", SHAPE_MAP, .members = SHAPE_OF(.type = SHAPE_LIST, .min = 1, .members = ANY)},
     {0},
 };
@@ -79,13 +88,32 @@ static bool resolve_columns(cJSON *table, struct error *error)
         if (json_lists(json_get(table, "key"), json_text(column, "name")))
             json_set_bool(column, "required", true);
     }
-    for (const char *const *key = NAMES("key", "partition_by"); *key; key++) {
-        JSON_EACH (name, json_get(table, *key)) {
-            if (!check_plain_column(table, name->valuestring, error))
-                return error_prefix(error, "%s", *key);
-        }
+    JSON_EACH (name, json_get(table, "key")) {
+        if (!check_plain_column(table, name->valuestring, error))
+            return error_prefix(error, "key");
     }
     return true;
+}
+
+static bool resolve_partitioning(cJSON *sink, struct error *error)
+{
+    g_autoptr(cJSON) types = cJSON_CreateObject();
+    JSON_EACH (column, json_get(sink, "columns"))
+        json_set_copy(types, json_text(column, "name"), column);
+    cJSON *fields = table_parse_fields(types, json_get(sink, "partition_by"), error);
+    return (fields && json_set(sink, "partitioning", fields)) ||
+           error_prefix(error, "partition_by");
+}
+
+static bool check_event_time(const cJSON *source, const char *name, struct error *error)
+{
+    if (!check_plain_column(source, name, error))
+        return false;
+    if (!column_type_of(json_find(json_get(source, "columns"), "name", name))->spell_moment)
+        return error_input(error, "\"%s\" must be a timestamp, a timestamptz or a long", name);
+    return !(json_lists(json_get(source, "key"), name) || json_is(source, "write_id", name) ||
+             json_get(json_get(source, "values"), name)) ||
+           error_input(error, "\"%s\" cannot also be in key, write_id or values", name);
 }
 
 static bool check_values(const cJSON *source, const cJSON *values, struct error *error)
@@ -99,7 +127,7 @@ static bool check_values(const cJSON *source, const cJSON *values, struct error 
     JSON_EACH (value, values) {
         g_autoptr(cJSON) row = cJSON_CreateObject();
         json_set_copy(row, values->string, value);
-        g_autofree char *line = spelling_of_row(columns, row, error);
+        g_autofree char *line = spelling_of_row(columns, row, SPELLING_SENT, error);
         if (!line)
             return false;
     }
@@ -115,6 +143,9 @@ static bool resolve_source(cJSON *source, struct error *error)
         if (!check_values(source, values, error))
             return error_prefix(error, "values: %s", values->string);
     }
+    const char *time = json_text(json_get(source, "event_time"), "column");
+    if (time && !check_event_time(source, time, error))
+        return error_prefix(error, "event_time.column");
     if (!id)
         return true;
     if (!check_plain_column(source, id, error))
@@ -132,7 +163,7 @@ static bool resolve_sink(cJSON *sink, const cJSON *declared_source, struct error
         json_set_copy(sink, "columns", json_get(declared_source, "columns"));
     if (!json_get(sink, "expect"))
         json_set_text(sink, "expect", copy);
-    return resolve_columns(sink, error);
+    return resolve_columns(sink, error) && resolve_partitioning(sink, error);
 }
 
 static bool resolve(cJSON *tables, const cJSON *declared, struct error *error)

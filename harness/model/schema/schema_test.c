@@ -1,5 +1,9 @@
 #include "base/each.h"
 #include "dev/testing/testing.h"
+#include "model/row.h"
+#include "model/schema/schema.h"
+#include "model/schema/spelling.h"
+#include "model/schema/values.h"
 #include "spec/plan/declared.h"
 #include "spec/stack/stack.h"
 
@@ -46,7 +50,8 @@ static void test_what_cannot_be_judged_is_refused_by_name(void)
         {SINK(ID, "WITH n AS (SELECT 1 UNION ALL SELECT 1 FROM n) SELECT count(*) FROM n"),
          "it does not come to an end"},
         {"{'name': 'out', 'key': 'kind'}", "its key has too few values"},
-        {"{'name': 'out', 'partition_by': 'lines'}", "partition_by: \"lines\" is a nested column"},
+        {"{'name': 'out', 'partition_by': 'lines'}", "partition_by: \"lines\" is nested"},
+        {"{'name': 'out', 'partition_by': 'days(no)'}", "unknown transform \"day\""},
         {"{'name': 'out', 'key': 'shp'}", "key: unknown column \"shp\"; did you mean \"shop\"?"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -110,6 +115,57 @@ static void test_a_batch_grows_until_it_reaches_a_sink_that_filters_and_unnests(
     CU_ASSERT_TRUE(records > 40 && most_rows > 1);
 }
 
-TESTING_MAIN(TEST(test_what_cannot_be_judged_is_refused_by_name),
+static cJSON *resolve(const char *text)
+{
+    struct error error;
+    g_autoptr(cJSON) declared = testing_json(text);
+    const struct shape shape = {.type = SHAPE_OBJECT, .members = schema_members};
+    REQUIRE(shape_check(declared, &shape, SHAPE_COMPLETE, &error), &error);
+    cJSON *tables = schema_resolve(declared, &error);
+    REQUIRE(tables, &error);
+    return tables;
+}
+
+static void test_event_time_advances_and_is_never_later_than_stated(void)
+{
+    g_autoptr(cJSON) tables = resolve(
+        "{'source': {'name': 'a', 'columns': [{'name': 'at', 'type': 'long'}], 'event_time':"
+        " {'column': 'at', 'step_ms': 1000, 'lateness_ms': 3000}}, 'sinks': [{'name': 'b'}]}");
+    int64_t first_ms = 0;
+    int64_t newest_ms = 0;
+    int64_t worst_ms = 0;
+    for (int64_t i = 0; i < 1000; i++) {
+        struct values_order order = {1, (1 + i / 10) * ROW_IDS_PER_OPERATION + i % 10};
+        g_autofree char *line = values_make_row(json_get(tables, "source"), &order);
+        int64_t at_ms = g_ascii_strtoll(strchr(line, ':') + 1, NULL, 10);
+        first_ms = first_ms ? first_ms : at_ms;
+        newest_ms = MAX(newest_ms, at_ms);
+        worst_ms = MAX(worst_ms, newest_ms - at_ms);
+    }
+    CU_ASSERT_TRUE(worst_ms > 2000 && worst_ms <= 3000);
+    CU_ASSERT_TRUE(newest_ms - first_ms > 96000 && newest_ms - first_ms < 103000);
+}
+
+static void test_bytes_are_base64_in_a_record_and_hexadecimal_from_a_driver(void)
+{
+    struct error error;
+    g_autoptr(cJSON) tables = resolve(
+        "{'source': {'name': 'a', 'columns': [{'name': 'b', 'type': 'binary'}, {'name': 'u',"
+        " 'type': 'uuid'}]}, 'sinks': [{'name': 's', 'partition_by': ['bucket(16, u)']}]}");
+    const cJSON *sink = json_first(json_get(tables, "sinks"));
+    g_autoptr(cJSON) sent = testing_json("{'b': 'AP8=', 'u': 'AAECAwQFBgcICQoLDA0ODw=='}");
+    g_autoptr(cJSON) read =
+        testing_json("{'b': '00ff', 'u': '00010203-0405-0607-0809-0a0b0c0d0e0f'}");
+    g_autofree char *ours = spelling_of_row(json_get(sink, "columns"), sent, SPELLING_SENT, &error);
+    g_autofree char *theirs =
+        spelling_of_row(json_get(sink, "columns"), read, SPELLING_READ, &error);
+    ASSERT_TEXT(ours, "\"AP8=\"\t\"00010203-0405-0607-0809-0a0b0c0d0e0f\"");
+    ASSERT_TEXT(theirs, ours);
+    CU_ASSERT_EQUAL(json_int(json_first(json_get(sink, "partitioning")), "width"), 16);
+}
+
+TESTING_MAIN(TEST(test_event_time_advances_and_is_never_later_than_stated),
+             TEST(test_bytes_are_base64_in_a_record_and_hexadecimal_from_a_driver),
+             TEST(test_what_cannot_be_judged_is_refused_by_name),
              TEST(test_a_copy_of_a_record_is_traced_and_a_change_shows),
              TEST(test_a_batch_grows_until_it_reaches_a_sink_that_filters_and_unnests))

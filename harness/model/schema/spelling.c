@@ -3,20 +3,20 @@
 #include "base/names.h"
 #include "model/schema/column_type.h"
 
-static cJSON *spell(const cJSON *type, const cJSON *value);
+static cJSON *spell(const cJSON *type, const cJSON *value, enum spelling_origin origin);
 
-static cJSON *spell_list(const cJSON *type, const cJSON *value)
+static cJSON *spell_list(const cJSON *type, const cJSON *value, enum spelling_origin origin)
 {
     g_autoptr(cJSON) list = cJSON_CreateArray();
     JSON_EACH (item, value) {
-        if (!cJSON_AddItemToArray(list, spell(json_get(type, "element"), item)))
+        if (!cJSON_AddItemToArray(list, spell(json_get(type, "element"), item, origin)))
             return NULL;
     }
     return g_steal_pointer(&list);
 }
 
 /* A struct's members come in the order of its fields, and a map's in that of their names. */
-static cJSON *spell_object(const cJSON *type, const cJSON *value)
+static cJSON *spell_object(const cJSON *type, const cJSON *value, enum spelling_origin origin)
 {
     g_autoptr(cJSON) object = cJSON_CreateObject();
     g_autoptr(GPtrArray) names = names_new();
@@ -28,33 +28,36 @@ static cJSON *spell_object(const cJSON *type, const cJSON *value)
     for (const char *const *name = names_of(names); *name; name++) {
         const cJSON *field = json_find(json_get(type, "fields"), "name", *name);
         const cJSON *own = field ? field : json_get(type, "element");
-        if (!own || !cJSON_AddItemToObject(object, *name, spell(own, json_get(value, *name))))
+        if (!own ||
+            !cJSON_AddItemToObject(object, *name, spell(own, json_get(value, *name), origin)))
             return NULL;
     }
     return g_steal_pointer(&object);
 }
 
-static cJSON *spell(const cJSON *type, const cJSON *value)
+static cJSON *spell(const cJSON *type, const cJSON *value, enum spelling_origin origin)
 {
     if (!value || cJSON_IsNull(value))
         return cJSON_CreateNull();
     const struct column_type *known = column_type_of(type);
     if (known->form == FORM_LIST)
-        return cJSON_IsArray(value) ? spell_list(type, value) : NULL;
+        return cJSON_IsArray(value) ? spell_list(type, value, origin) : NULL;
     if (column_type_is_nested(known))
-        return cJSON_IsObject(value) ? spell_object(type, value) : NULL;
-    g_autofree char *text = known->spell(type, value);
+        return cJSON_IsObject(value) ? spell_object(type, value, origin) : NULL;
+    bool is_other = origin == SPELLING_READ && known->spell_read;
+    g_autofree char *text = (is_other ? known->spell_read : known->spell)(type, value);
     if (!text)
         return NULL;
     return known->is_quoted ? cJSON_CreateString(text) : cJSON_CreateRaw(text);
 }
 
-char *spelling_of_row(const cJSON *columns, const cJSON *row, struct error *error)
+char *spelling_of_row(const cJSON *columns, const cJSON *row, enum spelling_origin origin,
+                      struct error *error)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     JSON_EACH (column, columns) {
         const char *name = json_text(column, "name");
-        g_autoptr(cJSON) value = spell(column, json_get(row, name));
+        g_autoptr(cJSON) value = spell(column, json_get(row, name), origin);
         g_autofree char *text = cJSON_PrintUnformatted(value ? value : json_get(row, name));
         if (!value || (cJSON_IsNull(value) && json_bool(column, "required"))) {
             error_input(error, "%.200s does not fit the %s%s column \"%s\"", text,

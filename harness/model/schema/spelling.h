@@ -3,6 +3,12 @@
 
 #include "base/json.h"
 
+enum spelling_origin {
+    SPELLING_SENT, /* as in a record, and so in SQLite */
+    SPELLING_READ, /* by a driver */
+};
+
 /* The row that an object holds by column names, as a line with a JSON value for each of `columns`,
  * between tabs. The caller frees it. NULL, with an input error, if a value does not fit. */
-char *spelling_of_row(const cJSON *columns, const cJSON *row, struct error *error);
+char *spelling_of_row(const cJSON *columns, const cJSON *row, enum spelling_origin origin,
+                      struct error *error);

@@ -253,7 +253,8 @@ const struct traced_row *tracer_find_row(const struct tracer *tracer, int sink, 
     struct error misfit;
     const struct sink *own = sink_at(tracer, (guint)sink);
     g_autoptr(cJSON) values = cJSON_Parse(line);
-    char *fitting = spelling_of_row(json_get(own->table, "columns"), values, &misfit);
+    char *fitting =
+        spelling_of_row(json_get(own->table, "columns"), values, SPELLING_READ, &misfit);
     *spelled = fitting ? fitting : g_strdup(line);
     const struct traced_row *row = fitting ? g_hash_table_lookup(own->rows, fitting) : NULL;
     g_autofree char *id =

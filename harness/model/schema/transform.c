@@ -133,7 +133,7 @@ static bool collect(sqlite3_stmt *query, const cJSON *columns, GPtrArray *lines,
         int index = 0;
         JSON_EACH (column, columns)
             json_set(row, json_text(column, "name"), value_of(query, index++, column));
-        char *line = spelling_of_row(columns, row, error);
+        char *line = spelling_of_row(columns, row, SPELLING_SENT, error);
         if (!line)
             return false;
         g_ptr_array_add(lines, line);

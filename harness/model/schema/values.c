@@ -1,10 +1,14 @@
 #include "model/schema/values.h"
 
+#include "model/row.h"
 #include "model/schema/column_type.h"
 
 #include <inttypes.h>
 
 enum { NULL_PERCENT = 8, EDGE_PERCENT = 20, MOST_ELEMENTS = 3, KEY_VARIANTS = 3 };
+
+/* Three minutes before 2024-03-01, so that a short case sees an hour, a day and a month end. */
+static const int64_t first_event_ms = INT64_C(1709251020000);
 
 struct drawing {
     const cJSON *choices; /* the source's "values" */
@@ -80,16 +84,31 @@ static cJSON *make_write_id(const cJSON *column, int64_t write_id)
     return column_type_of(column)->is_quoted ? cJSON_CreateString(text) : cJSON_CreateRaw(text);
 }
 
+/* Each operation has a step of its own. Within it the times rise, less each record's lateness. */
+static cJSON *make_event_time(const cJSON *column, const cJSON *event_time, int64_t write_id,
+                              struct random *random)
+{
+    int64_t step_ms = json_int(event_time, "step_ms");
+    int64_t due_ms = first_event_ms + write_id / ROW_IDS_PER_OPERATION * step_ms +
+                     MIN(write_id % ROW_IDS_PER_OPERATION, step_ms - 1);
+    return column_type_of(column)->spell_moment(
+        due_ms - random_below(random, json_int(event_time, "lateness_ms") + 1));
+}
+
 char *values_make_row(const cJSON *source, const struct values_order *order)
 {
     struct drawing drawing = {
         json_get(source, "values"),
         random_open(order->seed + (uint64_t)order->attempt, "declared row", order->write_id)};
+    const cJSON *event_time = json_get(source, "event_time");
     g_autoptr(cJSON) row = cJSON_CreateObject();
     JSON_EACH (column, json_get(source, "columns")) {
         const char *name = json_text(column, "name");
         if (json_is(source, "write_id", name))
             json_set(row, name, make_write_id(column, order->write_id));
+        else if (json_is(event_time, "column", name))
+            json_set(row, name,
+                     make_event_time(column, event_time, order->write_id, &drawing.random));
         else if (json_lists(json_get(source, "key"), name))
             json_set(row, name, draw_key(source, column, order));
         else

@@ -4,6 +4,8 @@
 #include "model/schema/types.h"
 #include "model/statement/value.h"
 
+#include <string.h>
+
 enum { NAME_LIMIT = 64, WIDTH_LIMIT = 1024 };
 
 #define TEXT SHAPE_OF(.type = SHAPE_TEXT)
@@ -74,6 +76,8 @@ static bool parse_field(const cJSON *types, const char *text, cJSON *field, stru
         "^\\s*(\\w+)\\s*\\(\\s*(?:(\\d+)\\s*,\\s*)?(\\w+)\\s*\\)\\s*\\z", text, 0, 0);
     bool is_call = g_strv_length(parts) > 3;
     const char *column = is_call ? parts[3] : text;
+    if (is_call && names_find(NAMES("years", "months", "days", "hours"), parts[1]) >= 0)
+        parts[1][strlen(parts[1]) - 1] = '\0'; /* as Spark's SQL has them */
     const struct exact_type *scalar = require_plain(types, column, error);
     json_set_text(field, "column", column);
     json_set_text(field, "transform", is_call ? parts[1] : "identity");
@@ -94,14 +98,22 @@ static bool parse_field(const cJSON *types, const char *text, cJSON *field, stru
     return true;
 }
 
-cJSON *table_parse_partitioning(const cJSON *types, const cJSON *texts, struct error *error)
+cJSON *table_parse_fields(const cJSON *types, const cJSON *texts, struct error *error)
 {
     g_autoptr(cJSON) fields = cJSON_CreateArray();
-    bool ok = cJSON_GetArraySize(texts) <= TABLE_PARTITION_LIMIT ||
-              error_input(error, "more than the limit of %d fields", TABLE_PARTITION_LIMIT);
-    JSON_EACH (text, texts)
-        ok = ok && parse_field(types, text->valuestring, json_push_object(fields), error);
-    return ok ? g_steal_pointer(&fields) : NULL;
+    JSON_EACH (text, texts) {
+        if (!parse_field(types, text->valuestring, json_push_object(fields), error))
+            return NULL;
+    }
+    return g_steal_pointer(&fields);
+}
+
+cJSON *table_parse_partitioning(const cJSON *types, const cJSON *texts, struct error *error)
+{
+    if (cJSON_GetArraySize(texts) <= TABLE_PARTITION_LIMIT)
+        return table_parse_fields(types, texts, error);
+    error_input(error, "more than the limit of %d fields", TABLE_PARTITION_LIMIT);
+    return NULL;
 }
 
 cJSON *table_parse_order(const cJSON *types, const cJSON *texts, struct error *error)

@@ -17,6 +17,8 @@ bool table_add_name(cJSON *table, const char *name, const cJSON *type, struct er
 
 /* From a list of texts such as "bucket(4, id)", or "day desc". The caller frees the objects. */
 cJSON *table_parse_partitioning(const cJSON *types, const cJSON *texts, struct error *error);
+/* The same for any number of them. */
+cJSON *table_parse_fields(const cJSON *types, const cJSON *texts, struct error *error);
 cJSON *table_parse_order(const cJSON *types, const cJSON *texts, struct error *error);
 
 bool table_takes_width(const char *transform);

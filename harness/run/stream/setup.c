@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/each.h"
+#include "base/slowness.h"
 #include "spec/plan/rows.h"
 #include "system/cluster/job_specs.h"
 
@@ -101,7 +102,8 @@ static bool start_jobs(struct stream_load *load, struct error *error)
     jobs_start(jobs);
     while (!jobs_are_running(jobs)) {
         if (jobs_are_busy(jobs))
-            deadline_us = clock_after_ms(load->cluster->plan->scenario.limits.recovery_ms);
+            deadline_us = clock_after_ms(
+                slowness_stretch_ms(load->cluster->plan->scenario.limits.recovery_ms));
         if (jobs_one_has_failed(jobs) || clock_now_us() > deadline_us)
             return error_harness(error, "the job never started: %s", jobs_trouble(jobs));
         if (!runner_turn(load->runner, error))

@@ -33,6 +33,7 @@ struct slot {
     char *trial; /* the folder of the trial that runs for the case, or NULL */
     int trials;
     int ticket;
+    const cJSON *labels;
     struct error ending;
 };
 
@@ -93,9 +94,25 @@ void pool_expect(struct pool *pool, const GPtrArray *plans)
         slot->worker.coming = plans;
 }
 
+void pool_label(struct pool *pool, const cJSON *labels)
+{
+    ARRAY_EACH (struct slot, slot, pool->slots)
+        slot->labels = labels;
+}
+
 void pool_spare_engines(struct pool *pool)
 {
     pool->spares_engines = true;
+}
+
+void pool_open_doors(struct pool *pool, const struct doors *doors)
+{
+    g_array_index(pool->slots, struct slot, 0).worker.doors = doors;
+}
+
+bool pool_keep(struct pool *pool)
+{
+    return worker_keep(&g_array_index(pool->slots, struct slot, 0).worker);
 }
 
 int pool_size(const struct pool *pool)
@@ -170,18 +187,20 @@ static bool begin(struct worker *worker, const struct plan *plan, cJSON *stack, 
     return worker_begin(worker, &runnable, folder, error);
 }
 
-static bool store(const struct plan *plan, const char *folder, struct error *error)
+static bool store(const struct plan *plan, const cJSON *labels, const char *folder,
+                  struct error *error)
 {
     g_autofree char *plan_path = g_build_filename(folder, "plan.json", NULL);
     g_autofree char *history_path = g_build_filename(folder, "history.sqlite", NULL);
     return files_make_folder(folder, error) && json_write(plan_path, plan->json, error) &&
-           history_create(history_path, plan->json, error);
+           history_create(history_path, plan->json, error) &&
+           history_stamp(history_path, labels, error);
 }
 
 static void begin_in(struct slot *slot, struct plan *plan, const char *folder)
 {
     g_autoptr(cJSON) stack = install(plan, &slot->ending);
-    if (!store(plan, folder, &slot->ending))
+    if (!store(plan, slot->labels, folder, &slot->ending))
         slot->state = SLOT_LOST;
     else if (stack && begin(&slot->worker, plan, stack, folder, &slot->ending))
         slot->state = SLOT_RUNNING;
@@ -215,7 +234,8 @@ bool pool_conduct(struct plan *plan, const char *folder, worker_conduct *conduct
     struct worker worker = {&machine, .conduct = conduct};
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autoptr(cJSON) stack = install(plan, error);
-    bool ok = stack && store(plan, absolute, error) && begin(&worker, plan, stack, absolute, error);
+    bool ok =
+        stack && store(plan, NULL, absolute, error) && begin(&worker, plan, stack, absolute, error);
     while (ok && !interrupt_signal() &&
            poll(&(struct pollfd){worker.fd, POLLIN}, 1, INTERRUPT_POLL_MS) <= 0)
         continue;

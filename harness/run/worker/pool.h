@@ -19,8 +19,17 @@ void pool_close(struct pool *pool); /* accepts NULL; no case may be under way */
 /* Tells which plans will be begun, which spares restarts. Borrows them. */
 void pool_expect(struct pool *pool, const GPtrArray *plans);
 
+/* Each later case's history gets these names and values. Borrows them; NULL is none. */
+void pool_label(struct pool *pool, const cJSON *labels);
+
 /* From now on, engines that wait read only the first table that shows a finding. */
 void pool_spare_engines(struct pool *pool);
+
+/* For a pool of one worker that proves nothing, before its only case. Borrows `doors`. */
+void pool_open_doors(struct pool *pool, const struct doors *doors);
+
+/* After that case: its stack serves the doors until the pool is closed. False if none started. */
+bool pool_keep(struct pool *pool);
 
 int pool_size(const struct pool *pool);
 int pool_count_busy(const struct pool *pool);

@@ -8,6 +8,7 @@
 #include "oracles/judge.h"
 #include "run/cases.h"
 #include "run/inspection.h"
+#include "run/keep/keep.h"
 #include "spec/cache/cache.h"
 #include "spec/plan/usage.h"
 #include "spec/stack/servers.h"
@@ -46,9 +47,8 @@ static void keep_evidence(struct runner *runner, const char *folder)
 {
     struct error ignored; /* the caller judges again, and reports it */
     g_autoptr(GPtrArray) findings = runner_list_findings(runner, &ignored);
-    g_autofree char *table = g_build_filename(folder, "table", NULL);
     if (findings && findings->len > 0)
-        inspection_save_table(runner, table);
+        inspection_save_tables(runner, folder);
 }
 
 static void report_classes(const struct cluster *cluster, int fd)
@@ -122,7 +122,12 @@ static bool serve(void *context, struct error *error)
         if (plan)
             run_case(&runner, args->worker, plan, order.folder, &ending);
         runner_end_case(&runner);
+        const struct doors *doors = plan && runner.cluster.cases > 0 ? args->worker->doors : NULL;
+        ending.is_warm |= doors != NULL;
         send(args->fd, &ending, sizeof ending, MSG_NOSIGNAL);
+        if (doors && recv(args->fd, &order, sizeof order, 0) == sizeof order &&
+            !keep_cluster(&runner.cluster, doors, args->fd, error))
+            progress_note("the stack cannot be kept: %s", error->message);
     }
     runner_close(&runner);
     return ok;
@@ -179,6 +184,12 @@ static bool finish(struct worker *worker, struct error *error)
     close(worker->fd);
     close(worker->news_fd);
     return sandbox_wait(&worker->child, error);
+}
+
+bool worker_keep(struct worker *worker)
+{
+    return worker->is_running &&
+           send(worker->fd, &(struct order){0}, sizeof(struct order), MSG_NOSIGNAL) > 0;
 }
 
 void worker_stop(struct worker *worker)

@@ -6,6 +6,7 @@
 #include "system/cluster/machine.h"
 #include "system/sandbox/sandbox.h"
 
+struct doors;
 struct runner;
 
 /* Does something else than a case with the stack, and leaves the outcome in `folder`. */
@@ -14,10 +15,11 @@ typedef bool worker_conduct(struct runner *runner, const char *folder, struct er
 struct worker {
     /* Given by the caller; the rest starts as zero. */
     const struct machine *machine;
-    bool is_quiet;           /* it prints no progress */
-    worker_conduct *conduct; /* or NULL */
-    const GPtrArray *coming; /* plans of later cases, or NULL */
-    bool spares_engines;     /* those that wait read a table only for a finding that is new here */
+    bool is_quiet;             /* it prints no progress */
+    worker_conduct *conduct;   /* or NULL */
+    const GPtrArray *coming;   /* plans of later cases, or NULL */
+    const struct doors *doors; /* with them it runs one case, and then awaits worker_keep */
+    bool spares_engines; /* those that wait read a table only for a finding that is new here */
 
     char *layout;     /* the stack and the actors that it was last started for */
     cJSON *equipment; /* all that the cases of that layout have needed */
@@ -33,6 +35,9 @@ bool worker_begin(struct worker *worker, const struct plan *plan, const char *fo
 
 /* Says how that case ended. Call it once `fd` is readable, or after an interrupt. */
 bool worker_end(struct worker *worker, struct error *error);
+
+/* Has it serve its doors until it is stopped. False if it does not run. */
+bool worker_keep(struct worker *worker);
 
 /* Its next case gets a stack that has just started. */
 void worker_stop(struct worker *worker);

@@ -1,15 +1,12 @@
 #include "spec/plan/declared.h"
 
-#include "base/each.h"
 #include "base/names.h"
 #include "base/random.h"
 #include "model/schema/schema.h"
-#include "model/schema/transform.h"
+#include "model/schema/trial.h"
 #include "spec/plan/partitions.h"
 #include "spec/plan/size.h"
 #include "spec/plan/unsupported.h"
-
-enum { TRIAL_RECORDS = 300 };
 
 static bool put_audited_first(cJSON *sinks, const cJSON *plan, uint64_t seed, struct error *error)
 {
@@ -45,46 +42,16 @@ bool declared_adopt(cJSON *plan, uint64_t seed, struct error *error)
     return put_audited_first(json_get(json_get(plan, "tables"), "sinks"), plan, seed, error);
 }
 
+static struct tracer_setting setting_of(const struct plan *plan)
+{
+    return (struct tracer_setting){plan->tables, plan->seed, partitions_count(plan),
+                                   plan->scenario.workload.keys};
+}
+
 struct tracer *declared_open_tracer(const struct plan *plan, struct error *error)
 {
-    struct tracer_setting setting = {plan->tables, plan->seed, partitions_count(plan),
-                                     plan->scenario.workload.keys};
+    struct tracer_setting setting = setting_of(plan);
     return tracer_open(&setting, error);
-}
-
-/* The query on many records must give what it gives on each of them. */
-static bool check_row_by_row(const struct plan *plan, const struct traced_batch *batch,
-                             struct error *error)
-{
-    g_autoptr(transform_t) transform = transform_open(plan->tables, error);
-    if (!transform)
-        return false;
-    transform_load(transform, (char **)batch->records->pdata, batch->records->len);
-    for (guint i = 0; i < batch->sinks->len; i++) {
-        const GPtrArray *singly = batch->sinks->pdata[i];
-        g_autoptr(GPtrArray) together = transform_run(transform, (int)i, error);
-        if (!together)
-            return false;
-        bool agree = together->len == singly->len;
-        POINTERS_EACH (struct traced_row, row, singly)
-            agree = agree && names_find(names_of(together), row->line) >= 0;
-        if (!agree)
-            return error_input(
-                error,
-                "sink \"%s\": expect must treat each source row by itself, and the same each time; "
-                "to keep the last row of each key, give the sink a key",
-                json_text(cJSON_GetArrayItem(json_get(plan->tables, "sinks"), (int)i), "name"));
-    }
-    return true;
-}
-
-static bool try_out(const struct plan *plan, struct error *error)
-{
-    g_autoptr(tracer_t) tracer = declared_open_tracer(plan, error);
-    const struct traced_batch *batch =
-        tracer ? tracer_make_batch(tracer, 1, 0, TRIAL_RECORDS, error) : NULL;
-    return batch && check_row_by_row(plan, batch, error) &&
-           tracer_make_batch(tracer, 2, partitions_count(plan) - 1, 1, error);
 }
 
 /* The first thing that the scenario asks for and that declared tables cannot have, or NULL. */
@@ -113,5 +80,6 @@ bool declared_read(struct plan *plan, struct error *error)
     if (find_gap(plan))
         plan_mark_unsupported(plan, "declared tables with", find_gap(plan));
     plan->tables = schema_resolve(declared, error);
-    return (plan->tables && try_out(plan, error)) || error_prefix(error, "tables");
+    struct tracer_setting setting = setting_of(plan);
+    return (plan->tables && trial_run(&setting, error)) || error_prefix(error, "tables");
 }

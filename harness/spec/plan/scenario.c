@@ -7,6 +7,7 @@
 #include "model/role.h"
 #include "model/schema/schema.h"
 #include "model/statement/table.h"
+#include "spec/stack/bounds.h"
 #include "spec/stack/stack.h"
 
 #include <string.h>
@@ -241,6 +242,8 @@ static const struct shape stream_members[] = {
     {STREAM(follower)},
     {STREAM(table_type)},
     {STREAM(audited)},
+    {"bounds", SHAPE_OBJECT, SHAPE_INTO(struct scenario_stream, bounds, &shape_json),
+     .members = bounds_members},
     {"layers", SHAPE_LIST, SHAPE_INTO(struct scenario_stream, layers, &shape_json), .min = 1,
      .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = layer_members)},
     {0},

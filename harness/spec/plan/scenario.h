@@ -41,6 +41,7 @@ struct scenario_stream {
     int64_t kept_versions, orphan_age_ms;
     bool follower;
     const cJSON *layers; /* for model/rollup.h */
+    const cJSON *bounds; /* for the oracles */
 
     bool sets_unaligned;  /* else the job keeps its own choice */
     bool is_exactly_once; /* by `guarantee` */

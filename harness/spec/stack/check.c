@@ -109,6 +109,8 @@ static bool check_stream_parts(const cJSON *stack, struct error *error)
 {
     if (!json_get(stack, "job") != !json_get(stack, "source"))
         return error_input(error, "a stack has both \"source\" and \"job\", or neither");
+    if (json_get(stack, "bounds") && !json_get(stack, "job"))
+        return error_input(error, "bounds: they are for a job, and this stack has none");
     JSON_EACH (sink, json_get(stack, "sink_claims")) {
         if (!json_lists(json_get(stack, "sinks"), sink->string))
             return error_input(error, "sink_claims.%s: it is not among the sinks", sink->string);

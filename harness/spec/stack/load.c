@@ -1,11 +1,25 @@
 /* From a stack's name or file to the checked stack. */
 #include "base/each.h"
+#include "model/schema/schema.h"
+#include "model/schema/trial.h"
 #include "spec/parts/assembly.h"
 #include "spec/stack/own_files.h"
 #include "spec/stack/own_operations.h"
 #include "spec/stack/stack.h"
 
 #include <string.h>
+
+enum { TRIAL_KEYS = 1000 };
+
+/* Each plan tries them again, but could name only its scenario. */
+static bool check_tables(const cJSON *declared, struct error *error)
+{
+    if (!declared)
+        return true;
+    g_autoptr(cJSON) tables = schema_resolve(declared, error);
+    return (tables && trial_run(&(struct tracer_setting){tables, 1, 1, TRIAL_KEYS}, error)) ||
+           error_prefix(error, "tables");
+}
 
 /* `additions` is what --with and --rival add to a stack's name. */
 static void record_ancestors(cJSON *stack, const char *path, const char *additions)
@@ -28,7 +42,7 @@ cJSON *stack_load_against(const char *reference, const GPtrArray *with, const ch
     if (!stack)
         return NULL;
     if (!own_operations_hand_over(stack, error) || !stack_check(stack, error) ||
-        !own_files_record(stack, error)) {
+        !check_tables(json_get(stack, "tables"), error) || !own_files_record(stack, error)) {
         error_prefix(error, "%s",
                      g_str_equal(whole_name->str, plain_name) ? path : whole_name->str);
         return NULL;

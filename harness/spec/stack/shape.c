@@ -7,6 +7,7 @@
 #include "model/statement/answers.h"
 #include "model/statement/statement.h"
 #include "spec/packages/packages.h"
+#include "spec/stack/bounds.h"
 #include "spec/stack/own_operations.h"
 #include "spec/stack/replies.h"
 #include "spec/stack/variations.h"
@@ -116,6 +117,7 @@ static const struct shape step_members[] = {
 
 static const struct shape table_format_members[] = {
     DOCUMENT_MEMBERS,
+    {"name", SHAPE_TEXT},
     {"steps", SHAPE_LIST, .fallback = "[]", .members = STEP},
     {"inspector", DRIVER, .required = true},
     {KEEPS_VERSIONS},
@@ -208,6 +210,7 @@ const struct shape stack_file_members[] = {
     {"source", DRIVER},
     {"job", DRIVER},
     {"tables", SHAPE_OBJECT, .members = schema_members},
+    {"bounds", SHAPE_OBJECT, .members = bounds_members},
     {"sinks", SHAPE_TEXTS, .min = 1},
     {"readers", SHAPE_MAP, .members = SHAPE_OF(DRIVER)},
     {"table_types", SHAPE_MAP,

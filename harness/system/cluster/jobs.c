@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "base/progress.h"
 #include "base/secrets.h"
+#include "base/slowness.h"
 #include "history/stream_history.h"
 #include "system/cluster/job_specs.h"
 
@@ -253,8 +254,9 @@ static void ask(struct jobs *jobs, struct job *job)
     const char *name = g_queue_peek_head(&job->orders);
     jobs->asked = job;
     jobs->asked_by_order = name != NULL;
+    int64_t call_ms = jobs->cluster->plan->scenario.limits.call_ms;
     node_call(jobs->node, jobs_new_call(jobs, index_of(jobs, job), name ? name : "status"), NULL,
-              jobs->cluster->plan->scenario.limits.call_ms);
+              g_strcmp0(name, "start") == 0 ? slowness_stretch_ms(call_ms) : call_ms);
 }
 
 bool jobs_step(struct jobs *jobs, struct error *error)

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "base/files.h"
 #include "base/progress.h"
+#include "base/slowness.h"
 #include "spec/packages/packages.h"
 #include "spec/stack/stack.h"
 #include "system/cluster/cluster.h"
@@ -103,7 +104,7 @@ static bool stop_because(struct node *node, int signal_number, const char *cause
         return false;
     disconnect(node, cause);
     enter(node, NODE_STOPPING, cause,
-          node->server ? json_int(node->server, "start_ms") : STOP_TIMEOUT_MS);
+          node->server ? slowness_stretch_ms(json_int(node->server, "start_ms")) : STOP_TIMEOUT_MS);
     return true;
 }
 
@@ -217,7 +218,7 @@ static bool may_start(const struct node *node)
 static bool start(struct node *node, struct error *error)
 {
     const struct platform *platform = node->cluster->platform;
-    int64_t start_ms = json_int(node->program, "start_ms");
+    int64_t start_ms = slowness_stretch_ms(json_int(node->program, "start_ms"));
     if (++node->starts > START_LIMIT)
         return error_harness(error, "it was started %d times", START_LIMIT);
     if (node->role == NODE_SERVICE)
@@ -298,8 +299,11 @@ static bool time_out(struct node *node, struct error *error)
         return true;
     }
     if (node->probe)
-        return error_harness(error, "it was not ready after %" PRId64 " ms (%s)", waited_ms,
-                             probe_complaint(node->probe));
+        return error_harness(error, "it was not ready after %" PRId64 " ms (%s); " SLOWNESS_ADVICE,
+                             waited_ms, probe_complaint(node->probe));
+    if (node->state == NODE_STARTING)
+        return error_harness(error, "it did not answer \"%s\" in %" PRId64 " ms; " SLOWNESS_ADVICE,
+                             node->call, waited_ms);
     return error_harness(error, "it did not answer \"%s\" in %" PRId64 " ms, with no fault active",
                          node->call, waited_ms);
 }

@@ -60,6 +60,16 @@ static void test_a_service_that_will_not_start(void)
     ASSERT_RUN("run case.json --stack stack.json --out out", 4, "cannot run no-such-program");
 }
 
+static void test_one_variable_stretches_the_time_to_start(void)
+{
+    write_stack("'store': {'command': ['sleep', '100'], 'start_ms': 200, 'ready': [{'path': '/'}]}",
+                HELLO "sleep 100");
+    ASSERT_SHELL("LAKEQUAKE_SLOWNESS=4 \"$LAKEQUAKE\" run case.json --stack stack.json --out slow"
+                 " | grep 'not ready after 800 ms.*LAKEQUAKE_SLOWNESS'",
+                 0);
+    ASSERT_SHELL("LAKEQUAKE_SLOWNESS=1.5 \"$LAKEQUAKE\" list", 2);
+}
+
 static void test_a_driver_that_prints_garbage(void)
 {
     assert_error("", "echo Welcome!", "the line was: Welcome!");
@@ -121,7 +131,9 @@ static void test_what_the_stack_lacks_is_unsupported(void)
     ASSERT_RUN("run outages --stack stack.json", 3, "has no role \"store\"\nUNSUPPORTED");
 }
 
-TESTING_MAIN(TEST(test_a_service_that_will_not_start), TEST(test_a_driver_that_prints_garbage),
+TESTING_MAIN(TEST(test_a_service_that_will_not_start),
+             TEST(test_one_variable_stretches_the_time_to_start),
+             TEST(test_a_driver_that_prints_garbage),
              TEST(test_a_driver_that_hangs_or_dies_with_no_fault_active),
              TEST(test_a_driver_with_a_newer_protocol),
              TEST(test_a_stack_that_stays_broken_after_overlapping_crashes_does_not_recover),

@@ -66,6 +66,9 @@ static const struct shape reply_members[] = {
     {"completed", SHAPE_BOOL},
     {"places", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = place_members)},
     {"names", SHAPE_LIST, .members = TEXT},
+    {"table", SHAPE_TEXT},
+    {"rows", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_LIST, .members = TEXT)},
+    {"count", SHAPE_INT, .min = 0, .max = INT32_MAX},
     {"columns", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = column_members)},
     {0},
 };

@@ -19,7 +19,8 @@ struct proxy *proxy_attach(struct event_base *base, int fd)
 struct proxy *proxy_start(struct event_base *base, const struct proxy_config *config,
                           struct error *error)
 {
-    int fd = process_fork_helper(service_run, (void *)config, -1, error);
+    int fd = process_fork_helper(service_run, (void *)config,
+                                 config->listener_fd ? config->listener_fd : -1, error);
     return fd < 0 ? NULL : proxy_attach(base, fd);
 }
 

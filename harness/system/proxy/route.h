@@ -23,4 +23,5 @@ struct proxy_config {
     const cJSON *clients;           /* source address -> name */
     const GArray *steps;            /* struct step_rule: the rules that name them */
     const GPtrArray *noted_headers; /* in lower case, or NULL: those that a `done` event lists */
+    int listener_fd;                /* a socket that is bound for its only route; or 0 */
 };

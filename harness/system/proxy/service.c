@@ -43,9 +43,12 @@ static void listen_on(struct entrance *entrance)
 {
     const struct proxy_route *route = entrance->route;
     struct sockaddr_in address = port_address(route->listen_address, route->listen_port);
-    entrance->listener = evconnlistener_new_bind(
-        entrance->server->base, on_accept, entrance, LEV_OPT_REUSEABLE | LEV_OPT_CLOSE_ON_FREE,
-        SOMAXCONN, (struct sockaddr *)&address, sizeof address);
+    struct event_base *base = entrance->server->base;
+    int fd = entrance->server->config->listener_fd;
+    unsigned flags = LEV_OPT_REUSEABLE | LEV_OPT_CLOSE_ON_FREE;
+    entrance->listener = fd ? evconnlistener_new(base, on_accept, entrance, flags, SOMAXCONN, fd)
+                            : evconnlistener_new_bind(base, on_accept, entrance, flags, SOMAXCONN,
+                                                      (struct sockaddr *)&address, sizeof address);
     if (!entrance->listener) {
         g_autofree char *text = g_strdup_printf("cannot listen on %s:%d: %s", route->listen_address,
                                                 route->listen_port, g_strerror(errno));

@@ -32,6 +32,7 @@ void lagging_check(struct inquiry *inquiry);
 void layers_check(struct inquiry *inquiry);
 void sinks_check(struct inquiry *inquiry);
 void drain_check(struct inquiry *inquiry);
+void bounds_check(struct inquiry *inquiry);
 void audit_count_unverified(struct inquiry *inquiry);
 
 /* Whether the case covered enough to earn a pass. */

@@ -1,5 +1,6 @@
 #include "oracles/explain/story.h"
 
+#include "base/each.h"
 #include "base/names.h"
 #include "model/row.h"
 #include "oracles/anomaly/impact.h"
@@ -89,6 +90,26 @@ static void tell_records(struct teller *teller, const struct anomaly *anomaly,
         tell_record(teller, anomaly, anomaly->twin->write_id, true);
 }
 
+static void tell_aftermath(struct teller *teller, const struct recorded_fault *fault)
+{
+    int64_t end_us = impact_end_us(teller->inquiry->record, fault);
+    story_tell_fault(teller, fault);
+    tell_commits(teller, fault, end_us);
+    tell_job(teller, fault->begin_us, end_us);
+}
+
+/* No batch leads to a file that is gone, so its story is that of the last fault that hit. */
+static void tell_last_fault(struct teller *teller)
+{
+    const struct recorded_fault *last = NULL;
+    ARRAY_EACH (struct recorded_fault, fault, teller->inquiry->record->faults) {
+        if (fault->hits > 0 && (!last || fault->begin_us > last->begin_us))
+            last = fault;
+    }
+    if (last)
+        tell_aftermath(teller, last);
+}
+
 void story_tell_stream(struct teller *teller, const struct anomaly *anomaly)
 {
     const struct operation *op = anomaly->op;
@@ -98,6 +119,8 @@ void story_tell_stream(struct teller *teller, const struct anomaly *anomaly)
     if (!batch) {
         if (op)
             add_strays(teller, op);
+        else if (anomaly->kind == DANGLING_FILE)
+            tell_last_fault(teller);
         return;
     }
     if (batch->sighted_in)
@@ -105,10 +128,6 @@ void story_tell_stream(struct teller *teller, const struct anomaly *anomaly)
                    "sees lane %d reach %s %" PRId64 " in version %s", batch->partition,
                    op_name(op->kind), op->id, batch->sighted_in);
     const struct recorded_fault *fault = impact_suspect(teller->inquiry->record, op);
-    if (!fault)
-        return;
-    int64_t end_us = impact_end_us(teller->inquiry->record, fault);
-    story_tell_fault(teller, fault);
-    tell_commits(teller, fault, end_us);
-    tell_job(teller, fault->begin_us, end_us);
+    if (fault)
+        tell_aftermath(teller, fault);
 }

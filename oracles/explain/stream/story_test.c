@@ -116,7 +116,18 @@ static void test_a_file_that_is_committed_twice_names_both_checkpoints(void)
                     "in versions 1 (checkpoint 11) and 2 (checkpoint 12)");
 }
 
-TESTING_MAIN(TEST(test_a_duplicate_names_both_commits),
+static void test_a_file_that_is_gone_is_told_with_the_last_fault(void)
+{
+    g_autoptr(cJSON) result = stream_notation_judge_edited(
+        THREE_BATCHES "fault failover; auditor: scan 3 " ALL,
+        "INSERT INTO damaged_files VALUES (3, 'list.avro', NULL, NULL);");
+    const cJSON *anomaly = json_find(json_get(result, "anomalies"), "kind", "dangling-file");
+    ASSERT_TEXT(json_text(json_first(json_get(json_get(anomaly, "witness"), "story")), "actor"),
+                "fault");
+}
+
+TESTING_MAIN(TEST(test_a_file_that_is_gone_is_told_with_the_last_fault),
+             TEST(test_a_duplicate_names_both_commits),
              TEST(test_a_loss_names_the_commit_that_went_past_it_in_its_own_partition),
              TEST(test_a_prefix_that_shrinks_names_a_record_and_the_commit_that_removed_it),
              TEST(test_no_commit_is_singled_out_among_versions_that_were_not_scanned),
