@@ -49,13 +49,19 @@ static char *spell_whole(const cJSON *value, int64_t limit)
                : NULL;
 }
 
+static cJSON *format_time(int64_t epoch_us, const char *format)
+{
+    g_autoptr(GDateTime) epoch = g_date_time_new_from_unix_utc(0);
+    g_autoptr(GDateTime) time = g_date_time_add(epoch, epoch_us);
+    g_autofree char *text = g_date_time_format(time, format);
+    return cJSON_CreateString(text);
+}
+
 static cJSON *draw_time(const struct value_draw *draw, const char *format)
 {
     int64_t seconds = draw_whole(draw, TEN_YEARS_S) + (draw->is_edge ? 0 : YEAR_2020_S);
-    g_autoptr(GDateTime) second = g_date_time_new_from_unix_utc(seconds);
-    g_autoptr(GDateTime) time = g_date_time_add(second, random_below(draw->random, G_USEC_PER_SEC));
-    g_autofree char *text = g_date_time_format(time, format);
-    return cJSON_CreateString(text);
+    return format_time(seconds * G_USEC_PER_SEC + random_below(draw->random, G_USEC_PER_SEC),
+                       format);
 }
 
 /* `rest` makes the value a whole time of ISO 8601. */
@@ -252,22 +258,14 @@ static char *spell_timestamp(const cJSON *column, const cJSON *value)
     return spell_time(value, "", "%FT%T.%f");
 }
 
-static cJSON *format_moment(int64_t epoch_ms, const char *format)
-{
-    g_autoptr(GDateTime) second = g_date_time_new_from_unix_utc(epoch_ms / 1000);
-    g_autoptr(GDateTime) time = g_date_time_add(second, epoch_ms % 1000 * 1000);
-    g_autofree char *text = g_date_time_format(time, format);
-    return cJSON_CreateString(text);
-}
-
 static cJSON *spell_local_moment(int64_t epoch_ms)
 {
-    return format_moment(epoch_ms, "%FT%T.%f");
+    return format_time(epoch_ms * 1000, "%FT%T.%f");
 }
 
 static cJSON *spell_zoned_moment(int64_t epoch_ms)
 {
-    return format_moment(epoch_ms, "%FT%T.%fZ");
+    return format_time(epoch_ms * 1000, "%FT%T.%fZ");
 }
 
 static cJSON *spell_epoch_moment(int64_t epoch_ms)
