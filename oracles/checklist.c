@@ -27,6 +27,27 @@ static bool has_gap(const struct inquiry *inquiry)
     return inquiry->has_gap;
 }
 
+/* Each declared table is judged by itself. What concerns them all is checked with one. */
+static bool is_first_table(const struct inquiry *inquiry)
+{
+    return inquiry->record->sink == 0;
+}
+
+static bool is_last_table(const struct inquiry *inquiry)
+{
+    return inquiry->record->sink + 1 == inquiry->record->sink_logs;
+}
+
+static bool is_stateful(const struct inquiry *inquiry)
+{
+    return inquiry->stream_history->rows != NULL;
+}
+
+static bool is_traced(const struct inquiry *inquiry)
+{
+    return !is_stateful(inquiry);
+}
+
 /* They run from the top down. A check may need what an earlier one has worked out, and the first
  * to blame an operation names its finding, so moving a row can change a signature. */
 static const struct check checks[] = {
@@ -41,17 +62,19 @@ static const struct check checks[] = {
 
     /* The expected table, by prefixes of the source. */
     {FOR_STREAM, log_check},
-    {FOR_STREAM, source_check},
+    {FOR_STREAM, source_check, .only_if = is_first_table},
     {FOR_STREAM, agreement_check}, /* chooses the scans */
     {FOR_STREAM, strays_check},
     {FOR_STREAM, rewrites_check},
-    {FOR_STREAM, prefixes_check}, /* fits them to the source */
+    {FOR_STREAM, prefixes_check, .only_if = is_traced}, /* fits them to the source */
+    {FOR_STREAM, invariants_check, .only_if = is_stateful},
+    {FOR_STREAM, drained_check, .only_if = is_stateful},
     {FOR_STREAM, follower_check},
     {FOR_STREAM, lagging_check},
     {FOR_STREAM, layers_check},
     {FOR_STREAM, sinks_check},
-    {FOR_STREAM, order_check},
-    {FOR_STREAM, sightings_check},
+    {FOR_STREAM, order_check, .only_if = is_traced},
+    {FOR_STREAM, sightings_check, .only_if = is_traced},
     {FOR_STREAM, reads_check},
 
     {FOR_KEYED | FOR_STREAM, tags_check, .only_if = has_log},
@@ -62,8 +85,8 @@ static const struct check checks[] = {
     {FOR_KEYED, survivors_check},
     {FOR_KEYED, snapshot_check, .only_if = lacks_log},
     {FOR_TABLE, liveness_check},
-    {FOR_STREAM, drain_check},
-    {FOR_STREAM, bounds_check},
+    {FOR_STREAM, drain_check, .only_if = is_first_table},
+    {FOR_STREAM, bounds_check, .only_if = is_first_table},
     {FOR_STREAM, audit_count_unverified},
     {FOR_KEYED | FOR_STREAM, columns_check},
 
@@ -75,9 +98,10 @@ static const struct check checks[] = {
     {FOR_STREAM, .doubt = coverage_of_jobs},
     {FOR_STREAM, .doubt = coverage_of_layers},
     {FOR_STREAM, .doubt = coverage_of_sinks},
+    {FOR_STREAM, .doubt = coverage_of_reference, .only_if = is_stateful},
     {FOR_STREAM, .doubt = coverage_of_follower},
     {FOR_STREAM, .doubt = coverage_of_audit},
-    {FOR_ALL, .doubt = coverage_of_properties},
+    {FOR_ALL, .doubt = coverage_of_properties, .only_if = is_last_table},
 };
 
 static bool applies(const struct check *check, const struct inquiry *inquiry)

@@ -25,6 +25,7 @@ struct judgement {
     bool missed;             /* it has doubts, and each is only of a fault that missed */
     struct anomalies *anomalies;
     struct stream_record *stream_history; /* NULL for a table case */
+    GPtrArray *further_sinks; /* the same of each further declared table, each on its own record */
     int64_t evidence[PROPERTY_COUNT];
     int64_t unverified[PROPERTY_COUNT];
 };

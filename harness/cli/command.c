@@ -61,6 +61,8 @@ static const struct poptOption all_options[OPTION_COUNT] = {
     SWITCH(OPTION_TRUST, "trust", 0, "run the plan even if its programs are not known here"),
     SWITCH(OPTION_KEEP, "keep", 0, "leave the stack up after the case, until Enter"),
     WITH_VALUE(OPTION_ENGINE, "engine", "NAME", "that engine runs the queries"),
+    WITH_VALUE(OPTION_EXPECT, "expect", "TABLE=FILE",
+               "the SQLite query in FILE gives what TABLE must hold; may be repeated"),
     SWITCH(OPTION_JSON, "json", 0, "print JSON"),
     SWITCH(OPTION_HELP, "help", 'h', "show this help"),
 };

@@ -57,6 +57,7 @@ enum option {
     OPTION_TRUST,
     OPTION_KEEP,
     OPTION_ENGINE,
+    OPTION_EXPECT,
     OPTION_JSON,
     OPTION_HELP,
     OPTION_COUNT,
@@ -81,7 +82,7 @@ struct command {
 extern const struct command run_command, replay_command, check_command, list_command,
     doctor_command, install_command, sweep_command, hunt_command, shrink_command, bisect_command,
     bench_command, report_command, accept_command, schema_command, export_command,
-    driver_test_command, generate_command, sql_command;
+    driver_test_command, generate_command, sql_command, init_command;
 
 /* Its long name, its value and its help. */
 const struct poptOption *command_option(enum option option);

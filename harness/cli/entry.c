@@ -18,7 +18,7 @@ static const struct command *const commands[] = {
     &run_command,         &sweep_command,    &hunt_command,   &replay_command,  &shrink_command,
     &bisect_command,      &check_command,    &report_command, &accept_command,  &export_command,
     &bench_command,       &list_command,     &doctor_command, &install_command, &schema_command,
-    &driver_test_command, &generate_command, &sql_command,
+    &driver_test_command, &generate_command, &sql_command,    &init_command,
 };
 
 static void print_overview(FILE *out)

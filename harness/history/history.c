@@ -61,9 +61,14 @@ bool history_flush(struct history *history, struct error *error)
     return sql_check(history->sql, error);
 }
 
+struct record *history_record_of(struct history *history, int sink, struct error *error)
+{
+    return history_flush(history, error) ? record_open_sink(history->path, sink, error) : NULL;
+}
+
 struct record *history_record(struct history *history, struct error *error)
 {
-    return history_flush(history, error) ? record_open(history->path, error) : NULL;
+    return history_record_of(history, 0, error);
 }
 
 void history_close(struct history *history)
@@ -91,6 +96,8 @@ static bool write_plan(const char *path, const cJSON *plan, struct error *error)
         sql_script(history_writing(history), history_stream_schema);
     if (json_get(json_get(json_get(plan, "scenario"), "stream"), "layers"))
         sql_script(history_writing(history), history_layers_schema);
+    if (json_get(plan, "tables"))
+        sql_script(history_writing(history), history_declared_schema);
     if (json_get(json_get(plan, "scenario"), "table"))
         sql_script(history_writing(history), history_statements_schema);
     history_fact(history, "plan", text);

@@ -27,6 +27,7 @@ bool history_seal(const char *path, const struct error *ending, struct error *er
 
 /* Flushes, and opens what there is so far. The caller closes it. */
 struct record *history_record(struct history *history, struct error *error);
+struct record *history_record_of(struct history *history, int sink, struct error *error);
 
 /* For the other writers in history/: the connection inside a transaction, and the time as the
  * history counts it.

@@ -5,4 +5,5 @@
 #include "history/stream_record.h"
 
 /* Hex digits, which the caller frees. `stream` is NULL for a table case. */
-char *history_digest(const struct record *record, const struct stream_record *stream);
+char *history_digest(const struct record *record, const struct stream_record *stream,
+                     const GPtrArray *further);

@@ -76,6 +76,17 @@ const char history_layers_schema[] =
     "NULL);\n"
     "CREATE TABLE layer_reads (layer INT NOT NULL, engine TEXT, error TEXT, rows TEXT NOT NULL);\n";
 
+const char history_declared_schema[] =
+    "CREATE TABLE operation_sinks (operation INTEGER PRIMARY KEY, sink INT NOT NULL);\n"
+    "CREATE TABLE sink_sightings (operation INT NOT NULL, at_us INT NOT NULL,\n"
+    "  version TEXT NOT NULL, sink INT NOT NULL);\n"
+    "CREATE TABLE source_records (write_id INTEGER PRIMARY KEY, source INT NOT NULL,\n"
+    "  removes INT NOT NULL, row TEXT NOT NULL);\n"
+    "CREATE TABLE sink_rows (sink INT NOT NULL, id INT NOT NULL, row TEXT NOT NULL,\n"
+    "  copy INT NOT NULL, PRIMARY KEY (sink, id)) WITHOUT ROWID;\n"
+    "CREATE TABLE reference_runs (run INTEGER PRIMARY KEY, error TEXT);\n"
+    "CREATE TABLE reference_rows (run INT NOT NULL, sink INT NOT NULL, row TEXT NOT NULL);\n";
+
 const char history_statements_schema[] =
     "CREATE TABLE statements (operation INTEGER PRIMARY KEY, statement TEXT NOT NULL, sent TEXT,\n"
     "  sent_us INT);\n"

@@ -12,6 +12,7 @@ extern const char history_schema[];
 extern const char history_stream_schema[];     /* what a stream case has besides */
 extern const char history_feed_schema[];       /* and a case that has begun to read a change feed */
 extern const char history_layers_schema[];     /* and one that has layers */
+extern const char history_declared_schema[];   /* and one with declared tables */
 extern const char history_statements_schema[]; /* and a statement case */
 
 enum query_shape { QUERY_SCAN, QUERY_FILTER, QUERY_COUNT, QUERY_EXTREMES };

@@ -84,6 +84,9 @@ struct sighting {
 
 struct record {
     struct sql *sql; /* for questions that the members below do not answer */
+    char *path;
+    int sink;      /* which of the declared tables it is about: see sink_logs.h */
+    int sink_logs; /* how many of them have a record */
     int64_t format;
     cJSON *plan;
     cJSON *facts;
@@ -112,6 +115,7 @@ static inline bool record_overtakes(const struct operation *rival, const struct 
 /* A file that is no history, is damaged or has a newer format is an input error. */
 struct record *record_open(const char *path, struct error *error);
 struct record *record_open_case(const char *folder, struct error *error);
+struct record *record_open_sink(const char *path, int sink, struct error *error);
 void record_close(struct record *record); /* accepts NULL */
 
 typedef struct record record_t;

@@ -2,6 +2,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "history/record.h"
+#include "history/sink_logs.h"
 #include "history/statement_record.h"
 #include "spec/plan/plan.h"
 
@@ -193,25 +194,21 @@ static bool load_faults(struct record *record, struct error *error)
 static bool load(struct record *record, const char *path, struct error *error)
 {
     sql_script(record->sql, "BEGIN"); /* one snapshot, even of a case that is still running */
-    bool ok = load_plan(record, error) && load_operations(record, error) &&
-              record_load_rows(record, error) && load_reads(record, error) &&
-              load_digests(record, error) && load_log(record, error) &&
+    bool ok = load_plan(record, error) && sink_logs_narrow(record) &&
+              load_operations(record, error) && record_load_rows(record, error) &&
+              load_reads(record, error) && load_digests(record, error) && load_log(record, error) &&
               load_unreachable(record, error) && load_upkeep(record, error) &&
               load_faults(record, error) && statement_record_load(record, error);
     return sql_check(record->sql, error) && (ok || error_prefix(error, "%s", path));
 }
 
-struct record *record_open_case(const char *folder, struct error *error)
-{
-    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
-    return record_open(path, error);
-}
-
-struct record *record_open(const char *path, struct error *error)
+struct record *record_open_sink(const char *path, int sink, struct error *error)
 {
     g_autoptr(record_t) record = g_new(struct record, 1);
     *record = (struct record){
         .sql = sql_open(path, SQLITE_OPEN_READONLY, error),
+        .path = g_strdup(path),
+        .sink = sink,
         .facts = cJSON_CreateObject(),
         .reads = g_ptr_array_new_with_free_func(g_free),
         .commits = g_array_new(FALSE, FALSE, sizeof(struct commit)),
@@ -230,11 +227,23 @@ struct record *record_open(const char *path, struct error *error)
     return NULL;
 }
 
+struct record *record_open(const char *path, struct error *error)
+{
+    return record_open_sink(path, 0, error);
+}
+
+struct record *record_open_case(const char *folder, struct error *error)
+{
+    g_autofree char *path = g_build_filename(folder, "history.sqlite", NULL);
+    return record_open(path, error);
+}
+
 void record_close(struct record *record)
 {
     if (!record)
         return;
     sql_close(record->sql);
+    g_free(record->path);
     statement_record_free(record->statements);
     cJSON_Delete(record->plan);
     cJSON_Delete(record->facts);

@@ -36,6 +36,35 @@ void stream_history_declared_batch(struct history *history, const struct traced_
     }
 }
 
+void stream_history_generated_batch(struct history *history, const struct generated_batch *batch)
+{
+    struct sql *sql = history_writing(history);
+    sql_run(sql, "INSERT INTO batches VALUES (?, ?, ?, 0)", "iii", batch->op,
+            (int64_t)batch->partition, (int64_t)batch->records->len);
+    POINTERS_EACH (struct source_record, record, batch->records)
+        sql_run(sql, "INSERT INTO source_records VALUES (?, ?, ?, ?)", "iiit", record->id,
+                (int64_t)record->source, (int64_t)record->removes, record->row);
+}
+
+void stream_history_sink_row(struct history *history, int sink, int64_t id, const char *row,
+                             int64_t copy)
+{
+    sql_run(history_writing(history), "INSERT INTO sink_rows VALUES (?, ?, ?, ?)", "iiti",
+            (int64_t)sink, id, row, copy);
+}
+
+void stream_history_reference_run(struct history *history, int run, const char *error)
+{
+    sql_run(history_writing(history), "INSERT INTO reference_runs VALUES (?, ?)", "it",
+            (int64_t)run, error);
+}
+
+void stream_history_reference_row(struct history *history, int run, int sink, const char *row)
+{
+    sql_run(history_writing(history), "INSERT INTO reference_rows VALUES (?, ?, ?)", "iit",
+            (int64_t)run, (int64_t)sink, row);
+}
+
 void stream_history_source(struct history *history, int sink, int partition, int64_t first,
                            int64_t count)
 {
@@ -53,10 +82,14 @@ void stream_history_source_stray(struct history *history, int partition, int64_t
             record);
 }
 
-void stream_history_sighting(struct history *history, int64_t op, const char *version)
+void stream_history_sighting(struct history *history, int64_t op, int sink, const char *version)
 {
-    sql_run(history_writing(history), "INSERT INTO sightings VALUES (?, ?, ?)", "iit", op,
-            history_now_us(history), version);
+    if (sink == 0)
+        sql_run(history_writing(history), "INSERT INTO sightings VALUES (?, ?, ?)", "iit", op,
+                history_now_us(history), version);
+    else
+        sql_run(history_writing(history), "INSERT INTO sink_sightings VALUES (?, ?, ?, ?)", "iiti",
+                op, history_now_us(history), version, (int64_t)sink);
 }
 
 void stream_history_query(struct history *history, int64_t op,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "history/history.h"
+#include "model/schema/generator.h"
 #include "model/schema/tracer.h"
 #include "model/tally.h"
 
@@ -16,6 +17,18 @@ void stream_history_batch(struct history *history, int64_t op, int partition,
 
 /* The same for a declared source, with the rows that it should give each sink. */
 void stream_history_declared_batch(struct history *history, const struct traced_batch *batch);
+
+/* The same for a stateful job's sources. All its sinks share these batches. */
+void stream_history_generated_batch(struct history *history, const struct generated_batch *batch);
+
+/* In such a job's sink, that id stands for the `copy`th row of an answer that is spelled so. The
+ * ids count from 0, below those of any record. */
+void stream_history_sink_row(struct history *history, int sink, int64_t id, const char *row,
+                             int64_t copy);
+
+/* A run of the same job with no fault has ended; and a row that it left in a sink. */
+void stream_history_reference_run(struct history *history, int run, const char *error);
+void stream_history_reference_row(struct history *history, int run, int sink, const char *row);
 
 /* The partition's log goes on with these ids, in this order. `sink` is 0 unless tables are
  * declared. */
@@ -28,7 +41,7 @@ void stream_history_source_stray(struct history *history, int partition, int64_t
                                  const char *record);
 
 /* The table first showed the batch, or a later one of its partition, in `version`. */
-void stream_history_sighting(struct history *history, int64_t op, const char *version);
+void stream_history_sighting(struct history *history, int64_t op, int sink, const char *version);
 
 /* A wrong value. For a row that nobody sent, `seen` is the whole row, and the other texts NULL. */
 struct stray {

@@ -3,11 +3,13 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "model/row.h"
+#include "model/schema/schema.h"
 #include "model/workload_type.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { PARTITION_LIMIT = 1024 };
+enum { PARTITION_LIMIT = 1024, QUOTE_BYTES = 300 };
 
 static bool workload_upserts(const struct record *record)
 {
@@ -23,6 +25,8 @@ const cJSON *stream_record_stream(const struct record *record)
 
 const struct sent_batch *stream_record_batch(const struct stream_record *stream, int64_t write_id)
 {
+    if (stream->rows && write_id >= 0 && write_id < stream->rows_batch.count)
+        return &stream->rows_batch;
     int64_t op = write_id / ROW_IDS_PER_OPERATION;
     const struct sent_batch *batch = write_id >= 0 ? g_hash_table_lookup(stream->by_id, &op) : NULL;
     return batch && write_id % ROW_IDS_PER_OPERATION < batch->count ? batch : NULL;
@@ -32,6 +36,35 @@ struct change stream_record_change(const struct stream_record *stream, int64_t w
 {
     return g_array_index(stream_record_batch(stream, write_id)->changes, struct change,
                          write_id % ROW_IDS_PER_OPERATION);
+}
+
+/* The sinks of a stateful job have the same records. */
+static int64_t sink_of_records(const struct stream_record *stream)
+{
+    return stream->rows ? 0 : stream->sink;
+}
+
+static bool load_rows(struct stream_record *stream, struct error *error)
+{
+    static const struct operation before_all = {.actor = "job", .kind = OP_APPEND};
+    const struct record *record = stream->record;
+    if (!schema_is_stateful(json_get(record->plan, "tables")))
+        return true;
+    stream->rows = g_array_new(FALSE, FALSE, sizeof(struct sink_row));
+    stream->upserts = false;
+    sqlite3_stmt *rows =
+        sql_query(record->sql, "SELECT id, row, copy FROM sink_rows WHERE sink = ? ORDER BY id",
+                  "i", (int64_t)stream->sink);
+    while (sql_next(record->sql, rows)) {
+        struct sink_row row = {record_keep(record, rows, 1), sql_int(rows, 2)};
+        if (sql_int(rows, 0) != stream->rows->len || sql_int(rows, 0) >= ROW_IDS_PER_OPERATION ||
+            !row.line)
+            return record_damaged(error, "sink_rows");
+        g_array_append_val(stream->rows, row);
+    }
+    stream->rows_batch =
+        (struct sent_batch){&before_all, .count = stream->rows->len, .sighted_us = NEVER_US};
+    return true;
 }
 
 static bool load_changes(const struct stream_record *stream, struct sent_batch *batch)
@@ -57,13 +90,14 @@ static bool load_batches(struct stream_record *stream, struct error *error)
                                    "SELECT operation, lane, count, at_us, version FROM batches"
                                    " LEFT JOIN sightings USING (operation) WHERE sink = ?"
                                    " ORDER BY operation",
-                                   "i", (int64_t)stream->sink);
+                                   "i", sink_of_records(stream));
     while (sql_next(record->sql, rows)) {
         const struct operation *op = record_operation(record, sql_int(rows, 0));
         int64_t partition = sql_int(rows, 1);
         int64_t count = sql_int(rows, 2);
         if (!op || op->id < 0 || op->id > INT32_MAX || partition < 0 ||
-            partition >= stream->partition_count || count < 1 || count >= ROW_IDS_PER_OPERATION)
+            partition >= stream->partition_count || count < !stream->rows ||
+            count >= ROW_IDS_PER_OPERATION)
             return record_damaged(error, "batches");
         struct sent_batch *batch = g_new(struct sent_batch, 1);
         *batch = (struct sent_batch){op,
@@ -147,7 +181,7 @@ static bool load_partitions(struct stream_record *stream, struct error *error)
                 sql_query(stream->record->sql,
                           "SELECT first, count, 1 FROM source_runs WHERE lane = ? AND sink = ?"
                           " ORDER BY rowid",
-                          "ii", partition, (int64_t)stream->sink),
+                          "ii", partition, sink_of_records(stream)),
                 runs))
             return record_damaged(error, "source_runs");
         index_partition(stream, partition, runs);
@@ -245,6 +279,7 @@ static struct stream_record *open_sink(const struct record *record, int sink, st
         .name = json_text(declared, "name"),
         .others = g_ptr_array_new_with_free_func((GDestroyNotify)stream_record_close),
         .upserts = json_get(declared, "key") || workload_upserts(record),
+        .is_keyed = json_get(declared, "key") || workload_upserts(record),
         .partition_count = (int)partitions,
         .batches = g_ptr_array_new_with_free_func(free_batch),
         .by_id = g_hash_table_new(g_int64_hash, g_int64_equal),
@@ -252,8 +287,9 @@ static struct stream_record *open_sink(const struct record *record, int sink, st
         .queries = g_ptr_array_new_with_free_func(free_query),
         .source_strays = g_array_new(FALSE, FALSE, sizeof(struct source_stray)),
     };
-    bool ok = load_batches(stream, error) && load_partitions(stream, error) &&
-              load_source_strays(stream, error) && load_queries(stream, error);
+    bool ok = load_rows(stream, error) && load_batches(stream, error) &&
+              load_partitions(stream, error) && load_source_strays(stream, error) &&
+              load_queries(stream, error);
     if (sql_check(record->sql, error) && ok)
         return g_steal_pointer(&stream);
     error->kind = ERROR_INPUT;
@@ -262,8 +298,9 @@ static struct stream_record *open_sink(const struct record *record, int sink, st
 
 struct stream_record *stream_record_open(const struct record *record, struct error *error)
 {
-    g_autoptr(stream_record_t) stream = open_sink(record, 0, error);
-    for (int sink = 1; stream && sink < cJSON_GetArraySize(declared_sinks(record)); sink++) {
+    g_autoptr(stream_record_t) stream = open_sink(record, record->sink, error);
+    int sinks = cJSON_GetArraySize(declared_sinks(record));
+    for (int sink = record->sink_logs; stream && sink < sinks; sink++) {
         struct stream_record *other = open_sink(record, sink, error);
         if (!other)
             return NULL;
@@ -272,8 +309,28 @@ struct stream_record *stream_record_open(const struct record *record, struct err
     return g_steal_pointer(&stream);
 }
 
+const struct sink_row *stream_record_row(const struct stream_record *stream, int64_t id)
+{
+    return stream->rows && id >= 0 && id < stream->rows->len
+               ? &g_array_index(stream->rows, struct sink_row, id)
+               : NULL;
+}
+
+char *stream_record_quote(const char *line)
+{
+    g_autofree char *start = g_utf8_make_valid(line, (gssize)MIN(strlen(line), QUOTE_BYTES));
+    GString *text = g_string_new(start);
+    g_string_replace(text, "\t", ", ", 0);
+    return g_string_free(g_string_append_c(g_string_prepend_c(text, '('), ')'), FALSE);
+}
+
 char *stream_record_describe(const struct stream_record *stream, int64_t write_id)
 {
+    const struct sink_row *own = stream_record_row(stream, write_id);
+    g_autofree char *quote = own ? stream_record_quote(own->line) : NULL;
+    if (own)
+        return own->copy > 1 ? g_strdup_printf("copy %" PRId64 " of the row %s", own->copy, quote)
+                             : g_strconcat("the row ", quote, NULL);
     struct sql *sql = stream->record->sql;
     sqlite3_stmt *row = sql_query(sql,
                                   "SELECT record, replace(row, char(9), ', ') FROM declared_rows"
@@ -304,5 +361,6 @@ void stream_record_close(struct stream_record *stream)
     g_ptr_array_unref(stream->partitions);
     g_ptr_array_unref(stream->queries);
     g_array_unref(stream->source_strays);
+    g_clear_pointer(&stream->rows, g_array_unref);
     g_free(stream);
 }

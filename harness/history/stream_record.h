@@ -38,12 +38,22 @@ struct source_stray {
     const char *record;
 };
 
+/* What an id stands for in a stateful job's sink. */
+struct sink_row {
+    const char *line;
+    int64_t copy; /* from 1 */
+};
+
 struct stream_record {
     const struct record *record;
     int sink;
     const char *name;  /* of a declared table; else NULL */
-    GPtrArray *others; /* of sink 0: a stream_record for each further one */
-    bool upserts;
+    GPtrArray *others; /* a stream_record for each further one that has no record of its own */
+    bool upserts;      /* its records replace rows by key */
+    bool is_keyed;     /* its rows are replaced, by those or by a stateful job */
+    /* A stateful job's rows are no records. Their ids are those of a batch that was never sent. */
+    GArray *rows; /* struct sink_row; NULL for any other job */
+    struct sent_batch rows_batch;
     int partition_count;
     GPtrArray *batches; /* by rising operation */
     GHashTable *by_id;
@@ -64,6 +74,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(stream_record_t, stream_record_close)
 
 /* The batch that sent that write id, or NULL. Every id in a partition or a query has one. */
 const struct sent_batch *stream_record_batch(const struct stream_record *stream, int64_t write_id);
+/* NULL unless that id is of a stateful job's sink. */
+const struct sink_row *stream_record_row(const struct stream_record *stream, int64_t id);
+/* The start of a declared table's row, in brackets. The caller frees it. */
+char *stream_record_quote(const char *line);
 /* "record 7", or for a declared table the row and the record that gave it. The caller frees it. */
 char *stream_record_describe(const struct stream_record *stream, int64_t write_id);
 /* The id of the record that gave that row. Only in a declared table is it another. */

@@ -82,6 +82,7 @@ static bool send_call(struct actor *actor, enum actor_stage stage, cJSON *call, 
     if (!history_flush(history_of(actor), error))
         return false;
     actor->stage = stage;
+    json_set_copy(owned, "table", cJSON_GetArrayItem(actor->node->cluster->sinks, actor->sink));
     node_call(actor->node, g_steal_pointer(&owned), stage == STAGE_WRITE ? actor->lines : NULL,
               actor->call_ms);
     return true;

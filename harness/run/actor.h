@@ -30,6 +30,7 @@ struct actor {
     struct node *node;
     const struct calls *calls;
     GPtrArray *known_versions; /* borrowed: all actors add to it, and time travel draws on it */
+    int sink;                  /* the declared table that it acts on */
     int64_t call_ms;
     enum actor_stage stage;
     struct plan_op op;

@@ -47,7 +47,7 @@ static bool audit(struct course *course, struct error *error)
         node_can(cluster_client(&runner->cluster, ROLE_AUDITOR), op_name(OP_TIME_TRAVEL));
     runner_enter(runner, PHASE_AUDIT);
     return (!kind->audit_source || kind->audit_source(course->context, is_wedged, error)) &&
-           inspection_read_log(runner, is_wedged, course->audit.versions, error) &&
+           inspection_read_log(runner, 0, is_wedged, course->audit.versions, error) &&
            (is_wedged || !travels || inspection_read_columns(runner, error)) &&
            kind->audit_versions(course->context, &course->audit, error);
 }

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/progress.h"
 #include "history/retention.h"
+#include "history/sink_logs.h"
 #include "system/cluster/passing.h"
 #include "system/driver/messages.h"
 
@@ -11,10 +12,10 @@
 enum { INSPECT_CALLS = 10 };
 
 /* A version that the log calls expired is tried all the same if nothing can have expired it. */
-static bool list_readable(struct runner *runner, const bool *is_whole, GPtrArray *versions,
-                          struct error *error)
+static bool list_readable(struct runner *runner, int sink, const bool *is_whole,
+                          GPtrArray *versions, struct error *error)
 {
-    g_autoptr(record_t) record = history_record(runner->cluster.history, error);
+    g_autoptr(record_t) record = history_record_of(runner->cluster.history, sink, error);
     if (!record)
         return false;
     g_autofree bool *required = retention_required(record);
@@ -27,15 +28,16 @@ static bool list_readable(struct runner *runner, const bool *is_whole, GPtrArray
     return true;
 }
 
-bool inspection_read_log(struct runner *runner, bool wedged, GPtrArray *retained,
+bool inspection_read_log(struct runner *runner, int sink, bool wedged, GPtrArray *retained,
                          struct error *error)
 {
     struct node *inspector = cluster_client(&runner->cluster, ROLE_INSPECTOR);
     int64_t timeout_ms =
         runner->cluster.plan->scenario.limits.call_ms * (wedged ? 1 : INSPECT_CALLS);
     inspector->may_time_out = wedged;
-    g_autoptr(reply_t) reply = runner_call(
-        runner, inspector, cluster_new_call(&runner->cluster, "inspect"), timeout_ms, error);
+    g_autoptr(reply_t) reply =
+        runner_call(runner, inspector, cluster_new_sink_call(&runner->cluster, "inspect", sink),
+                    timeout_ms, error);
     if (!reply)
         return false;
     g_autofree char *complaint = reply_error(reply);
@@ -47,10 +49,10 @@ bool inspection_read_log(struct runner *runner, bool wedged, GPtrArray *retained
     for (guint position = 0; position < reply->lines->len; position++) {
         g_autoptr(cJSON) entry = messages_parse_log_entry(reply->lines->pdata[position], error);
         passing_make_real(&runner->cluster, entry, "at_ms");
-        history_commit(runner->cluster.history, position, entry);
+        history_commit(runner->cluster.history, sink_logs_position(sink, position), entry);
         is_whole[position] = !json_first(json_get(entry, "damaged"));
     }
-    return list_readable(runner, is_whole, retained, error);
+    return list_readable(runner, sink, is_whole, retained, error);
 }
 
 bool inspection_read_columns(struct runner *runner, struct error *error)

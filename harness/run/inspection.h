@@ -5,7 +5,7 @@
 
 /* Records the table's log, and adds the versions that can be read to `retained`, oldest first.
  * Where faults have left the stack `wedged`, a failure is the stack's, and leaves no log. */
-bool inspection_read_log(struct runner *runner, bool wedged, GPtrArray *retained,
+bool inspection_read_log(struct runner *runner, int sink, bool wedged, GPtrArray *retained,
                          struct error *error);
 
 /* Has the inspector copy the files of the case's tables into its folder, if it can. */

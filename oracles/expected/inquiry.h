@@ -25,17 +25,18 @@ struct inquiry {
     const struct stream_record *stream_history; /* NULL for a table case */
     struct anomalies *anomalies;
     struct model *model;
-    GArray *versions;          /* one for each commit */
-    int *committed;            /* by index of the operation: 1 + the position of its first commit */
-    GHashTable *excused;       /* an operation -> the first guessed commit that may be its own */
-    GHashTable *anchors;       /* see difference.c */
-    GArray *knowledge;         /* see knowledge.h */
-    struct window *windows;    /* see windows.h; by position */
-    struct span *sights;       /* by index of the read: the versions that it can have shown */
-    GHashTable *removers;      /* see removers.c */
-    GArray *scans;             /* of a stream: the struct scan that stand for its table */
-    GPtrArray *unmatched;      /* its queries of other shapes that no scan stands for */
-    struct contents *contents; /* see stream/contents.h */
+    GArray *versions;       /* one for each commit */
+    int *committed;         /* by index of the operation: 1 + the position of its first commit */
+    GHashTable *excused;    /* an operation -> the first guessed commit that may be its own */
+    GHashTable *anchors;    /* see difference.c */
+    GArray *knowledge;      /* see knowledge.h */
+    struct window *windows; /* see windows.h; by position */
+    struct span *sights;    /* by index of the read: the versions that it can have shown */
+    GHashTable *removers;   /* see removers.c */
+    GArray *scans;          /* of a stream: the struct scan that stand for its table */
+    GPtrArray *unmatched;   /* its queries of other shapes that no scan stands for */
+    struct reference *reference; /* of a stateful job: see stream/reference.h */
+    struct contents *contents;   /* see stream/contents.h */
     int last_audited; /* the newest position that has been compared with its audit, or -1 */
     int last_blind;   /* the newest such version so far, or 0 */
     bool has_gap;     /* some commits are missing from the log, or cannot be attributed */

@@ -224,6 +224,8 @@ void witness_attach_all(const struct inquiry *inquiry)
 {
     g_ptr_array_sort(inquiry->anomalies->listed, compare_causes_first);
     POINTERS_EACH (struct anomaly, anomaly, inquiry->anomalies->listed) {
+        if (anomaly->witness)
+            continue; /* it is of another declared table */
         culprit_blame(inquiry, anomaly);
         anomaly->witness = make_witness(inquiry, anomaly);
         anomaly->finding = signature_make(inquiry->record, inquiry->anomalies->listed, anomaly);

@@ -23,6 +23,11 @@ static void fill_table(cJSON *json, const struct tested_table *table)
     json_set_any_text(json, "key", table->key);
     json_set_any_text(json, "partition_by", table->partition_by);
     json_set_any_text(json, "properties", table->properties);
+    if (table->judging) {
+        json_set_text(json, "reference", table->judging->reference);
+        json_set_text(json, "checked_during_run", table->judging->during);
+        json_set_text(json, "checked_after_drain", table->judging->after);
+    }
     json_set_int(json, "cases", table->cases);
 }
 

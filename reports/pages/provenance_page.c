@@ -52,6 +52,25 @@ static void add_tables(struct page *page, const GArray *tables)
     page_end_table(page);
 }
 
+static void add_judgings(struct page *page, const GArray *tables)
+{
+    g_autoptr(GPtrArray) shown = names_new();
+    ARRAY_EACH (struct tested_table, table, tables) {
+        g_autofree char *row = g_strdup_printf("%s %p", table->name, (const void *)table->judging);
+        if (!table->judging || names_have(shown, row))
+            continue;
+        if (shown->len == 0)
+            page_table(page, NULL,
+                       NAMES("Table", "Checked during the run", "Only after the drain"));
+        names_add(shown, row);
+        page_text_cell(page, "name", table->name);
+        page_text_cell(page, NULL, table->judging->during);
+        page_text_cell(page, NULL, table->judging->after);
+    }
+    if (shown->len > 0)
+        page_end_table(page);
+}
+
 static void add_files(struct page *page, const GArray *files)
 {
     page_table(page, "small", NAMES("Your file", "SHA-256", "Cases"));
@@ -74,6 +93,7 @@ void provenance_page_add(struct page *page, const struct provenance *provenance)
         return;
     page_heading(page, 2, NULL, provenance->files->len > 0 ? "Tables and files" : "Tables");
     add_tables(page, provenance->tables);
+    add_judgings(page, provenance->tables);
     if (provenance->files->len > 0)
         add_files(page, provenance->files);
 }

@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "history/record_stack.h"
 #include "history/stream_record.h"
+#include "model/schema/schema.h"
 
 #include <math.h>
 #include <string.h>
@@ -59,7 +60,9 @@ GArray *costs_measure(const struct record *record)
     const cJSON *stack = json_get(record->plan, "stack");
     const cJSON *planned = stream_record_stream(record);
     /* Otherwise the jobs' requests are also for tables whose commits are not counted. */
-    bool has_one_table = !json_bool(planned, "follower") && !json_get(planned, "layers");
+    bool has_one_table = !json_bool(planned, "follower") && !json_get(planned, "layers") &&
+                         record->sink_logs == 1 &&
+                         !schema_is_stateful(json_get(record->plan, "tables"));
     g_autoptr(GPtrArray) lake = record_table_services(record);
     g_autoptr(GPtrArray) writers = record_engine_services(record);
     GArray *costs = g_array_new(FALSE, FALSE, sizeof(struct cost));
@@ -74,7 +77,7 @@ GArray *costs_measure(const struct record *record)
         if (!client || names_find(names_of(lake), service) < 0)
             continue;
         const char *engine = commits(writers, client) ? NULL : engine_of(stack, client);
-        int64_t reads = engine ? count_reads(record, engine) : 0;
+        int64_t reads = engine && record->sink_logs == 1 ? count_reads(record, engine) : 0;
         if (reads > 0)
             add_share(cost_of(costs, engine), service, sql_int(rows, 2), reads);
         else if (commits(writers, client) && has_one_table && record->commits->len > 1)

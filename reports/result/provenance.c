@@ -68,7 +68,7 @@ static bool tables_are_equal(const struct tested_table *a, const struct tested_t
              g_strcmp0(a->format, b->format) || g_strcmp0(a->type, b->type) ||
              g_strcmp0(a->file_format, b->file_format) || g_strcmp0(a->key, b->key) ||
              g_strcmp0(a->partition_by, b->partition_by) ||
-             g_strcmp0(a->properties, b->properties));
+             g_strcmp0(a->properties, b->properties) || a->judging != b->judging);
 }
 
 static void count_table(GArray *tables, const struct tested_table *table)
@@ -79,10 +79,16 @@ static void count_table(GArray *tables, const struct tested_table *table)
             return;
         }
     }
-    struct tested_table copy = {
-        g_strdup(table->stack),        g_strdup(table->name),        g_strdup(table->format),
-        g_strdup(table->type),         g_strdup(table->file_format), g_strdup(table->key),
-        g_strdup(table->partition_by), g_strdup(table->properties),  table->cases};
+    struct tested_table copy = {g_strdup(table->stack),
+                                g_strdup(table->name),
+                                g_strdup(table->format),
+                                g_strdup(table->type),
+                                g_strdup(table->file_format),
+                                g_strdup(table->key),
+                                g_strdup(table->partition_by),
+                                g_strdup(table->properties),
+                                table->cases,
+                                table->judging};
     g_array_append_val(tables, copy);
 }
 
@@ -135,8 +141,10 @@ static void add_tables(GArray *tables, const cJSON *plan)
         .file_format = (char *)json_text(stream, "file_format"),
         .cases = 1,
     };
-    JSON_EACH (sink, sinks)
+    JSON_EACH (sink, sinks) {
+        table.judging = judging_of(json_get(plan, "tables"), sink);
         add_declared(tables, table, sink);
+    }
     if (!sinks)
         count_table(tables, &table);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "history/record.h"
+#include "reports/result/judging.h"
 
 #define PROVENANCE_REVISION "revision" /* the label that --revision sets */
 
@@ -17,6 +18,7 @@ struct tested_table {
     char *format, *type, *file_format;     /* each may be NULL */
     char *key, *partition_by, *properties; /* each a list with commas, or NULL */
     int64_t cases;
+    const struct judging *judging; /* NULL unless the user declared it */
 };
 
 struct provenance {

@@ -245,7 +245,8 @@ struct result *result_of_case(const char *folder, struct error *error)
         names_push(result->doubts, doubt);
     result->has_missed = judgement->missed;
     add_identities(result, record);
-    g_autofree char *digest = history_digest(record, judgement->stream_history);
+    g_autofree char *digest =
+        history_digest(record, judgement->stream_history, judgement->further_sinks);
     result->history_digest = keep(result, digest);
     add_course(result, record);
     add_counts(result, record);

@@ -80,6 +80,17 @@ static void append_stream(GString *out, const struct stream_figures *stream)
                                refusal->valuestring);
 }
 
+static void append_judgings(GString *out, const GArray *tables)
+{
+    ARRAY_EACH (struct tested_table, table, tables) {
+        if (table->judging)
+            g_string_append_printf(out,
+                                   "  table     %s\n            during the run: %s\n"
+                                   "            after the drain: %s\n",
+                                   table->name, table->judging->during, table->judging->after);
+    }
+}
+
 static const char *const table_columns[] = {"hits", "writes ok", "reads ok", NULL};
 static const char *const stream_columns[] = {"hits", "failovers", "aborted", "recovery ms", NULL};
 
@@ -159,6 +170,7 @@ char *text_case(const struct result *result, const char *folder)
     if (!result_is(result, VERDICT_ERROR) && !result_is(result, VERDICT_UNSUPPORTED)) {
         if (result->stream)
             append_stream(out, result->stream);
+        append_judgings(out, result->provenance.tables);
         append_faults(out, result);
         append_properties(out, result);
         text_append_findings(out, &result->conclusion, folder, ".");

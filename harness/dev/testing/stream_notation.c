@@ -129,7 +129,8 @@ static void add_statement(struct author *author, char **words)
     } else if (g_str_equal(words[0], "send")) {
         add_batch(author, (int)number(words[1]), words + 2);
     } else if (g_str_equal(words[0], "seen")) {
-        stream_history_sighting(author->history, number(words[1]), name_version(author, words[3]));
+        stream_history_sighting(author->history, number(words[1]), 0,
+                                name_version(author, words[3]));
     } else if (g_str_equal(words[0], "adds")) {
         json_push_text(
             json_array_at(json_object_at(author->notes, name_version(author, words[3])), "added"),

@@ -13,6 +13,7 @@ enum {
     UUID_BYTES = 16,
     YEAR_2020_S = 1577836800,
     TEN_YEARS_S = 315360000,
+    TEN_MINUTES_S = 600,
 };
 
 static cJSON *G_GNUC_PRINTF(1, 2) make_number(const char *format, ...)
@@ -59,6 +60,11 @@ static cJSON *format_time(int64_t epoch_us, const char *format)
 
 static cJSON *draw_time(const struct value_draw *draw, const char *format)
 {
+    if (draw->now_ms) {
+        int64_t span_s = draw->is_key ? TEN_YEARS_S : TEN_MINUTES_S;
+        return format_time((draw->now_ms - random_below(draw->random, span_s * 1000)) * 1000,
+                           format);
+    }
     int64_t seconds = draw_whole(draw, TEN_YEARS_S) + (draw->is_edge ? 0 : YEAR_2020_S);
     return format_time(seconds * G_USEC_PER_SEC + random_below(draw->random, G_USEC_PER_SEC),
                        format);
@@ -268,6 +274,11 @@ static cJSON *spell_zoned_moment(int64_t epoch_ms)
     return format_time(epoch_ms * 1000, "%FT%T.%fZ");
 }
 
+static cJSON *spell_text_moment(int64_t epoch_ms)
+{
+    return format_time(epoch_ms * 1000, "%F %T");
+}
+
 static cJSON *spell_epoch_moment(int64_t epoch_ms)
 {
     return make_number("%" PRId64, epoch_ms);
@@ -281,7 +292,7 @@ const struct column_type column_types[] = {
     {"double", FORM_PLAIN, &exact_double, draw_double, spell_double},
     {"decimal", FORM_SIZED, &exact_decimal, draw_decimal, spell_decimal},
     {"string", FORM_PLAIN, &exact_string, draw_string, spell_string, .is_quoted = true,
-     .holds_write_id = true},
+     .holds_write_id = true, .spell_moment = spell_text_moment},
     {"date", FORM_PLAIN, &exact_date, draw_date, spell_date, .is_quoted = true},
     {"timestamp", FORM_PLAIN, &exact_timestamp, draw_timestamp, spell_timestamp, .is_quoted = true,
      .spell_moment = spell_local_moment},

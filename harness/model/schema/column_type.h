@@ -22,6 +22,8 @@ struct value_draw {
     struct random *random;
     bool is_edge; /* the value is to be one that programs tend to get wrong */
     bool is_key;  /* few values may be alike */
+    /* Unless it is 0, a time is of whole milliseconds, and shortly before this one. */
+    int64_t now_ms;
 };
 
 struct column_type {

@@ -51,20 +51,58 @@ static cJSON *spell(const cJSON *type, const cJSON *value, enum spelling_origin 
     return known->is_quoted ? cJSON_CreateString(text) : cJSON_CreateRaw(text);
 }
 
-char *spelling_of_row(const cJSON *columns, const cJSON *row, enum spelling_origin origin,
-                      struct error *error)
+cJSON *spelling_of_values(const cJSON *columns, const cJSON *row, enum spelling_origin origin,
+                          struct error *error)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(cJSON) values = cJSON_CreateObject();
     JSON_EACH (column, columns) {
         const char *name = json_text(column, "name");
         g_autoptr(cJSON) value = spell(column, json_get(row, name), origin);
-        g_autofree char *text = cJSON_PrintUnformatted(value ? value : json_get(row, name));
         if (!value || (cJSON_IsNull(value) && json_bool(column, "required"))) {
+            g_autofree char *text = cJSON_PrintUnformatted(value ? value : json_get(row, name));
             error_input(error, "%.200s does not fit the %s%s column \"%s\"", text,
                         value ? "required " : "", json_text(column, "type"), name);
             return NULL;
         }
-        g_string_append_printf(line, "%s%s", text, column->next ? "\t" : "");
+        cJSON_AddItemToObject(values, name, g_steal_pointer(&value));
     }
-    return g_string_free(g_steal_pointer(&line), FALSE);
+    return g_steal_pointer(&values);
+}
+
+char *spelling_of_row(const cJSON *columns, const cJSON *row, enum spelling_origin origin,
+                      struct error *error)
+{
+    g_autoptr(cJSON) values = spelling_of_values(columns, row, origin, error);
+    if (!values)
+        return NULL;
+    GString *line = g_string_new(NULL);
+    JSON_EACH (value, values) {
+        g_autofree char *text = cJSON_PrintUnformatted(value);
+        g_string_append_printf(line, "%s%s", text, value->next ? "\t" : "");
+    }
+    return g_string_free(line, FALSE);
+}
+
+char *spelling_of_read(const cJSON *columns, const char *line, bool *fits)
+{
+    struct error misfit;
+    g_autoptr(cJSON) values = cJSON_Parse(line);
+    char *spelled = spelling_of_row(columns, values, SPELLING_READ, &misfit);
+    *fits = spelled != NULL;
+    return spelled ? spelled : g_strdup(line);
+}
+
+char *spelling_pick(const cJSON *columns, const cJSON *names, bool are_wanted, const char *line)
+{
+    g_auto(GStrv) fields = g_strsplit(line, "\t", 0);
+    GString *picked = g_string_new(NULL);
+    const cJSON *column = json_first(columns);
+    for (char **field = fields; *field && column; field++, column = column->next) {
+        const char *name = json_text(column, "name");
+        bool is_named =
+            json_lists(names, name) || g_strcmp0(cJSON_GetStringValue(names), name) == 0;
+        if (is_named == are_wanted)
+            g_string_append_printf(picked, "%s%s", picked->len ? "\t" : "", *field);
+    }
+    return g_string_free(picked, picked->len == 0);
 }

@@ -57,7 +57,7 @@ struct tracer *tracer_open(const struct tracer_setting *setting, struct error *e
         return NULL;
     struct tracer *tracer = g_new(struct tracer, 1);
     *tracer = (struct tracer){*setting,
-                              json_get(setting->tables, "source"),
+                              json_first(json_get(setting->tables, "sources")),
                               transform,
                               g_array_new(FALSE, FALSE, sizeof(struct sink)),
                               g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_batch),
@@ -92,20 +92,9 @@ static struct sink *sink_at(const struct tracer *tracer, guint index)
     return &g_array_index(tracer->sinks, struct sink, index);
 }
 
-/* The fields of the columns that `names` lists, or of the one that it is. NULL if there are none.
- */
 static char *pick_fields(const struct sink *sink, const cJSON *names, const char *line)
 {
-    g_auto(GStrv) fields = g_strsplit(line, "\t", 0);
-    GString *picked = g_string_new(NULL);
-    char **field = fields;
-    JSON_EACH (column, json_get(sink->table, "columns")) {
-        const char *name = json_text(column, "name");
-        if (json_lists(names, name) || g_strcmp0(cJSON_GetStringValue(names), name) == 0)
-            g_string_append_printf(picked, "%s\t", *field);
-        field++;
-    }
-    return g_string_free(picked, picked->len == 0);
+    return spelling_pick(json_get(sink->table, "columns"), names, true, line);
 }
 
 /* Why these rows of one record could not be traced, or NULL. */
@@ -167,7 +156,8 @@ static bool try_record(struct tracer *tracer, char *record, int partition, GPtrA
 {
     *fits = !g_hash_table_contains(tracer->records, record) ||
             error_input(error, "source: its columns have too few values for rows to differ");
-    transform_load(tracer->transform, &record, 1);
+    transform_clear(tracer->transform);
+    transform_apply(tracer->transform, 0, record, false);
     for (guint i = 0; *fits && i < tracer->sinks->len; i++) {
         GPtrArray *lines = transform_run(tracer->transform, (int)i, error);
         if (!lines)
@@ -250,14 +240,11 @@ int64_t tracer_find_record(const struct tracer *tracer, const char *record)
 const struct traced_row *tracer_find_row(const struct tracer *tracer, int sink, const char *line,
                                          char **spelled)
 {
-    struct error misfit;
     const struct sink *own = sink_at(tracer, (guint)sink);
-    g_autoptr(cJSON) values = cJSON_Parse(line);
-    char *fitting =
-        spelling_of_row(json_get(own->table, "columns"), values, SPELLING_READ, &misfit);
-    *spelled = fitting ? fitting : g_strdup(line);
-    const struct traced_row *row = fitting ? g_hash_table_lookup(own->rows, fitting) : NULL;
+    bool fits = false;
+    *spelled = spelling_of_read(json_get(own->table, "columns"), line, &fits);
+    const struct traced_row *row = fits ? g_hash_table_lookup(own->rows, *spelled) : NULL;
     g_autofree char *id =
-        fitting && !row ? pick_fields(own, json_get(tracer->source, "write_id"), fitting) : NULL;
+        fits && !row ? pick_fields(own, json_get(tracer->source, "write_id"), *spelled) : NULL;
     return id ? g_hash_table_lookup(own->by_write_id, id) : row;
 }

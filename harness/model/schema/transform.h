@@ -12,9 +12,12 @@ void transform_close(struct transform *transform); /* accepts NULL */
 typedef struct transform transform_t;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(transform_t, transform_close)
 
-/* Makes these lines of JSON the source's rows. */
-void transform_load(struct transform *transform, char *const *records, guint count);
+void transform_clear(struct transform *transform); /* empties every source */
 
-/* What the sink with that index should then hold, spelled as in spelling.h, for the caller to free.
- */
+/* Adds a row, which is a line of JSON, to the source with that index. If the source has changes,
+ * the row replaces the one with its key, or only `removes` that. */
+void transform_apply(struct transform *transform, int source, const char *row, bool removes);
+
+/* What the "expect" of the sink with that index then gives, spelled as in spelling.h, for the
+ * caller to free. */
 GPtrArray *transform_run(struct transform *transform, int sink, struct error *error);

@@ -1,7 +1,11 @@
 /* Declared tables are tried on sample records, so that a wrong "expect" starts nothing. */
 #pragma once
 
-#include "model/schema/tracer.h"
+#include "base/json.h"
 
-/* An input error names the sink. */
-bool trial_run(const struct tracer_setting *setting, struct error *error);
+/* Completes a declaration that fits schema_members: it gets the user's own records, and
+ * "stateful" if its rows cannot be traced. An input error names the place that is wrong. */
+bool trial_complete(cJSON *declared, struct error *error);
+
+/* Whether resolved tables can be used at all. A stored plan needs no more than this. */
+bool trial_check(const cJSON *tables, struct error *error);

@@ -38,10 +38,10 @@ static char *take_word(struct parser *parser)
 
 bool types_check_name(const char *name, struct error *error)
 {
-    return g_regex_match_simple("^[A-Za-z][A-Za-z0-9_]{0,62}\\z", name, 0, 0) ||
+    return g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]{0,62}\\z", name, 0, 0) ||
            error_input(error,
-                       "\"%s\" is not a valid name: it must be a letter, and then up to 62 "
-                       "letters, digits and underscores",
+                       "\"%s\" is not a valid name: it must be up to 63 letters, digits "
+                       "and underscores, with no digit first",
                        name);
 }
 

@@ -4,23 +4,23 @@
 #include "model/schema/column_type.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { NULL_PERCENT = 8, EDGE_PERCENT = 20, MOST_ELEMENTS = 3, KEY_VARIANTS = 3 };
-
-/* Three minutes before 2024-03-01, so that a short case sees an hour, a day and a month end. */
-static const int64_t first_event_ms = INT64_C(1709251020000);
 
 struct drawing {
     const cJSON *choices; /* the source's "values" */
     struct random random;
-    bool is_key; /* then no value is null or awkward, so few are alike */
+    bool is_key;                          /* then no value is null or awkward, so few are alike */
+    const struct values_setting *setting; /* NULL for a traced row */
 };
 
 static cJSON *draw_scalar(struct drawing *drawing, const cJSON *type)
 {
     bool is_edge = !drawing->is_key && random_chance(&drawing->random, EDGE_PERCENT);
     return column_type_of(type)->draw(
-        &(struct value_draw){type, &drawing->random, is_edge, drawing->is_key});
+        &(struct value_draw){type, &drawing->random, is_edge, drawing->is_key,
+                             drawing->setting ? drawing->setting->now_ms : 0});
 }
 
 static cJSON *draw(struct drawing *drawing, const cJSON *type, const char *path);
@@ -42,6 +42,12 @@ static cJSON *draw_elements(struct drawing *drawing, const cJSON *type, const ch
 
 static cJSON *draw(struct drawing *drawing, const cJSON *type, const char *path)
 {
+    const struct values_setting *setting = drawing->setting;
+    cJSON *chosen = setting && !json_get(type, "element")
+                        ? setting->choose(setting->context, type, path)
+                        : NULL;
+    if (chosen)
+        return chosen;
     const cJSON *choices = json_get(type, "element") ? NULL : json_get(drawing->choices, path);
     if (choices) {
         int64_t index = random_below(&drawing->random, cJSON_GetArraySize(choices));
@@ -89,7 +95,7 @@ static cJSON *make_event_time(const cJSON *column, const cJSON *event_time, int6
                               struct random *random)
 {
     int64_t step_ms = json_int(event_time, "step_ms");
-    int64_t due_ms = first_event_ms + write_id / ROW_IDS_PER_OPERATION * step_ms +
+    int64_t due_ms = VALUES_FIRST_EVENT_MS + write_id / ROW_IDS_PER_OPERATION * step_ms +
                      MIN(write_id % ROW_IDS_PER_OPERATION, step_ms - 1);
     return column_type_of(column)->spell_moment(
         due_ms - random_below(random, json_int(event_time, "lateness_ms") + 1));
@@ -115,6 +121,41 @@ char *values_make_row(const cJSON *source, const struct values_order *order)
             json_set(row, name, draw(&drawing, column, name));
     }
     return cJSON_PrintUnformatted(row);
+}
+
+cJSON *values_draw_row(const cJSON *source, const struct values_setting *setting)
+{
+    struct drawing drawing = {json_get(source, "values"),
+                              random_open(setting->seed, "declared row", setting->write_id),
+                              .setting = setting};
+    cJSON *row = cJSON_CreateObject();
+    JSON_EACH (column, json_get(source, "columns")) {
+        const char *name = json_text(column, "name");
+        json_set(row, name,
+                 json_is(source, "write_id", name) ? make_write_id(column, setting->write_id)
+                                                   : draw(&drawing, column, name));
+    }
+    return row;
+}
+
+/* Digits suit a string too, which a job may cast to join it with a number. */
+cJSON *values_numbered(const cJSON *type, const cJSON *choices, uint64_t seed, int64_t number)
+{
+    if (choices)
+        return cJSON_Duplicate(
+            cJSON_GetArrayItem(choices, (int)(number % cJSON_GetArraySize(choices))), true);
+    const struct column_type *known = column_type_of(type);
+    g_autofree char *digits = g_strdup_printf("%" PRId64, number + 1);
+    g_autoptr(cJSON) text = cJSON_CreateString(digits);
+    g_autofree char *spelled = known->spell(type, text);
+    bool is_too_long =
+        known->form == FORM_SIZED &&
+        (int64_t)strlen(digits) > json_int(type, "precision") - json_int(type, "scale");
+    if (g_strcmp0(spelled, digits) == 0 && !is_too_long && !known->spell_read)
+        return known->is_quoted ? g_steal_pointer(&text) : cJSON_CreateRaw(digits);
+    struct random random = random_open(seed, "numbered value", number);
+    return known->draw(
+        &(struct value_draw){type, &random, .is_key = true, .now_ms = VALUES_FIRST_EVENT_MS});
 }
 
 const cJSON *values_find_path(const cJSON *source, const char *path)

@@ -6,16 +6,26 @@
 #include "base/progress.h"
 #include "base/random.h"
 #include "model/row.h"
+#include "run/inspection.h"
 #include "run/stream/coverage.h"
 #include "run/stream/readback.h"
+#include "run/stream/reference.h"
 #include "run/stream/setup.h"
 #include "spec/plan/usage.h"
+
+/* What the audit reads of one table. */
+struct sink_audit {
+    int sink;
+    GPtrArray *versions;
+    struct coverage coverage;
+};
 
 /* `read.version` is NULL for the head. A client that cannot travel is asked for the head instead.
  */
 static void ask(struct stream_load *load, struct query_client *query_client,
-                struct read_request read)
+                const struct sink_audit *audit, struct read_request read)
 {
+    read.sink = audit ? audit->sink : 0;
     if (read.version && node_can(query_client_node(query_client), op_name(OP_TIME_TRAVEL)))
         read.from = FROM_VERSION;
     query_client_add(query_client,
@@ -41,32 +51,34 @@ static const char *head_of(const struct coverage *coverage)
 }
 
 /* It scans its versions, and counts whatever it is given as the head. */
-static void ask_auditor(struct stream_load *load, const struct coverage *coverage)
+static void ask_auditor(struct stream_load *load, const struct sink_audit *audit)
 {
-    POINTERS_EACH (char, version, coverage->certain)
-        ask(load, load->query_clients->pdata[0], (struct read_request){.version = version});
-    ask(load, load->query_clients->pdata[0], (struct read_request){.shape = QUERY_COUNT});
+    POINTERS_EACH (char, version, audit->coverage.certain)
+        ask(load, load->query_clients->pdata[0], audit, (struct read_request){.version = version});
+    ask(load, load->query_clients->pdata[0], audit, (struct read_request){.shape = QUERY_COUNT});
 }
 
 /* It reads the head in every shape, and scans an earlier version. */
 static void ask_engine(struct stream_load *load, struct query_client *engine,
-                       const struct coverage *coverage)
+                       const struct sink_audit *audit)
 {
+    const struct coverage *coverage = &audit->coverage;
     const struct plan *plan = load->cluster->plan;
     const char *head = head_of(coverage);
     bool travels = node_can(query_client_node(engine), op_name(OP_TIME_TRAVEL));
     if (!travels && !(load->drained && jobs_have_stopped(load->runner->jobs)))
         return; /* its head may be a later one */
-    ask(load, engine, (struct read_request){.shape = QUERY_SCAN, .version = head});
-    ask(load, engine, (struct read_request){.shape = QUERY_COUNT, .version = head});
+    ask(load, engine, audit, (struct read_request){.shape = QUERY_SCAN, .version = head});
+    ask(load, engine, audit, (struct read_request){.shape = QUERY_COUNT, .version = head});
     if (!plan->tables) {
-        ask(load, engine, (struct read_request){.shape = QUERY_EXTREMES, .version = head});
-        ask(load, engine, draw_filter(plan, head));
+        ask(load, engine, audit, (struct read_request){.shape = QUERY_EXTREMES, .version = head});
+        ask(load, engine, audit, draw_filter(plan, head));
     }
     if (plan->evolves) /* an engine may read a version with the columns that it had then */
-        ask(load, engine, (struct read_request){.shape = QUERY_SCAN});
+        ask(load, engine, audit, (struct read_request){.shape = QUERY_SCAN});
     if (coverage->middle && travels)
-        ask(load, engine, (struct read_request){.shape = QUERY_SCAN, .version = coverage->middle});
+        ask(load, engine, audit,
+            (struct read_request){.shape = QUERY_SCAN, .version = coverage->middle});
 }
 
 /* Those that wait for a violation, or else the others. The caller frees the array. */
@@ -92,8 +104,7 @@ static bool take_unread(GPtrArray *read, const GPtrArray *findings)
     return read->len > before;
 }
 
-static bool ask_waiting_engines(struct stream_load *load, const struct coverage *coverage,
-                                struct error *error)
+static bool ask_waiting_engines(struct stream_load *load, const GArray *audits, struct error *error)
 {
     g_autoptr(GPtrArray) engines = list_engines(load, true);
     if (engines->len == 0)
@@ -106,47 +117,75 @@ static bool ask_waiting_engines(struct stream_load *load, const struct coverage 
     cluster_involve_waiting(load->cluster);
     if (!runner_start_nodes(load->runner, error) || !setup_meet_nodes(load, error))
         return false;
-    POINTERS_EACH (struct query_client, engine, engines)
-        ask_engine(load, engine, coverage);
+    POINTERS_EACH (struct query_client, engine, engines) {
+        ARRAY_EACH (struct sink_audit, audit, audits)
+            ask_engine(load, engine, audit);
+    }
     return true;
 }
 
 /* The engines answer meanwhile. Adds the versions that there was time for to `scanned`. */
-static bool scan_further(struct stream_load *load, const GPtrArray *versions, guint *scanned,
+static bool scan_further(struct stream_load *load, const struct sink_audit *audit, guint *scanned,
                          struct error *error)
 {
+    const GPtrArray *versions = audit->coverage.further;
     struct query_client *auditor = load->query_clients->pdata[0];
     if (!query_client_await(auditor, error))
         return false;
     int64_t deadline_us =
         clock_after_ms(load->cluster->plan->stream->audits * COVERAGE_MS_PER_AUDIT);
     for (guint i = 0; i < versions->len && clock_now_us() < deadline_us; i++, ++*scanned) {
-        ask(load, auditor, (struct read_request){.version = versions->pdata[i]});
+        ask(load, auditor, audit, (struct read_request){.version = versions->pdata[i]});
         if (!query_client_await(auditor, error))
             return false;
     }
     return true;
 }
 
-static bool audit_versions(struct stream_load *load, const GPtrArray *versions, struct error *error)
+static bool audit_versions(struct stream_load *load, struct sink_audit *audit, struct error *error)
 {
-    struct record *record = history_record(load->cluster->history, error);
+    g_autoptr(record_t) record = history_record_of(load->cluster->history, audit->sink, error);
     if (!record)
         return false;
-    g_auto(coverage_t) coverage =
-        coverage_choose(record, versions, load->cluster->plan->stream->audits);
-    record_close(record);
-    guint scanned = coverage.certain->len;
+    audit->coverage = coverage_choose(record, audit->versions, load->cluster->plan->stream->audits);
+    g_clear_pointer(&record, record_close);
+    guint scanned = audit->coverage.certain->len;
     g_autoptr(GPtrArray) engines = list_engines(load, false);
     progress_note("auditing: the auditor's scans, and %u engines on the same versions",
                   engines->len);
-    ask_auditor(load, &coverage);
+    ask_auditor(load, audit);
     POINTERS_EACH (struct query_client, engine, engines)
-        ask_engine(load, engine, &coverage);
-    if (!scan_further(load, coverage.further, &scanned, error))
+        ask_engine(load, engine, audit);
+    if (!scan_further(load, audit, &scanned, error))
         return false;
-    progress_note("the auditor scanned %u of %u versions", scanned, versions->len);
-    return ask_waiting_engines(load, &coverage, error);
+    progress_note("the auditor scanned %u of %u versions", scanned, audit->versions->len);
+    return true;
+}
+
+static void clear_audit(void *pointer)
+{
+    struct sink_audit *audit = pointer;
+    coverage_clear(&audit->coverage);
+    g_ptr_array_unref(audit->versions);
+}
+
+/* The course has read the first table's log. `audits` gets each table that has a version. */
+static bool audit_sinks(struct stream_load *load, const struct audit *first, GArray *audits,
+                        struct error *error)
+{
+    for (int sink = 0; sink < cluster_count_sinks(load->cluster); sink++) {
+        g_autoptr(GPtrArray) versions =
+            sink ? g_ptr_array_new_with_free_func(g_free) : g_ptr_array_ref(first->versions);
+        if (sink && !inspection_read_log(load->runner, sink, first->is_wedged, versions, error))
+            return false;
+        if (versions->len == 0)
+            continue;
+        g_array_append_vals(audits, &(struct sink_audit){sink, g_steal_pointer(&versions)}, 1);
+        if (!audit_versions(load, &g_array_index(audits, struct sink_audit, audits->len - 1),
+                            error))
+            return false;
+    }
+    return true;
 }
 
 bool audit_stream_source(void *context, bool is_wedged, struct error *error)
@@ -159,11 +198,12 @@ bool audit_stream_source(void *context, bool is_wedged, struct error *error)
 bool audit_stream(void *context, struct audit *audit, struct error *error)
 {
     struct stream_load *load = context;
-    if (audit->versions->len > 0 && !audit_versions(load, audit->versions, error))
+    g_autoptr(GArray) audits = g_array_new(FALSE, FALSE, sizeof(struct sink_audit));
+    g_array_set_clear_func(audits, clear_audit);
+    if (!audit_sinks(load, audit, audits, error) || !reference_run_all(load, error) ||
+        (audits->len > 0 && !ask_waiting_engines(load, audits, error)))
         return false;
-    for (int sink = 1; sink < cluster_count_sinks(load->cluster); sink++)
-        ask(load, load->query_clients->pdata[0], (struct read_request){.sink = sink});
     if (load->drained && load->cluster->plan->stream->follower)
-        ask(load, load->query_clients->pdata[0], (struct read_request){.of_copy = true});
+        ask(load, load->query_clients->pdata[0], NULL, (struct read_request){.of_copy = true});
     return stream_load_await_answers(load, error);
 }

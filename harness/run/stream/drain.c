@@ -56,13 +56,17 @@ static bool drain(struct stream_load *load, struct error *error)
     return true;
 }
 
-/* The audit needs a table that stands still, and drivers that are free. */
+/* The audit needs a table that stands still, and drivers that are free. A stateful job first
+ * gets the last watermark. */
 static bool stop_jobs(struct stream_load *load, struct error *error)
 {
     load->is_stopping = true;
     if (load->stepper)
         stepper_give_up(load->stepper);
-    jobs_stop(load->runner->jobs);
+    if (load->drained && load->cluster->plan->is_stateful)
+        jobs_suspend(load->runner->jobs, "drain");
+    else
+        jobs_stop(load->runner->jobs);
     while (jobs_are_busy(load->runner->jobs) || load->watch->stage != WATCH_IDLE ||
            !warehouse_is_idle(load->warehouse)) {
         if (!runner_turn(load->runner, error))

@@ -74,9 +74,22 @@ cJSON *feed_partition_call(const struct cluster *cluster, const char *name, int 
                           partition);
 }
 
+cJSON *feed_sources_call(const struct cluster *cluster, const cJSON *sinks, const char *name,
+                         int partition)
+{
+    cJSON *call = cluster_new_call(cluster, name);
+    JSON_EACH (source, json_set(call, "sources", job_specs_sources(cluster->plan, sinks)))
+        json_push_text(json_array_at(call, "topics"), json_text(source, "topic"));
+    json_set_int(call, "partitions", partitions_count(cluster->plan));
+    json_set_int(call, "partition", partition);
+    return call;
+}
+
 cJSON *feed_ends(const struct feed *feed)
 {
     const struct cluster *cluster = &feed->runner->cluster;
+    if (feed->watch->offsets)
+        return offsets_list_ends(feed->watch->offsets);
     cJSON *ends = cJSON_CreateArray();
     for (int partition = 0; partition < partitions_count(cluster->plan); partition++) {
         if (feed->acknowledged[partition] > 0)
@@ -89,6 +102,10 @@ cJSON *feed_ends(const struct feed *feed)
 bool feed_create_topics(struct feed *feed, struct error *error)
 {
     const struct cluster *cluster = &feed->runner->cluster;
+    if (cluster->plan->is_stateful)
+        return runner_demand(feed->runner, writer_of(feed, 0)->node,
+                             feed_sources_call(cluster, cluster->sinks, "create", 0),
+                             "create the topics", error);
     cJSON *call = cluster_new_write(cluster, "create", cluster->evolving_columns);
     cJSON *topics = cJSON_AddArrayToObject(call, "topics");
     for (int i = 0; i < cluster->plan->stream->topics; i++) {
@@ -99,12 +116,25 @@ bool feed_create_topics(struct feed *feed, struct error *error)
     return runner_demand(feed->runner, writer_of(feed, 0)->node, call, "create the topics", error);
 }
 
+static GPtrArray *generate_lines(struct feed *feed, const struct batch_plan *batch)
+{
+    const struct generated_batch *generated = generator_make_batch(
+        ledger_generator(feed->ledger), batch->op, batch->partition, batch->count);
+    stream_history_generated_batch(feed->runner->cluster.history, generated);
+    GPtrArray *lines = g_ptr_array_new();
+    POINTERS_EACH (struct source_record, record, generated->records)
+        g_ptr_array_add(lines, record->line);
+    return lines;
+}
+
 /* Records them in the history too. */
 static GPtrArray *make_lines(struct feed *feed, const struct batch_plan *batch, bool is_direct,
                              struct error *error)
 {
     const struct cluster *cluster = &feed->runner->cluster;
     struct tracer *tracer = ledger_tracer(feed->ledger);
+    if (cluster->plan->is_stateful)
+        return generate_lines(feed, batch);
     if (tracer) {
         const struct traced_batch *traced =
             tracer_make_batch(tracer, batch->op, batch->partition, batch->count, error);
@@ -218,6 +248,11 @@ static void end_batch(struct feed *feed, struct writer *writer, const struct rep
     feed->runner->writes[ending.outcome]++;
     if (ending.outcome == OUTCOME_OK)
         feed->acknowledged[writer->batch.partition] += writer->batch.count;
+    if (feed->watch->offsets && feed->complaint)
+        generator_doubt_batch(ledger_generator(feed->ledger), writer->batch.op);
+    else if (feed->watch->offsets)
+        offsets_add(feed->watch->offsets, writer->batch.partition, writer->batch.op,
+                    json_get(reply->header, "ends"));
     if (feed->complaint) {
         watch_forget(feed->watch, &writer->batch);
         feed->due_us = clock_after_ms(feed->runner->cluster.plan->scenario.limits.backoff_ms);
@@ -251,7 +286,9 @@ bool feed_dispatch(struct feed *feed, int64_t horizon, struct error *error)
     feed->begun++;
     writer->batch = *batch;
     writer->begun_us = clock_now_us();
-    cJSON *call = feed_partition_call(cluster, "produce", batch->partition);
+    cJSON *call = cluster->plan->is_stateful
+                      ? feed_sources_call(cluster, cluster->sinks, "produce", batch->partition)
+                      : feed_partition_call(cluster, "produce", batch->partition);
     if (batch->rolls_back)
         json_set_bool(call, "rollback", true);
     else

@@ -36,3 +36,7 @@ const char *feed_complaint(const struct feed *feed); /* about the last batch, or
 
 /* A call to the source about one partition. */
 cJSON *feed_partition_call(const struct cluster *cluster, const char *name, int partition);
+
+/* The same about that partition of each source of a stateful job, which writes into `sinks`. */
+cJSON *feed_sources_call(const struct cluster *cluster, const cJSON *sinks, const char *name,
+                         int partition);

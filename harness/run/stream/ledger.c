@@ -15,14 +15,23 @@ struct ledger {
     const struct plan *plan;
     GPtrArray *entries; /* by operation; NULL for one that sent nothing */
     struct tracer *tracer;
+    struct generator *generator;
+    struct row_ids *row_ids;
+    struct tally *held;
 };
 
 struct ledger *ledger_new(const struct plan *plan)
 {
     struct error checked_by_plan;
     struct ledger *ledger = g_new(struct ledger, 1);
-    *ledger = (struct ledger){plan, g_ptr_array_new_with_free_func(g_free),
-                              plan->tables ? declared_open_tracer(plan, &checked_by_plan) : NULL};
+    *ledger = (struct ledger){plan, g_ptr_array_new_with_free_func(g_free)};
+    if (plan->is_stateful) {
+        ledger->generator = declared_open_generator(plan);
+        ledger->row_ids = row_ids_new();
+        ledger->held = tally_new();
+    } else if (plan->tables) {
+        ledger->tracer = declared_open_tracer(plan, &checked_by_plan);
+    }
     return ledger;
 }
 
@@ -31,10 +40,28 @@ struct tracer *ledger_tracer(const struct ledger *ledger)
     return ledger->tracer;
 }
 
+struct generator *ledger_generator(const struct ledger *ledger)
+{
+    return ledger->generator;
+}
+
+struct row_ids *ledger_row_ids(const struct ledger *ledger)
+{
+    return ledger->row_ids;
+}
+
+struct tally *ledger_held(const struct ledger *ledger)
+{
+    return ledger->held;
+}
+
 void ledger_free(struct ledger *ledger)
 {
     g_ptr_array_unref(ledger->entries);
     tracer_close(ledger->tracer);
+    generator_close(ledger->generator);
+    tally_free(ledger->held);
+    row_ids_free(ledger->row_ids);
     g_free(ledger);
 }
 

@@ -2,7 +2,10 @@
  * told from a stray without keeping either. */
 #pragma once
 
+#include "model/schema/generator.h"
 #include "model/schema/tracer.h"
+#include "model/tally.h"
+#include "run/stream/row_ids.h"
 #include "spec/plan/partitions.h"
 
 enum ledger_match {
@@ -16,8 +19,12 @@ struct ledger;
 struct ledger *ledger_new(const struct plan *plan);
 void ledger_free(struct ledger *ledger);
 
-/* With declared tables, this does the work of all the functions below. Otherwise it is NULL. */
+/* With declared tables, the first does the work of all the functions further below; or the other
+ * three, if those tables are stateful. Otherwise they are NULL. */
 struct tracer *ledger_tracer(const struct ledger *ledger);
+struct generator *ledger_generator(const struct ledger *ledger);
+struct row_ids *ledger_row_ids(const struct ledger *ledger);
+struct tally *ledger_held(const struct ledger *ledger); /* the records that were read back */
 
 /* Makes the batch's records and remembers them. The caller frees the array. */
 GPtrArray *ledger_write(struct ledger *ledger, const struct batch_plan *batch);

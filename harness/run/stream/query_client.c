@@ -1,6 +1,7 @@
 #include "run/stream/query_client.h"
 
 #include "base/clock.h"
+#include "history/sink_logs.h"
 #include "model/row.h"
 #include "run/stream/samples.h"
 #include "spec/plan/rows.h"
@@ -16,13 +17,15 @@ struct query_client {
     int64_t begun_us;
     struct stream_history_answer answer;
     GArray *samples;
+    GHashTable *copies; /* see row_ids.h */
 };
 
 struct query_client *query_client_new(struct runner *runner, struct node *node,
                                       const struct ledger *ledger)
 {
     struct query_client *query_client = g_new(struct query_client, 1);
-    *query_client = (struct query_client){runner, node, ledger, .samples = samples_new()};
+    *query_client = (struct query_client){runner, node, ledger, .samples = samples_new(),
+                                          .copies = g_hash_table_new(NULL, NULL)};
     return query_client;
 }
 
@@ -36,6 +39,7 @@ void query_client_free(struct query_client *query_client)
     query_client_drop_waiting(query_client);
     tally_free(query_client->answer.rows);
     g_array_unref(query_client->samples);
+    g_hash_table_unref(query_client->copies);
     g_free(query_client->current);
     g_free(query_client);
 }
@@ -89,6 +93,15 @@ static void take_declared_row(void *context, const char *line, size_t length)
                 row ? row->id : ROW_NULL, seen, row ? row->line : NULL);
 }
 
+static void take_stateful_row(void *context, const char *line, size_t length)
+{
+    struct query_client *query_client = context;
+    int64_t id = row_ids_take(ledger_row_ids(query_client->ledger), &query_client->runner->cluster,
+                              query_client->current->read.sink, line, query_client->copies);
+    if (id != ROW_NULL)
+        tally_add(query_client->answer.rows, id, 1);
+}
+
 static void take_row(void *context, const char *line, size_t length)
 {
     struct query_client *query_client = context;
@@ -130,13 +143,18 @@ void query_client_dispatch(struct query_client *query_client, int64_t horizon)
     enum op_kind kind = next->read.version ? OP_TIME_TRAVEL : OP_READ;
     history_invoke(cluster->history, next->op, query_client->node->name,
                    next->read.of_copy ? OP_CHANGES : kind, query_client->runner->phase, no_keys);
+    g_hash_table_remove_all(query_client->copies);
+    if (cluster->sinks)
+        sink_logs_note(cluster->history, next->op, next->read.sink);
     if (cluster->sinks && !node_can(query_client->node, "declared")) {
         query_client->node->reply =
             reply_new_error("Unsupported", "its driver reads no declared tables");
         return;
     }
-    reads_send(query_client->node, &next->read, cluster->plan->scenario.limits.call_ms,
-               (struct driver_sink){cluster->sinks ? take_declared_row : take_row, query_client});
+    struct driver_sink sink = {cluster->sinks ? take_declared_row : take_row, query_client};
+    if (cluster->plan->is_stateful)
+        sink.take = take_stateful_row;
+    reads_send(query_client->node, &next->read, cluster->plan->scenario.limits.call_ms, sink);
 }
 
 void query_client_collect(struct query_client *query_client)
@@ -147,9 +165,10 @@ void query_client_collect(struct query_client *query_client)
     struct history *history = query_client->runner->cluster.history;
     g_autofree struct question *question = g_steal_pointer(&query_client->current);
     g_autofree char *complaint = reply_error(reply);
+    if (!complaint && row_ids_are_used_up(ledger_row_ids(query_client->ledger)))
+        complaint = g_strdup_printf("the table has had more than %d rows", ROW_IDS_PER_OPERATION);
     bool failed = complaint && !reply_is_refusal(reply);
-    const char *told =
-        question->read.of_copy || question->read.sink ? NULL : json_text(reply->header, "version");
+    const char *told = question->read.of_copy ? NULL : json_text(reply->header, "version");
     history_complete(
         history, question->op,
         &(struct op_ending){

@@ -25,6 +25,15 @@ struct fetch {
 static enum ledger_match identify(const struct fetch *fetch, const char *line, int64_t *id)
 {
     const struct tracer *tracer = ledger_tracer(fetch->ledger);
+    const struct generator *generator = ledger_generator(fetch->ledger);
+    if (generator) {
+        const struct source_record *record = generator_find_record(generator, line);
+        *id = record ? record->id : ROW_NULL;
+        return record && generator_batch(generator, *id / ROW_IDS_PER_OPERATION)->partition ==
+                             fetch->partition
+                   ? LEDGER_SAME
+                   : LEDGER_UNKNOWN;
+    }
     if (tracer) {
         *id = tracer_find_record(tracer, line);
         return *id >= 0 && tracer_batch(tracer, *id / ROW_IDS_PER_OPERATION)->partition ==
@@ -90,7 +99,17 @@ static void record_partition(const struct cluster *cluster, const struct fetch *
     }
 }
 
-/* Sets `complaint` if the source did not tell. */
+/* Takes `call`. Sets `complaint` if the source did not tell. */
+static struct reply *fetch_log(struct runner *runner, struct node *node, cJSON *call,
+                               struct fetch *fetch, char **complaint, struct error *error)
+{
+    node_call(node, call, NULL, runner->cluster.plan->scenario.limits.call_ms * FETCH_CALLS);
+    driver_divert(node->driver, (struct driver_sink){take_record, fetch});
+    struct reply *reply = runner_await_reply(runner, node, error);
+    *complaint = reply ? reply_error(reply) : NULL;
+    return reply;
+}
+
 static bool read_partition(struct runner *runner, struct node *node, struct fetch *fetch,
                            char **complaint, struct error *error)
 {
@@ -99,14 +118,53 @@ static bool read_partition(struct runner *runner, struct node *node, struct fetc
     origins_record_partition(
         cluster->history, fetch->partition,
         (struct source_partition){json_text(call, "topic"), json_int(call, "partition")});
-    node_call(node, call, NULL, cluster->plan->scenario.limits.call_ms * FETCH_CALLS);
-    driver_divert(node->driver, (struct driver_sink){take_record, fetch});
-    g_autoptr(reply_t) reply = runner_await_reply(runner, node, error);
-    *complaint = reply ? reply_error(reply) : NULL;
+    g_autoptr(reply_t) reply = fetch_log(runner, node, call, fetch, complaint, error);
     record_partition(cluster, fetch);
     if (reply)
         places_record(fetch->places, json_get(reply->header, "places"), cluster->history);
     return reply != NULL;
+}
+
+/* Each keeps its order, so the result is in order only if both are. */
+static GArray *merge_logs(const GArray *left, const GArray *right)
+{
+    GArray *merged = g_array_new(FALSE, FALSE, sizeof(struct run));
+    const GArray *logs[] = {left, right};
+    guint at[] = {0, 0};
+    while (at[0] < left->len || at[1] < right->len) {
+        int next = at[0] == left->len ||
+                   (at[1] < right->len && g_array_index(right, struct run, at[1]).first <
+                                              g_array_index(left, struct run, at[0]).first);
+        const struct run *run = &g_array_index(logs[next], struct run, at[next]++);
+        for (int64_t id = run->first; id < run->first + run->count; id++)
+            add_id(merged, id);
+    }
+    return merged;
+}
+
+/* That partition of all the sources of a stateful job counts as one log. */
+static bool read_sources(struct runner *runner, struct node *node, struct fetch *fetch,
+                         char **complaint, struct error *error)
+{
+    const struct cluster *cluster = &runner->cluster;
+    g_autoptr(cJSON) call = feed_sources_call(cluster, cluster->sinks, "fetch", fetch->partition);
+    g_autoptr(GArray) merged = g_array_new(FALSE, FALSE, sizeof(struct run));
+    for (cJSON *topic = json_first(json_get(call, "topics")); topic && !*complaint;
+         topic = topic->next) {
+        json_set_copy(call, "topic", topic);
+        g_array_set_size(fetch->runs, 0);
+        g_autoptr(reply_t) reply =
+            fetch_log(runner, node, cJSON_Duplicate(call, true), fetch, complaint, error);
+        if (!reply)
+            return false;
+        g_autoptr(GArray) earlier = merged;
+        merged = merge_logs(earlier, fetch->runs);
+    }
+    ARRAY_EACH (struct run, run, merged) {
+        stream_history_source(cluster->history, 0, fetch->partition, run->first, run->count);
+        tally_add_run(ledger_held(fetch->ledger), &(struct run){run->first, run->count, 1});
+    }
+    return true;
 }
 
 bool readback_source(struct runner *runner, const struct ledger *ledger, bool excuse,
@@ -117,10 +175,11 @@ bool readback_source(struct runner *runner, const struct ledger *ledger, bool ex
         g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(struct run));
         g_autoptr(places_t) places = places_new();
         g_autofree char *complaint = node_is_free(node) ? NULL : g_strdup("it is not ready");
-        if (!complaint && !read_partition(runner, node,
-                                          &(struct fetch){ledger, partition, runs,
-                                                          runner->cluster.history, places},
-                                          &complaint, error))
+        if (!complaint &&
+            !(ledger_generator(ledger) ? read_sources : read_partition)(
+                runner, node,
+                &(struct fetch){ledger, partition, runs, runner->cluster.history, places},
+                &complaint, error))
             return false;
         if (complaint)
             return excuse || node_blame(node, "read the source back", complaint, error);

@@ -61,12 +61,25 @@ bool setup_meet_nodes(const struct stream_load *load, struct error *error)
     return true;
 }
 
+static bool check_stateful(const struct cluster *cluster, struct error *error)
+{
+    JSON_EACH (source, json_get(cluster->plan->tables, "sources")) {
+        const char *format = json_text(source, "format");
+        g_autofree char *capability = g_strconcat("format:", format ? format : "json", NULL);
+        if (!node_require(cluster_client(cluster, ROLE_WRITER), capability, error))
+            return false;
+    }
+    return node_require(cluster_client(cluster, ROLE_OPERATOR), "drain", error);
+}
+
 static bool check_drivers(const struct stream_load *load, struct error *error)
 {
     const struct cluster *cluster = load->cluster;
     if (cluster->sinks &&
         (!node_require(load->watch->node, "declared", error) ||
          !node_require(cluster_client(cluster, ROLE_OPERATOR), "declared", error)))
+        return false;
+    if (cluster->plan->is_stateful && !check_stateful(cluster, error))
         return false;
     return node_require(load->watch->node, op_name(OP_TIME_TRAVEL), error) &&
            node_require_role(cluster_client(cluster, ROLE_WRITER), DRIVER_SOURCE, error) &&

@@ -47,7 +47,7 @@ static void test_a_job_that_keeps_failing_with_no_fault_is_not_waited_for(void)
 
 static char *digest_of(const struct scripted *ran)
 {
-    return history_digest(ran->record, ran->judgement->stream_history);
+    return history_digest(ran->record, ran->judgement->stream_history, NULL);
 }
 
 static void test_the_digest_follows_the_versions_and_not_the_speed(void)

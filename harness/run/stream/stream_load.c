@@ -63,6 +63,7 @@ bool stream_load_collect(void *context, struct frontier *frontier, struct error 
 {
     struct stream_load *load = context;
     feed_collect(load->feed);
+    watch_note_committed(load->watch, jobs_committed(load->runner->jobs));
     watch_step(load->watch, is_flowing(load));
     warehouse_step(load->warehouse, is_flowing(load));
     POINTERS_EACH (struct query_client, query_client, load->query_clients)
@@ -130,9 +131,13 @@ static void add_query_clients(struct stream_load *load)
         struct query_client *query_client =
             query_client_new(load->runner, cluster_node(load->cluster, name), load->ledger);
         g_ptr_array_add(load->query_clients, query_client);
+        int turn = 0;
         ARRAY_EACH (struct plan_op, op, plan->ops) {
             if (g_str_equal(op->actor, name))
-                query_client_add(query_client, (struct question){op->id});
+                query_client_add(
+                    query_client,
+                    (struct question){op->id,
+                                      {.sink = turn++ % cluster_count_sinks(load->cluster)}});
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/each.h"
+#include "history/sink_logs.h"
 #include "model/evolving_columns.h"
 #include "run/actor.h"
 #include "system/cluster/passing.h"
@@ -14,6 +15,7 @@ struct upkeep {
     const struct watch *watch;
     struct actor *actor; /* or NULL */
     GQueue waiting;      /* struct plan_op */
+    int begun[OP_KINDS]; /* declared tables take turns for each kind */
     int64_t busy_us;
     int64_t in_doubt_us; /* when its first operation with an unknown outcome began */
 };
@@ -107,6 +109,10 @@ bool upkeep_dispatch(struct upkeep *upkeep, int64_t horizon, struct error *error
         return true;
     struct plan_op op = *(const struct plan_op *)g_queue_pop_head(&upkeep->waiting);
     set_bounds(upkeep, &op);
+    const struct cluster *cluster = &upkeep->runner->cluster;
+    upkeep->actor->sink = upkeep->begun[op.kind]++ % cluster_count_sinks(cluster);
+    if (cluster->sinks)
+        sink_logs_note(cluster->history, op.id, upkeep->actor->sink);
     return actor_begin(upkeep->actor, &op, PHASE_LOAD, error);
 }
 

@@ -27,7 +27,7 @@ static void clear_view(void *pointer)
     g_free(view->shown);
 }
 
-static struct view *view_at(const struct watch *watch, guint index)
+static struct view *nth_view(const struct watch *watch, guint index)
 {
     return &g_array_index(watch->views, struct view, index);
 }
@@ -44,6 +44,8 @@ struct watch *watch_new(struct cluster *cluster, const struct ledger *ledger)
     for (int i = 0; i < cluster_count_sinks(cluster); i++)
         g_array_append_val(watch->views,
                            ((struct view){.shown = g_new0(int64_t, watch->partitions)}));
+    watch->offsets = cluster->plan->is_stateful ? offsets_new(watch->partitions) : NULL;
+    watch->committed = g_new0(int64_t, watch->partitions);
     watch->settled_us = g_new0(int64_t, watch->partitions);
     return watch;
 }
@@ -55,6 +57,8 @@ void watch_free(struct watch *watch)
     g_free(watch->awaited);
     g_array_unref(watch->views);
     g_free(watch->settled_us);
+    offsets_free(watch->offsets);
+    g_free(watch->committed);
     g_free(watch->stray);
     g_free(watch->complaint);
     g_free(watch);
@@ -100,7 +104,7 @@ int64_t watch_first_awaited(const struct watch *watch)
 
 static void show(struct watch *watch, int partition, int64_t op)
 {
-    int64_t *shown = &view_at(watch, watch->turn)->shown[partition];
+    int64_t *shown = &nth_view(watch, watch->turn)->shown[partition];
     *shown = MAX(*shown, op);
 }
 
@@ -143,7 +147,9 @@ static void note_sightings(struct watch *watch)
 {
     for (int partition = 0; partition < watch->partitions; partition++) {
         for (int64_t op; (op = first_in(watch, partition)) <= shown_by_all(watch, partition);) {
-            stream_history_sighting(watch->node->cluster->history, op, view_at(watch, 0)->version);
+            ARRAY_EACH (struct view, view, watch->views)
+                stream_history_sighting(watch->node->cluster->history, op, (int)view_at,
+                                        view->version);
             g_autofree struct awaited *shown = g_queue_pop_head(&watch->awaited[partition]);
             watch->settled_us[partition] = shown->sent_us;
             shown->writer->landed_us = MAX(shown->writer->landed_us, shown->sent_us);
@@ -155,7 +161,7 @@ static void note_sightings(struct watch *watch)
 
 static void reset_view(struct watch *watch, const char *version)
 {
-    struct view *view = view_at(watch, watch->turn);
+    struct view *view = nth_view(watch, watch->turn);
     g_free(view->version);
     view->version = g_strdup(version);
     memset(view->shown, 0, (size_t)watch->partitions * sizeof *view->shown);
@@ -177,7 +183,7 @@ static void read_new_rows(struct watch *watch, const char *version)
 
 static void end_read(struct watch *watch, const char *version)
 {
-    struct view *view = view_at(watch, watch->turn);
+    struct view *view = nth_view(watch, watch->turn);
     if (watch->complaint) {
         reset_view(watch, NULL);
         return;
@@ -187,6 +193,33 @@ static void end_read(struct watch *watch, const char *version)
         view->version = g_strdup(version);
     }
     note_sightings(watch);
+}
+
+void watch_note_committed(struct watch *watch, const cJSON *committed)
+{
+    for (int partition = 0;
+         watch->offsets && watch->stage == WATCH_IDLE && committed && partition < watch->partitions;
+         partition++)
+        watch->committed[partition] = offsets_reach(watch->offsets, partition, committed);
+}
+
+static bool has_news(const struct watch *watch)
+{
+    for (int partition = 0; partition < watch->partitions; partition++) {
+        if (watch->committed[partition] >= first_in(watch, partition))
+            return true;
+    }
+    return false;
+}
+
+/* The poll began after the job had told of its commit, so that version has it. */
+static void take_committed(struct watch *watch, const char *version)
+{
+    reset_view(watch, version);
+    for (int partition = 0; partition < watch->partitions; partition++)
+        show(watch, partition, watch->committed[partition]);
+    note_sightings(watch);
+    watch->rests_until_us = 0;
 }
 
 static void take_reply(struct watch *watch, const struct reply *reply, bool may_call)
@@ -199,8 +232,10 @@ static void take_reply(struct watch *watch, const struct reply *reply, bool may_
     watch->rests_until_us = clock_after_ms(POLL_MS);
     if (was_reading)
         end_read(watch, version);
+    else if (watch->offsets && !watch->complaint && version)
+        take_committed(watch, version);
     else if (!watch->complaint && may_call && version &&
-             g_strcmp0(version, view_at(watch, watch->turn)->version) != 0)
+             g_strcmp0(version, nth_view(watch, watch->turn)->version) != 0)
         read_new_rows(watch, version);
 }
 
@@ -213,6 +248,7 @@ void watch_step(struct watch *watch, bool may_call)
     const struct cluster *cluster = watch->node->cluster;
     bool is_due =
         cluster->plan->is_lockstep ? watch->looks > 0 : clock_now_us() >= watch->rests_until_us;
+    may_call = may_call && (!watch->offsets || has_news(watch));
     watch->looks = may_call ? watch->looks : 0;
     if (may_call && is_due && node_is_free(watch->node)) {
         watch->looks -= watch->looks > 0;

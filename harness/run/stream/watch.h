@@ -1,20 +1,26 @@
 /* Watches the table through the auditor, off the fault path, for the batches that are on their way.
  * It polls the head's version, and reads only the new ids of a new one. Declared tables take turns,
  * and are read whole; a batch has shown once all have it. A partition keeps its order, so a batch
- * that shows also settles those before it. */
+ * that shows also settles those before it.
+ *
+ * No row of a stateful job shows its batch. Such a job tells how far it has committed, and the
+ * polls only learn the versions. */
 #pragma once
 
 #include "run/stream/ledger.h"
+#include "run/stream/offsets.h"
 #include "system/cluster/cluster.h"
 
 struct watch {
     struct node *node;
     const struct ledger *ledger;
     int partitions;
-    GQueue *awaited;     /* for each partition, its batches that have not shown */
-    GArray *views;       /* one for each table */
-    guint turn;          /* the index of the one that is looked at */
-    int64_t *settled_us; /* for each partition, when the newest batch that has shown was sent */
+    GQueue *awaited;         /* for each partition, its batches that have not shown */
+    GArray *views;           /* one for each table */
+    guint turn;              /* the index of the one that is looked at */
+    struct offsets *offsets; /* NULL unless the job is stateful */
+    int64_t *committed;      /* for each partition, the newest batch that such a job has told of */
+    int64_t *settled_us;     /* for each partition, when the newest batch that has shown was sent */
     enum { WATCH_IDLE, WATCH_POLLING, WATCH_READING } stage;
     int64_t rests_until_us;
     guint looks;         /* in lockstep: the polls that it has yet to begin */
@@ -32,6 +38,9 @@ void watch_expect(struct watch *watch, const struct batch_plan *batch, struct no
 
 /* Stops waiting for a batch that the source may not have. */
 void watch_forget(struct watch *watch, const struct batch_plan *batch);
+
+/* Takes jobs_committed. */
+void watch_note_committed(struct watch *watch, const cJSON *committed);
 
 /* Takes a reply if there is one, and then calls again if it `may_call`. */
 void watch_step(struct watch *watch, bool may_call);

@@ -67,6 +67,20 @@ char *folder_claim_for_reports(const char *chosen, const char *name, struct erro
     return folder_claim(chosen, name, claim_name, error);
 }
 
+static void drop_claim(const char *folder)
+{
+    g_autofree char *claim = g_build_filename(folder, claim_name, NULL);
+    rmdir(claim);
+}
+
+bool folder_claim_empty(const char *folder, struct error *error)
+{
+    bool ok = stake_claim(folder, claim_name, error);
+    if (ok)
+        drop_claim(folder);
+    return ok;
+}
+
 /* Takes `text`. */
 static bool write_report(const char *folder, const char *name, char *text, struct error *error)
 {
@@ -81,12 +95,6 @@ static bool write_last(const char *folder, cJSON *json, struct error *error)
     g_autoptr(cJSON) owned = json;
     g_autofree char *path = g_build_filename(folder, "result.json", NULL);
     return json_write(path, owned, error);
-}
-
-static void drop_claim(const char *folder)
-{
-    g_autofree char *claim = g_build_filename(folder, claim_name, NULL);
-    rmdir(claim);
 }
 
 bool folder_write_result(const char *folder, const struct result *result, const char *source,

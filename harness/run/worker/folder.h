@@ -34,3 +34,6 @@ bool folder_check_one_case(const char *folder, struct error *error);
 
 /* The plan of the one case in a folder. The path of a plan.json will do too. */
 struct plan *folder_read_plan(const char *folder, struct error *error);
+
+/* Makes the folder of --out if need be, and refuses one that is not empty. */
+bool folder_claim_empty(const char *folder, struct error *error);

@@ -1,5 +1,6 @@
 #include "spec/plan/declared.h"
 
+#include "base/each.h"
 #include "base/names.h"
 #include "base/random.h"
 #include "model/schema/schema.h"
@@ -23,13 +24,33 @@ static bool put_audited_first(cJSON *sinks, const cJSON *plan, uint64_t seed, st
     return true;
 }
 
+static void add_maintenance(cJSON *scenario, const cJSON *tables)
+{
+    cJSON *actors = json_get(scenario, "actors");
+    if (!json_get(tables, "maintenance") || json_int(actors, "maintainers") > 0 ||
+        json_is(scenario, "schedule", "lockstep"))
+        return;
+    json_set_int(actors, "maintainers", 1);
+    json_set_copy(json_get(scenario, "workload"), "maintenance", json_get(tables, "maintenance"));
+}
+
+/* A task with no partition to read would hold back every watermark until the drain. */
+static void fit_stateful(cJSON *scenario)
+{
+    cJSON *stream = json_get(scenario, "stream");
+    int64_t least = MIN(json_int(stream, "parallelism"), SCENARIO_PARTITION_LIMIT);
+    json_set_int(stream, "partitions", MAX(json_int(stream, "partitions"), least));
+}
+
 bool declared_adopt(cJSON *plan, uint64_t seed, struct error *error)
 {
     cJSON *scenario = json_get(plan, "scenario");
     cJSON *stream = json_get(scenario, "stream");
-    const cJSON *own = json_get(scenario, "tables");
+    cJSON *own = json_get(scenario, "tables");
     if (!stream)
         return !own || error_input(error, "tables: only a scenario with \"stream\" can have them");
+    if (own && !trial_complete(own, error))
+        return error_prefix(error, "tables");
     json_set_copy(plan, "tables", own ? own : json_get(json_get(plan, "stack"), "tables"));
     if (!json_get(plan, "tables"))
         return true;
@@ -39,19 +60,27 @@ bool declared_adopt(cJSON *plan, uint64_t seed, struct error *error)
         " 'workload': {'partitioned': false%s}}",
         json_is(json_get(scenario, "workload"), "name", "upsert") ? ", 'name': 'append'" : "");
     json_merge(scenario, fixed);
+    if (!json_get(scenario, "operations"))
+        add_maintenance(scenario, json_get(plan, "tables"));
+    if (!json_get(scenario, "operations") && schema_is_stateful(json_get(plan, "tables")))
+        fit_stateful(scenario);
     return put_audited_first(json_get(json_get(plan, "tables"), "sinks"), plan, seed, error);
-}
-
-static struct tracer_setting setting_of(const struct plan *plan)
-{
-    return (struct tracer_setting){plan->tables, plan->seed, partitions_count(plan),
-                                   plan->scenario.workload.keys};
 }
 
 struct tracer *declared_open_tracer(const struct plan *plan, struct error *error)
 {
-    struct tracer_setting setting = setting_of(plan);
-    return tracer_open(&setting, error);
+    return tracer_open(&(struct tracer_setting){plan->tables, plan->seed, partitions_count(plan),
+                                                plan->scenario.workload.keys},
+                       error);
+}
+
+struct generator *declared_open_generator(const struct plan *plan)
+{
+    int64_t batches[OPERATION_PARTITION_LIMIT] = {0};
+    ARRAY_EACH (struct plan_op, op, plan->ops)
+        batches[op->kind == OP_PRODUCE ? op->partition : 0] += op->kind == OP_PRODUCE;
+    return generator_open(
+        &(struct generator_setting){plan->tables, plan->seed, partitions_count(plan), batches});
 }
 
 /* The first thing that the scenario asks for and that declared tables cannot have, or NULL. */
@@ -65,8 +94,8 @@ static const char *find_gap(const struct plan *plan)
         return "buckets";
     if (plan->stream->upkeep)
         return "upkeep";
-    if (plan->scenario.actors.maintainers > 0)
-        return "maintainers";
+    if (plan->scenario.workload.alterations)
+        return "alterations";
     return plan->mirrors ? plan->scenario.workload.type->name : NULL;
 }
 
@@ -80,6 +109,6 @@ bool declared_read(struct plan *plan, struct error *error)
     if (find_gap(plan))
         plan_mark_unsupported(plan, "declared tables with", find_gap(plan));
     plan->tables = schema_resolve(declared, error);
-    struct tracer_setting setting = setting_of(plan);
-    return (plan->tables && trial_run(&setting, error)) || error_prefix(error, "tables");
+    plan->is_stateful = schema_is_stateful(declared);
+    return (plan->tables && trial_check(plan->tables, error)) || error_prefix(error, "tables");
 }

@@ -58,8 +58,9 @@ void partitions_generate(struct plan *plan)
     g_autoptr(GPtrArray) maintainers = actors_names(plan->actors, ROLE_MAINTAINER);
     int64_t last = plan->scenario.workload.operations;
     int64_t engines = MAX(readers->len, 1);
-    struct series reads = {MIN(readers->len * plan->stream->reads, last / 2)};
-    struct series chores = {maintainers->len ? MIN(count_chores(plan), last / 4) : 0};
+    int64_t tables = MAX(cJSON_GetArraySize(json_get(json_get(plan->json, "tables"), "sinks")), 1);
+    struct series reads = {MIN(readers->len * plan->stream->reads * tables, last / 2)};
+    struct series chores = {maintainers->len ? MIN(count_chores(plan) * tables, last / 4) : 0};
     int64_t turn = (int64_t)(plan->seed % (uint64_t)engines);
     for (int64_t id = 1, batches = 0, triggered = 0; id <= last; id++) {
         struct plan_op op = {id};

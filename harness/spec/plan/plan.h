@@ -31,6 +31,7 @@ struct plan {
     bool mirrors;  /* the source is a database that is in use before the job starts */
     bool evolves;  /* the table has the columns of model/evolving_columns.h, and some change */
     bool is_lockstep;
+    bool is_stateful;        /* its declared tables are: see model/schema/schema.h */
     const char *unsupported; /* why the stack cannot run it, or NULL */
     GArray *actors;          /* struct plan_actor */
     GArray *jobs;            /* struct plan_job */

@@ -43,6 +43,8 @@ static int64_t count_declared_columns(const cJSON *tables)
 {
     int64_t source = count_columns(json_get(tables, "source"));
     int64_t columns = source;
+    JSON_EACH (each, json_get(tables, "sources"))
+        columns += count_columns(each);
     JSON_EACH (sink, json_get(tables, "sinks"))
         columns += json_get(sink, "columns") ? count_columns(sink) : source;
     return columns;

@@ -1,6 +1,5 @@
 /* From a stack's name or file to the checked stack. */
 #include "base/each.h"
-#include "model/schema/schema.h"
 #include "model/schema/trial.h"
 #include "spec/parts/assembly.h"
 #include "spec/stack/own_files.h"
@@ -9,16 +8,10 @@
 
 #include <string.h>
 
-enum { TRIAL_KEYS = 1000 };
-
-/* Each plan tries them again, but could name only its scenario. */
-static bool check_tables(const cJSON *declared, struct error *error)
+/* Here, an error can name the stack's file. */
+static bool check_tables(cJSON *declared, struct error *error)
 {
-    if (!declared)
-        return true;
-    g_autoptr(cJSON) tables = schema_resolve(declared, error);
-    return (tables && trial_run(&(struct tracer_setting){tables, 1, 1, TRIAL_KEYS}, error)) ||
-           error_prefix(error, "tables");
+    return !declared || trial_complete(declared, error) || error_prefix(error, "tables");
 }
 
 /* `additions` is what --with and --rival add to a stack's name. */

@@ -81,6 +81,7 @@ bool cluster_begin_case(struct cluster *cluster, const struct plan *plan, struct
             : g_strdup(stem);
     if (is_guest)
         history_fact(history, "namespace", cluster->namespace);
+    g_strlcpy(cluster->name, name, sizeof cluster->name);
     cluster->plan = plan;
     cluster->history = history;
     forget_case(cluster);

@@ -36,6 +36,7 @@ struct cluster {
 
     /* Of the current case. */
     struct history *history;
+    char name[48];         /* with which those of its tables begin */
     GPtrArray *used;       /* programs of the stack: see usage.h */
     bool involves_waiting; /* the actors that waited are involved now */
     cJSON *table;          /* as driver calls spell it */

@@ -12,6 +12,34 @@ char *job_specs_topic(const struct cluster *cluster, int topic)
     return rows_topic(json_text(cluster->table, "name"), topic);
 }
 
+cJSON *job_specs_sources(const struct plan *plan, const cJSON *sinks)
+{
+    cJSON *sources = cJSON_Duplicate(json_get(plan->tables, "sources"), true);
+    int index = 0;
+    JSON_EACH (source, sources) {
+        g_autofree char *topic = rows_topic(json_text(json_first(sinks), "name"), index++);
+        json_set_text(source, "topic", topic);
+        cJSON_DeleteItemFromObjectCaseSensitive(source, "loaded_records");
+    }
+    return sources;
+}
+
+void job_specs_name_tables(cJSON *spec, const struct plan *plan, const cJSON *sinks)
+{
+    g_autoptr(cJSON) sources = job_specs_sources(plan, sinks);
+    cJSON *topics = json_set(spec, "topics", cJSON_CreateArray());
+    JSON_EACH (source, sources) {
+        json_push_text(topics, json_text(source, "topic"));
+        json_set_copy(json_object_at(spec, "sources"), json_text(source, "name"),
+                      json_get(source, "topic"));
+    }
+    JSON_EACH (sink, sinks)
+        json_set_copy(json_object_at(spec, "tables"), json_text(sink, "declared"),
+                      json_get(sink, "name"));
+    if (plan->is_stateful)
+        json_set_bool(spec, "tracked", true);
+}
+
 static bool needs_last_checkpoint(const struct cluster *cluster)
 {
     ARRAY_EACH (struct plan_fault, fault, cluster->plan->faults) {
@@ -40,9 +68,8 @@ static cJSON *make_spec(const struct cluster *cluster, const cJSON *planned, int
         json_set_copy(spec, *key, json_get(given, *key));
     if (needs_last_checkpoint(cluster))
         json_set_bool(spec, "retains", true);
-    JSON_EACH (sink, cluster->sinks)
-        json_set_copy(json_object_at(spec, "tables"), json_text(sink, "declared"),
-                      json_get(sink, "name"));
+    if (cluster->sinks)
+        job_specs_name_tables(spec, cluster->plan, cluster->sinks);
     return spec;
 }
 

@@ -14,3 +14,9 @@ char *job_specs_copy(const struct cluster *cluster);
 
 /* The greatest sum of the parallelism of those jobs at any time of the case. */
 int64_t job_specs_most_slots(const struct cluster *cluster, const cJSON *specs);
+
+/* The declared sources that go with those `sinks` (cluster.h), each with its "topic". */
+cJSON *job_specs_sources(const struct plan *plan, const cJSON *sinks);
+
+/* Tells a job the real names of both. */
+void job_specs_name_tables(cJSON *spec, const struct plan *plan, const cJSON *sinks);

@@ -19,7 +19,8 @@ struct job {
     int failures;  /* of the first of them */
     bool is_up, has_started;
     char *savepoint;
-    cJSON *status; /* NULL while it is not known */
+    cJSON *status;    /* NULL while it is not known */
+    cJSON *committed; /* the offsets that it has told last, or NULL */
     int64_t poll_us;
     char *attempt;      /* the last that was seen to run */
     int64_t attempt_us; /* when that was */
@@ -44,6 +45,7 @@ static void clear_job(void *pointer)
     cJSON_Delete(job->spec);
     cJSON_Delete(job->table);
     cJSON_Delete(job->status);
+    cJSON_Delete(job->committed);
     g_queue_clear(&job->orders);
     g_free(job->savepoint);
     g_free(job->attempt);
@@ -207,6 +209,7 @@ static bool after_order(struct jobs *jobs, struct job *job, const struct reply *
     job->has_started |= is_start;
     keep_text(&job->savepoint, savepoint);
     g_clear_pointer(&job->status, cJSON_Delete);
+    g_clear_pointer(&job->committed, cJSON_Delete);
     if (complaint)
         progress_note("%s could not be stopped: %s", json_text(job->spec, "name"), complaint);
     return true;
@@ -220,7 +223,10 @@ bool jobs_note_status(struct jobs *jobs, int index, const struct reply *reply, s
     if (exception)
         json_set_text(status, "exception", exception);
     keep_text(&jobs->complaint, complaint);
-    note_status(jobs, nth_job(jobs, index), status);
+    struct job *job = nth_job(jobs, index);
+    note_status(jobs, job, status);
+    cJSON_Delete(job->committed);
+    job->committed = cJSON_Duplicate(json_get(reply->header, "committed"), true);
     if (json_bool(reply->header, "settled"))
         jobs->unprovoked = 0;
     return complaint || status ||
@@ -324,6 +330,11 @@ const char *jobs_trouble(const struct jobs *jobs)
     if (jobs->exception)
         return jobs->exception;
     return jobs->complaint ? jobs->complaint : "the engine reported no exception";
+}
+
+const cJSON *jobs_committed(const struct jobs *jobs)
+{
+    return jobs_are_running(jobs) ? nth_job(jobs, 0)->committed : NULL;
 }
 
 struct mishaps *jobs_mishaps(struct jobs *jobs)

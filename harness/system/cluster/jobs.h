@@ -15,7 +15,8 @@ bool jobs_step(struct jobs *jobs, struct error *error);
 void jobs_start(struct jobs *jobs);
 void jobs_stop(struct jobs *jobs); /* after one more status; a failure is only noted */
 
-/* Stops each job with the call "savepoint" or "abandon". The next start goes on from there. */
+/* Stops each job with the call "savepoint", "abandon" or "drain". The next start goes on from
+ * there. */
 void jobs_suspend(struct jobs *jobs, const char *call);
 
 /* Stops each job with one of those calls or with "stop", and starts it again, with `parallelism`
@@ -31,6 +32,9 @@ bool jobs_keep_failing(const struct jobs *jobs);   /* over, in lockstep, with no
 
 /* The last exception that an engine reported, or else why it could not be asked. Borrowed. */
 const char *jobs_trouble(const struct jobs *jobs);
+
+/* Of a tracked job that runs: the offset up to which it has committed each log. Else NULL. */
+const cJSON *jobs_committed(const struct jobs *jobs);
 
 /* The rest is for lockstep, whose steps make calls of their own while the operator is free. */
 

@@ -96,7 +96,8 @@ void driver_send(struct driver *driver, cJSON *call, const GPtrArray *lines)
     driver->call = g_strdup(json_text(call, "call"));
     const cJSON *table = json_get(call, "table");
     driver->evolves = json_bool(table, "evolves");
-    driver->has_json_rows = json_get(table, "declared") || json_bool(table, "statements");
+    driver->has_json_rows = json_get(table, "declared") || json_bool(table, "statements") ||
+                            json_is(call, "call", "init");
     driver->numbers =
         json_bool(table, "derived") ? cJSON_GetArraySize(json_get(table, "columns")) : 0;
     json_set_int(call, "id", ++driver->last_id);

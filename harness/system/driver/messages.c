@@ -9,6 +9,8 @@
 #include <string.h>
 
 #define TEXT SHAPE_OF(.type = SHAPE_TEXT)
+#define EXACT_LIMIT (INT64_C(1) << 53)
+#define OFFSET SHAPE_OF(.type = SHAPE_INT, .min = -EXACT_LIMIT, .max = EXACT_LIMIT)
 
 /* clang-format off */
 #define REPLY_MEMBERS \
@@ -61,6 +63,8 @@ static const struct shape reply_members[] = {
     {"values", SHAPE_LIST, .members = TEXT},
     {"status", SHAPE_OBJECT, .members = status_members},
     {"savepoint", SHAPE_TEXT},
+    {"ends", SHAPE_MAP, .members = OFFSET},
+    {"committed", SHAPE_MAP, .members = OFFSET},
     {"settled", SHAPE_BOOL},
     {"split", SHAPE_BOOL},
     {"completed", SHAPE_BOOL},

@@ -15,10 +15,11 @@ static void compare_rows(struct inquiry *inquiry, const struct query *scan,
     struct anomaly anomaly = {is_repeat ? UNREPEATABLE_READ : ENGINES_DISAGREE, query->op, scan->op,
                               .row = &row};
     if (row.write_id >= 0) {
+        g_autofree char *name = stream_name_row(inquiry, row.write_id, "row");
         anomalies_add(inquiry->anomalies, anomaly,
-                      "on version %s, row %" PRId64 " has %" PRId64
-                      " copies in a %s by %s and %" PRId64 " in a scan by %s",
-                      scan->op->version, row.write_id, runs_copies(query->runs, row.write_id),
+                      "on version %s, %s has %" PRId64 " copies in a %s by %s and %" PRId64
+                      " in a scan by %s",
+                      scan->op->version, name, runs_copies(query->runs, row.write_id),
                       query_shape_names[query->shape], query->op->actor,
                       runs_copies(expected, row.write_id), scan->op->actor);
     } else if (query->shape == QUERY_FILTER && scan->strays > 0) {

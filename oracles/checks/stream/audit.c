@@ -136,6 +136,8 @@ static void check_head(const struct inquiry *inquiry, struct inconclusive *incon
             was_compared ||
             (!is_auditors(op) && (op->phase == PHASE_AUDIT || !failed_in_audit(record, op->actor)));
     }
+    if (!was_scanned && inquiry->stream_history->rows && record->commits->len == 1)
+        return; /* nothing was ever committed, which the reference judges */
     if (!was_scanned)
         inconclusive_add(inconclusive, "the audit could not read the table's head");
     else if (!was_compared)

@@ -23,6 +23,10 @@ void strays_compare(struct inquiry *inquiry, const struct query *scan, const str
 /* Fills in the fits of the scans, and reports each that the source does not explain. */
 void prefixes_check(struct inquiry *inquiry);
 
+/* Of a stateful job: what holds for each version, and for the table after the drain. */
+void invariants_check(struct inquiry *inquiry);
+void drained_check(struct inquiry *inquiry);
+
 void order_check(struct inquiry *inquiry);
 void sightings_check(struct inquiry *inquiry);
 void reads_check(struct inquiry *inquiry);
@@ -39,5 +43,6 @@ void audit_count_unverified(struct inquiry *inquiry);
 void coverage_of_jobs(const struct inquiry *inquiry, struct inconclusive *inconclusive);
 void coverage_of_layers(const struct inquiry *inquiry, struct inconclusive *inconclusive);
 void coverage_of_sinks(const struct inquiry *inquiry, struct inconclusive *inconclusive);
+void coverage_of_reference(const struct inquiry *inquiry, struct inconclusive *inconclusive);
 void coverage_of_follower(const struct inquiry *inquiry, struct inconclusive *inconclusive);
 void coverage_of_audit(const struct inquiry *inquiry, struct inconclusive *inconclusive);

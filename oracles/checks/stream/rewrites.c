@@ -19,11 +19,11 @@ static void compare(struct inquiry *inquiry, const struct version *version,
         anomaly.row = &row;
         anomaly.expected = runs_copies(before->runs, row.write_id);
         anomaly.actual = runs_copies(after->runs, row.write_id);
+        g_autofree char *name = stream_name_row(inquiry, row.write_id, "record");
         anomalies_add(inquiry->anomalies, anomaly,
-                      "version %s %s, yet it has %" PRId64 " copies of record %" PRId64
+                      "version %s %s, yet it has %" PRId64 " copies of %s"
                       ", and the version before it %" PRId64,
-                      version->commit->version, commit_op, anomaly.actual, row.write_id,
-                      anomaly.expected);
+                      version->commit->version, commit_op, anomaly.actual, name, anomaly.expected);
     } else if (answer_values_differ(before, after)) {
         anomalies_add(inquiry->anomalies, anomaly,
                       "version %s %s, yet its rows have other values than in the version before it",

@@ -1,5 +1,5 @@
-/* The declared sinks besides the audited one. Their logs are not read, so each is held to the
- * source by its rows alone. */
+/* A history of format 1 has the log of only one declared sink. Each other one is held to the source
+ * by its rows alone. */
 #include "oracles/checks/stream/checks.h"
 
 #include "base/each.h"

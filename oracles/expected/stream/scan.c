@@ -64,11 +64,12 @@ bool scan_leads_to(const struct stream_record *stream_history, const struct scan
                                    : runs_first_missing(scan->query->runs, later->query->runs) < 0;
 }
 
-/* Deletes can leave an upsert table with no row of the newest batches. */
+/* Deletes can leave an upsert table with no row of the newest batches, and a stateful job's rows
+ * are of none. */
 bool scan_has_reached(const struct stream_record *stream_history, const struct scan *scan,
                       const struct sent_batch *batch)
 {
-    if (scan->reach[batch->partition] >= batch->op->id)
+    if (stream_history->rows || scan->reach[batch->partition] >= batch->op->id)
         return true;
     return stream_history->upserts &&
            (stream_history->partitions->len == 0 || scan->fits[batch->partition].longest < 0 ||

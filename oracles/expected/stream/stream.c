@@ -2,6 +2,7 @@
 
 #include "history/origins.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 char *stream_place(const struct query *query)
@@ -21,11 +22,18 @@ char *stream_name_commit(const struct inquiry *inquiry, int position)
     return checkpoint ? g_strdup_printf("%s (%.200s)", version, checkpoint) : g_strdup(version);
 }
 
+char *stream_name_row(const struct inquiry *inquiry, int64_t id, const char *noun)
+{
+    return inquiry->stream_history->rows ? stream_record_describe(inquiry->stream_history, id)
+                                         : g_strdup_printf("%s %" PRId64, noun, id);
+}
+
 /* The claim rests on aligned barriers. Without them, a checkpoint overtakes records in flight. */
 bool stream_claims_prefixes(const struct inquiry *inquiry)
 {
     const cJSON *stream = stream_record_stream(inquiry->record);
-    if (json_bool(stream, "unaligned") || json_is(stream, "guarantee", "at-least-once"))
+    if (inquiry->stream_history->rows || json_bool(stream, "unaligned") ||
+        json_is(stream, "guarantee", "at-least-once"))
         return false;
     return record_claims(inquiry->record, CLAIM_PREFIX_CONSISTENCY);
 }
@@ -34,7 +42,7 @@ bool stream_claims_prefixes(const struct inquiry *inquiry)
 bool stream_moves_forward(const struct inquiry *inquiry)
 {
     return stream_claims_prefixes(inquiry) ||
-           (!inquiry->stream_history->upserts && !inquiry->anomalies->converges);
+           (!inquiry->stream_history->is_keyed && !inquiry->anomalies->converges);
 }
 
 bool stream_has_drained(const struct inquiry *inquiry)

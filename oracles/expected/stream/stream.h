@@ -7,6 +7,8 @@
 char *stream_place(const struct query *query);
 /* "7", or "7 (checkpoint 3 of job a)". The caller frees it. */
 char *stream_name_commit(const struct inquiry *inquiry, int position);
+/* The noun and the id, or a stateful job's row itself. The caller frees it. */
+char *stream_name_row(const struct inquiry *inquiry, int64_t id, const char *noun);
 /* Whether the stack promises that each version holds a prefix of every partition. */
 bool stream_claims_prefixes(const struct inquiry *inquiry);
 /* Whether it promises that no version is an older state than the one before it. */

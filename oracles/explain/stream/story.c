@@ -64,7 +64,7 @@ static void add_strays(struct teller *teller, const struct operation *op)
     }
 }
 
-/* Only the audited table's log is read. */
+/* A history of format 1 has the log of only one table. */
 static void tell_record(struct teller *teller, const struct anomaly *anomaly, int64_t write_id,
                         bool is_missed)
 {
@@ -83,7 +83,7 @@ static void tell_records(struct teller *teller, const struct anomaly *anomaly,
 {
     if (anomaly->row)
         tell_record(teller, anomaly, anomaly->row->write_id, anomaly->actual == 0);
-    else if (batch)
+    else if (batch && !teller->inquiry->stream_history->rows)
         tell_record(teller, anomaly, batch->op->id * ROW_IDS_PER_OPERATION,
                     anomaly->kind == LOST_WRITE);
     if (anomaly->twin)

@@ -113,6 +113,7 @@ void trail_tell(struct teller *teller, int64_t write_id, bool is_missed)
     const struct inquiry *inquiry = teller->inquiry;
     const struct sent_batch *batch = stream_record_batch(inquiry->stream_history, write_id);
     const struct operation *op = batch->op;
+    is_missed &= !inquiry->stream_history->rows;
     struct trail trail = {teller, batch, write_id,
                           op->end_us == NEVER_US ? op->begin_us : op->end_us};
     int64_t before = 0;
