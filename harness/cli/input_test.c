@@ -160,7 +160,15 @@ static void test_a_generated_history_is_judged_as_it_was_made(void)
     ASSERT_RUN("bench judgin", 2, "judging");
 }
 
-TESTING_MAIN(TEST(test_a_generated_history_is_judged_as_it_was_made),
+static void test_an_error_in_a_bundled_scenario_names_what_the_user_gave(void)
+{
+    testing_write("mine.json", "{'extends': 'flink-iceberg'}");
+    ASSERT_RUN("run ci --stack mine.json --set stream.sink=Nothing", 2,
+               "lakequake: ingest/quiet on mine.json with --set stream.sink=Nothing: stream.sink");
+}
+
+TESTING_MAIN(TEST(test_an_error_in_a_bundled_scenario_names_what_the_user_gave),
+             TEST(test_a_generated_history_is_judged_as_it_was_made),
              TEST(test_a_name_is_suggested_only_if_it_is_near),
              TEST(test_a_mistake_in_a_stacks_tables_names_that_stack),
              TEST(test_a_label_has_a_name_and_one_value),

@@ -1,4 +1,5 @@
 #include "base/each.h"
+#include "base/files.h"
 #include "cli/batch.h"
 #include "release/definition.h"
 #include "spec/plan/scenario.h"
@@ -23,6 +24,24 @@ static char *find_stack(const char *reference, const char *naming_path, struct e
     return path;
 }
 
+static bool is_bundled(const char *path)
+{
+    g_autofree char *folder = files_bundled("");
+    return g_str_has_prefix(path, folder);
+}
+
+/* The user cannot mend a bundled file, so the error names what they gave. */
+static void blame_plan(const struct order *order, const char *path, const char *name,
+                       const char *stack_path, struct error *error)
+{
+    g_autoptr(GString) place = g_string_new(is_bundled(path) ? name : path);
+    if (is_bundled(path) && !is_bundled(stack_path))
+        g_string_append_printf(place, " on %s", stack_path);
+    POINTERS_EACH (char, setting, order->arguments->values[OPTION_SET])
+        g_string_append_printf(place, "%s --set %s", setting_at ? "" : " with", setting);
+    error_prefix(error, "%s", place->str);
+}
+
 /* A suite's own choice of stack comes first, then --stack, then the scenario's. */
 static struct plan *make_plan(const struct order *order, const char *path, const char *suite_stack,
                               uint64_t seed, struct error *error)
@@ -43,7 +62,7 @@ static struct plan *make_plan(const struct order *order, const char *path, const
     struct plan *plan =
         plan_make(&(struct plan_request){name, scenario, stack_name, stack, seed}, error);
     if (!plan)
-        error_prefix(error, "%s", path);
+        blame_plan(order, path, name, stack_path, error);
     return plan;
 }
 
@@ -77,7 +96,7 @@ static bool add_suite(const struct order *order, const char *path, struct error 
     batch->retries = (int)json_int(suite.document, "retries");
     ARRAY_EACH (struct suite_case, listed, suite.cases) {
         if (!add_listed_case(order, listed, error))
-            return error_prefix(error, "%s", listed->place);
+            return !is_bundled(listed->place) && error_prefix(error, "%s", listed->place);
     }
     if (suite.cases->len == 0)
         return error_input(error, "%s: no case is \"on\" %s, which is what writes in %s", path,

@@ -178,8 +178,7 @@ static void fill_gap(cJSON *json, const struct gap *gap)
 
 static void fill_untested(cJSON *array, const struct summary *summary)
 {
-    g_autoptr(GArray) list = untested_list(summary->entries, summary->builds);
-    ARRAY_EACH (struct untested, untested, list) {
+    ARRAY_EACH (struct untested, untested, summary->untested) {
         cJSON *json = json_push_object(array);
         json_set_any_text(json, "build", untested->build ? untested->build->digest : NULL);
         json_set_text(json, "what", untested->what);

@@ -217,7 +217,7 @@ static void add_runs(struct page *page, const struct summary *summary)
 
 static void add_untested(struct page *page, const struct summary *summary)
 {
-    g_autoptr(GArray) list = untested_list(summary->entries, summary->builds);
+    const GArray *list = summary->untested;
     if (list->len == 0)
         return;
     page_heading(page, 2, NULL, "What was not tested");

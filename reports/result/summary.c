@@ -51,6 +51,7 @@ void summary_free(struct summary *summary)
     g_ptr_array_unref(summary->findings);
     g_ptr_array_unref(summary->causes);
     g_ptr_array_unref(summary->gaps);
+    g_clear_pointer(&summary->untested, g_array_unref);
     g_ptr_array_unref(summary->builds);
     provenance_clear(&summary->provenance);
     g_hash_table_unref(summary->told);

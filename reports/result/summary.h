@@ -26,6 +26,7 @@ struct summary {
     GPtrArray *entries;           /* struct case_entry */
     GPtrArray *findings, *causes; /* struct finding: the same anomalies, grouped in two ways */
     GPtrArray *gaps, *builds;
+    GArray *untested;             /* see untested.h; NULL until it is finished */
     struct provenance provenance; /* of the cases that began */
     GHashTable *told;             /* each reason of a case to its place among the conclusion's */
 

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "reports/result/untested.h"
 
 enum { CASE_NOTE_LIMIT = 10 };
 
@@ -93,4 +94,5 @@ void summary_finish(struct summary *summary, const GPtrArray *accepted)
     add_case_notes(summary);
     apply_accepted(summary, accepted);
     weigh_gaps(&summary->conclusion, summary->gaps);
+    summary->untested = untested_list(summary->entries, summary->builds);
 }

@@ -185,7 +185,7 @@ static void test_what_was_not_tested_is_listed_with_its_reason(void)
     result->properties[PROPERTY_FRESHNESS] = (struct property_figures){true, PROPERTY_UNCLAIMED};
     add_result(summary, result, NULL);
     summary_finish(summary, NULL);
-    g_autoptr(GArray) list = untested_list(summary->entries, summary->builds);
+    const GArray *list = summary->untested;
     g_autoptr(GString) text = g_string_new(NULL);
     ARRAY_EACH (struct untested, untested, list)
         g_string_append_printf(text, "%s: %s. ", untested->what, untested->why);

@@ -200,7 +200,9 @@ static void add_log(struct author *author)
     }
 }
 
+/* As in format 1, which has no log of it. */
 static const char second_sink[] =
+    "DROP TABLE operation_sinks;"
     "INSERT INTO batches SELECT operation, lane, count, 1 FROM batches;"
     "INSERT INTO source_runs SELECT lane, first, count, 1 FROM source_runs;"
     "REPLACE INTO declared_rows SELECT 1, first, first, 'a' || char(9) || 'b' FROM source_runs"

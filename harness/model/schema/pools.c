@@ -5,7 +5,8 @@
 enum {
     FEW = 6,
     KEY_VARIANTS = 3,
-    DRAWS_OF_A_VALUE = 6, /* in a pool with no key */
+    UNMATCHED_PERCENT = 5, /* they get the number -1, which no key has */
+    DRAWS_OF_A_VALUE = 6,  /* in a pool with no key */
     /* Two primes, so that the multiples of one do not repeat below the other. */
     DISTINCT_STRIDE = 7919,
     DISTINCT_RANGE = 200003,
@@ -69,6 +70,8 @@ static int64_t number_in_key(const cJSON *key, const char *name, int64_t number)
 /* Few values on both sides of a join would give rows without number. */
 static int64_t pick(struct pool *pool, struct random *random)
 {
+    if (pool->has_key && random_chance(random, UNMATCHED_PERCENT))
+        return -1;
     if (pool->has_key)
         return pools_pick_earlier(random, pool->count + FEW / 2);
     if (pool->members == 1)

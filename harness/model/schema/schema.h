@@ -1,4 +1,4 @@
-/* The tables that a user declares (docs/own-pipeline.md): sources, and the sinks that their job
+/* The tables that a user declares (docs/own-tables.md): sources, and the sinks that their job
  * fills from those. Resolved, the sources are always a list, each table has all its columns with
  * parsed types (types.h), and "stateful" is set. */
 #pragma once

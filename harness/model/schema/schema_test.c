@@ -1,4 +1,5 @@
 #include "base/each.h"
+#include "base/names.h"
 #include "dev/testing/testing.h"
 #include "model/row.h"
 #include "model/schema/schema.h"
@@ -43,13 +44,10 @@ static void test_what_cannot_be_judged_is_refused_by_name(void)
         {SINK(ID, "DELETE FROM orders"), "it must be one SELECT"},
         {SINK(ID, "SELECT id FROM orders; DROP TABLE orders"), "it must be one SELECT"},
         {SINK(ID, "SELECT id, no FROM orders"), "it gives 2 columns, and the sink has 1"},
-        {SINK(ID, "SELECT no FROM orders"), "does not fit the long column \"id\""},
-        {SINK(ID, "SELECT max(id) FROM orders"), "must treat each source row by itself"},
-        {SINK(ID, "SELECT kind FROM orders"), "its rows cannot be told apart"},
-        {SINK(ID, "SELECT id FROM orders WHERE kind = 4"), "expect gives no row for 2000 records"},
+        {SINK(ID, "SELECT at FROM orders"), "does not fit the long column \"id\""},
+        {SINK(ID, "SELECT id FROM orders WHERE kind = 4"), "expect gives no row for a sample"},
         {SINK(ID, "WITH n AS (SELECT 1 UNION ALL SELECT 1 FROM n) SELECT count(*) FROM n"),
          "it does not come to an end"},
-        {"{'name': 'out', 'key': 'kind'}", "its key has too few values"},
         {"{'name': 'out', 'partition_by': 'lines'}", "partition_by: \"lines\" is nested"},
         {"{'name': 'out', 'partition_by': 'days(no)'}", "unknown transform \"day\""},
         {"{'name': 'out', 'key': 'shp'}", "key: unknown column \"shp\"; did you mean \"shop\"?"},
@@ -59,6 +57,19 @@ static void test_what_cannot_be_judged_is_refused_by_name(void)
         g_autoptr(plan_t) plan = try_plan(cases[i][0], &error);
         CU_ASSERT_TRUE(!plan && error.kind == ERROR_INPUT);
         ASSERT_CONTAINS(error.message, cases[i][1]);
+    }
+}
+
+static void test_rows_that_cannot_be_traced_make_the_tables_stateful(void)
+{
+    for (const char *const *sink =
+             NAMES(SINK(ID, "SELECT id FROM orders"), SINK(ID, "SELECT max(id) FROM orders"),
+                   SINK(ID, "SELECT kind FROM orders"), "{'name': 'out', 'key': 'kind'}");
+         *sink; sink++) {
+        struct error error;
+        g_autoptr(plan_t) plan = try_plan(*sink, &error);
+        REQUIRE(plan, &error);
+        CU_ASSERT_EQUAL(plan->is_stateful, !strstr(*sink, "SELECT id"));
     }
 }
 
@@ -136,7 +147,7 @@ static void test_event_time_advances_and_is_never_later_than_stated(void)
     int64_t worst_ms = 0;
     for (int64_t i = 0; i < 1000; i++) {
         struct values_order order = {1, (1 + i / 10) * ROW_IDS_PER_OPERATION + i % 10};
-        g_autofree char *line = values_make_row(json_get(tables, "source"), &order);
+        g_autofree char *line = values_make_row(json_first(json_get(tables, "sources")), &order);
         int64_t at_ms = g_ascii_strtoll(strchr(line, ':') + 1, NULL, 10);
         first_ms = first_ms ? first_ms : at_ms;
         newest_ms = MAX(newest_ms, at_ms);
@@ -167,5 +178,6 @@ static void test_bytes_are_base64_in_a_record_and_hexadecimal_from_a_driver(void
 TESTING_MAIN(TEST(test_event_time_advances_and_is_never_later_than_stated),
              TEST(test_bytes_are_base64_in_a_record_and_hexadecimal_from_a_driver),
              TEST(test_what_cannot_be_judged_is_refused_by_name),
+             TEST(test_rows_that_cannot_be_traced_make_the_tables_stateful),
              TEST(test_a_copy_of_a_record_is_traced_and_a_change_shows),
              TEST(test_a_batch_grows_until_it_reaches_a_sink_that_filters_and_unnests))

@@ -143,7 +143,7 @@ cJSON *values_numbered(const cJSON *type, const cJSON *choices, uint64_t seed, i
 {
     if (choices)
         return cJSON_Duplicate(
-            cJSON_GetArrayItem(choices, (int)(number % cJSON_GetArraySize(choices))), true);
+            cJSON_GetArrayItem(choices, (int)(MAX(number, 0) % cJSON_GetArraySize(choices))), true);
     const struct column_type *known = column_type_of(type);
     g_autofree char *digits = g_strdup_printf("%" PRId64, number + 1);
     g_autoptr(cJSON) text = cJSON_CreateString(digits);

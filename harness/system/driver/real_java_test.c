@@ -53,6 +53,19 @@ static void test_connect_statuses_are_read_as_kafka_reads_them(void)
     ASSERT_CONTAINS(printed, expected->str);
 }
 
+static void test_a_flink_job_has_read_only_as_far_as_its_slowest_source(void)
+{
+    prepare("flink", "JobOffsets");
+    testing_write("calls", "");
+    g_autofree char *printed =
+        run_java("lakequake.flink.JobOffsets"
+                 " '[{source: a, logs: {binlog: 9}}, {source: a, logs: {}}, {source: c}]'"
+                 " '[{source: a, logs: {binlog: 9}}, {source: b, logs: {}}]'"
+                 " '[{source: a, logs: {t-0: 5, t-1: 6}}, {source: b, logs: {t-0: 3}},"
+                 "   {source: c, logs: {u-0: 2}}]'");
+    ASSERT_CONTAINS(printed, "{binlog=9}\n{}\n{t-0=3, t-1=0, u-0=2}\n");
+}
+
 #define HELLO(config) \
     "{'call': 'hello', 'id': 1, 'lines': 0, 'protocol': 1, 'config': " config "}\n"
 #define JOB_HELLO HELLO("{'capabilities': []}")
@@ -145,7 +158,8 @@ static void test_an_edit_of_a_module_installs_no_jar(void)
                  0);
 }
 
-TESTING_MAIN(TEST(test_an_edit_of_a_module_installs_no_jar),
+TESTING_MAIN(TEST(test_a_flink_job_has_read_only_as_far_as_its_slowest_source),
+             TEST(test_an_edit_of_a_module_installs_no_jar),
              TEST(test_connect_statuses_are_read_as_kafka_reads_them),
              TEST(test_a_flink_job_that_the_overview_leaves_out_is_asked_itself),
              TEST(test_a_wrapped_unsupported_keeps_its_type),
