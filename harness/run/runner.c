@@ -17,6 +17,7 @@ static void on_tick(evutil_socket_t fd, short events, void *context)
 bool runner_open(struct runner *runner, struct error *error)
 {
     struct cluster *cluster = &runner->cluster;
+    runner->references = cJSON_CreateObject();
     cluster->base = event_base_new();
     if (!cluster->base)
         return error_errno(error, "cannot create an event loop");
@@ -29,6 +30,7 @@ void runner_close(struct runner *runner)
 {
     runner_end_case(runner);
     cluster_close(&runner->cluster);
+    g_clear_pointer(&runner->references, cJSON_Delete);
     g_clear_pointer(&runner->tick, event_free);
     g_clear_pointer(&runner->cluster.base, event_base_free);
 }

@@ -26,6 +26,7 @@ struct runner {
     /* Given too, or NULL. Engines that wait need not read a table for these findings, and add those
      * that they read one for. */
     GPtrArray *read_findings;
+    cJSON *references; /* what earlier cases' reference runs gave: see stream/reference.c */
 
     /* Of the current case. */
     struct jobs *jobs; /* NULL unless it is a stream */

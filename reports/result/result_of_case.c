@@ -48,7 +48,8 @@ static void count_outcome(struct result *result, const struct operation *op)
 static void add_counts(struct result *result, const struct record *record)
 {
     ARRAY_EACH (struct operation, op, record->operations) {
-        if (op->phase != PHASE_LOAD)
+        bool is_of_all_sinks = op->kind == OP_PRODUCE || op->kind == OP_TRIGGER;
+        if (op->phase != PHASE_LOAD || (record->sink > 0 && is_of_all_sinks))
             continue;
         bool under_fault = false;
         ARRAY_EACH (struct recorded_fault, fault, record->faults)
@@ -56,7 +57,7 @@ static void add_counts(struct result *result, const struct record *record)
         count_success(under_fault ? &result->during_faults : &result->between_faults, op);
         count_outcome(result, op);
     }
-    result->counts.versions = record->commits->len;
+    result->counts.versions += record->commits->len;
 }
 
 /* A table has recovered from a fault when a write that began after it has succeeded. A request
@@ -250,10 +251,12 @@ struct result *result_of_case(const char *folder, struct error *error)
     result->history_digest = keep(result, digest);
     add_course(result, record);
     add_counts(result, record);
+    POINTERS_EACH (struct stream_record, sink, judgement->further_sinks)
+        add_counts(result, sink->record);
     add_table(result, record);
     add_faults(result, record, judgement);
     if (judgement->stream_history)
-        result->stream = stream_figures_new(judgement->stream_history);
+        result->stream = stream_figures_new(judgement->stream_history, judgement->further_sinks);
     else
         add_audit(result, record);
     add_properties(result, record, judgement);

@@ -63,7 +63,8 @@ static void add_engines(struct stream_figures *stream, const struct record *reco
     }
 }
 
-struct stream_figures *stream_figures_new(const struct stream_record *stream_history)
+struct stream_figures *stream_figures_new(const struct stream_record *stream_history,
+                                          const GPtrArray *further_sinks)
 {
     const struct record *record = stream_history->record;
     struct stream_figures *stream = g_new(struct stream_figures, 1);
@@ -83,6 +84,8 @@ struct stream_figures *stream_figures_new(const struct stream_record *stream_his
     stream->table_type = names_keep(stream->texts, json_text(record->plan, "table_type"));
     add_layers(stream, stream_history);
     add_engines(stream, record);
+    POINTERS_EACH (struct stream_record, sink, further_sinks)
+        add_engines(stream, sink->record);
     return stream;
 }
 

@@ -30,5 +30,6 @@ struct stream_figures {
     GPtrArray *texts;
 };
 
-struct stream_figures *stream_figures_new(const struct stream_record *stream_history);
+struct stream_figures *stream_figures_new(const struct stream_record *stream_history,
+                                          const GPtrArray *further_sinks);
 void stream_figures_free(struct stream_figures *stream);

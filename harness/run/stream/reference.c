@@ -159,24 +159,24 @@ static bool run_job(struct run_state *run, struct error *error)
     return ok && tell(run, ROLE_OPERATOR, job_call(run, "drain"), error);
 }
 
-static bool read_sinks(struct run_state *run, struct error *error)
+/* A list of rows for each sink. */
+static cJSON *read_sinks(struct run_state *run, struct error *error)
 {
-    const struct cluster *cluster = run->load->cluster;
-    int index = 0;
+    g_autoptr(cJSON) tables = cJSON_CreateArray();
     JSON_EACH (sink, run->sinks) {
-        g_autoptr(reply_t) reply =
-            ask(run, ROLE_AUDITOR, about(reads_new_call(cluster, &(struct read_request){0}), sink),
-                NULL, error);
+        cJSON *call = reads_new_call(run->load->cluster, &(struct read_request){0});
+        g_autoptr(reply_t) reply = ask(run, ROLE_AUDITOR, about(call, sink), NULL, error);
         if (!reply)
-            return false;
+            return NULL;
+        cJSON *rows = cJSON_CreateArray();
+        cJSON_AddItemToArray(tables, rows);
         POINTERS_EACH (char, line, reply->lines) {
             bool fits = false;
             g_autofree char *spelled = spelling_of_read(json_get(sink, "columns"), line, &fits);
-            stream_history_reference_row(cluster->history, run->order, index, spelled);
+            json_push_text(rows, spelled);
         }
-        index++;
     }
-    return true;
+    return g_steal_pointer(&tables);
 }
 
 static cJSON *make_spec(const struct run_state *run, const char *name)
@@ -194,7 +194,9 @@ static cJSON *make_spec(const struct run_state *run, const char *name)
     return spec;
 }
 
-static bool make_run(struct stream_load *load, enum order order, struct error *error)
+/* NULL if the run failed, which sets `complaint`, or if the case cannot go on. */
+static cJSON *make_run(struct stream_load *load, enum order order, char **complaint,
+                       struct error *error)
 {
     const struct cluster *cluster = load->cluster;
     g_autofree char *name = g_strdup_printf("%s_ref%d", cluster->name, order + 1);
@@ -203,13 +205,53 @@ static bool make_run(struct stream_load *load, enum order order, struct error *e
     struct run_state run = {load, order, sinks, .offsets = offsets};
     g_autoptr(cJSON) spec = run.spec = make_spec(&run, name);
     progress_note("reference run %d: the same job and records, with no fault", order + 1);
-    bool ok = run_job(&run, error) && read_sinks(&run, error);
-    if (ok || run.complaint)
-        stream_history_reference_run(cluster->history, order, run.complaint);
+    cJSON *tables = run_job(&run, error) ? read_sinks(&run, error) : NULL;
     if (run.complaint && run.has_started)
         tell(&run, ROLE_OPERATOR, job_call(&run, "stop"), error);
-    g_autofree char *complaint = run.complaint;
-    return ok || complaint;
+    *complaint = run.complaint;
+    return tables;
+}
+
+/* Of all that a run's result depends on, within one cluster. The caller frees it. */
+static char *digest_input(const struct stream_load *load, enum order order)
+{
+    const struct plan *plan = load->cluster->plan;
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    POINTERS_EACH (struct generated_batch, batch,
+                   generator_batches(ledger_generator(load->ledger))) {
+        g_checksum_update(sum, (const guchar *)&batch->partition, sizeof batch->partition);
+        POINTERS_EACH (struct source_record, record, batch->records) {
+            if (tally_copies(ledger_held(load->ledger), record->id) > 0)
+                g_checksum_update(sum, (const guchar *)record->line, -1);
+        }
+    }
+    g_autofree char *tables = cJSON_PrintUnformatted(plan->tables);
+    g_checksum_update(sum, (const guchar *)tables, -1);
+    return g_strdup_printf("%s %d %d %d", g_checksum_get_string(sum), order, partitions_count(plan),
+                           (int)plan->stream->parallelism);
+}
+
+/* The cells of a sweep differ in their faults, and seldom in their records. */
+static bool record_run(struct stream_load *load, enum order order, struct error *error)
+{
+    const struct cluster *cluster = load->cluster;
+    g_autofree char *digest = digest_input(load, order);
+    g_autofree char *complaint = NULL;
+    const cJSON *known = json_get(load->runner->references, digest);
+    g_autoptr(cJSON) tables =
+        known ? cJSON_Duplicate(known, true) : make_run(load, order, &complaint, error);
+    if (!tables && !complaint)
+        return false;
+    stream_history_reference_run(cluster->history, order, complaint);
+    int sink = 0;
+    JSON_EACH (rows, tables) {
+        JSON_EACH (row, rows)
+            stream_history_reference_row(cluster->history, order, sink, row->valuestring);
+        sink++;
+    }
+    if (!known && cluster->plan->is_lockstep)
+        json_set_copy(load->runner->references, digest, tables);
+    return true;
 }
 
 static bool lacks_expect(const struct plan *plan)
@@ -233,7 +275,7 @@ bool reference_run_all(struct stream_load *load, struct error *error)
         g_autoptr(GPtrArray) findings = is_usual ? NULL : runner_list_findings(load->runner, error);
         if (!is_usual && (!findings || findings->len == 0))
             return findings != NULL;
-        if (!make_run(load, order, error))
+        if (!record_run(load, order, error))
             return false;
     }
     return true;
