@@ -298,9 +298,29 @@ static void test_a_hunt_in_lockstep_draws_valid_steps_with_every_upset(void)
         CU_ASSERT_TRUE(json_lists(drawn, *name));
 }
 
+static void test_a_hunt_in_lockstep_draws_valid_steps_for_a_stateful_job(void)
+{
+    struct error error;
+    struct search search = search_of("flink-iceberg");
+    g_autoptr(cJSON) json = search.stack->json;
+    g_autoptr(parsed_stack_t) stack = search.stack;
+    json_set(
+        json, "tables",
+        testing_json("{'stateful': true, 'sinks': [{'name': 'out'}],"
+                     " 'source': {'name': 'in', 'columns': [{'name': 'id', 'type': 'long'}]}}"));
+    g_autoptr(GArray) profiles = make_stepped_profiles();
+    struct swarm swarm = {&search, (struct request_profile *)profiles->data};
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        cJSON *scenario = swarm_scenario(&swarm, seed, &error);
+        REQUIRE(scenario, &error);
+        assert_valid(&search, scenario);
+    }
+}
+
 TESTING_MAIN(TEST(test_a_job_is_stepped_unless_it_cannot_be_or_timers_are_asked_for),
              TEST(test_a_sweep_in_lockstep_has_each_mishap_with_each_restart),
              TEST(test_a_hunt_in_lockstep_draws_valid_steps_with_every_upset),
+             TEST(test_a_hunt_in_lockstep_draws_valid_steps_for_a_stateful_job),
              TEST(test_a_hunt_of_the_fixed_table_can_have_each_kind_as_its_subject),
              TEST(test_the_opening_needs_only_the_append_and_gives_each_reply_a_rival),
              TEST(test_each_cell_comes_once_and_commits_come_first),

@@ -62,7 +62,7 @@ bool declared_adopt(cJSON *plan, uint64_t seed, struct error *error)
     json_merge(scenario, fixed);
     if (!json_get(scenario, "operations"))
         add_maintenance(scenario, json_get(plan, "tables"));
-    if (!json_get(scenario, "operations") && schema_is_stateful(json_get(plan, "tables")))
+    if (schema_is_stateful(json_get(plan, "tables")))
         fit_stateful(scenario);
     return put_audited_first(json_get(json_get(plan, "tables"), "sinks"), plan, seed, error);
 }
