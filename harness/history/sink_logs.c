@@ -10,12 +10,6 @@ int64_t sink_logs_position(int sink, int64_t position)
     return (int64_t)sink * POSITIONS_OF_A_LOG + position;
 }
 
-void sink_logs_note(struct history *history, int64_t op, int sink)
-{
-    sql_run(history_writing(history), "INSERT INTO operation_sinks VALUES (?, ?)", "ii", op,
-            (int64_t)sink);
-}
-
 static void narrow_log(struct record *record, const char *table)
 {
     g_autofree char *script = g_strdup_printf(

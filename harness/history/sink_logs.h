@@ -7,14 +7,10 @@
  */
 #pragma once
 
-#include "history/history.h"
 #include "history/record.h"
 
 /* Where the history keeps that position of that table's log. */
 int64_t sink_logs_position(int sink, int64_t position);
-
-/* The operation is about that table alone. */
-void sink_logs_note(struct history *history, int64_t op, int sink);
 
 /* For record_open, once it has the plan. Sets `sink_logs`. Returns true. */
 bool sink_logs_narrow(struct record *record);

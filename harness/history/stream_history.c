@@ -111,6 +111,12 @@ void stream_history_query(struct history *history, int64_t op,
                 stray->write_id, stray->field, stray->seen, stray->written);
 }
 
+void stream_history_operation_sink(struct history *history, int64_t op, int sink)
+{
+    sql_run(history_writing(history), "INSERT INTO operation_sinks VALUES (?, ?)", "ii", op,
+            (int64_t)sink);
+}
+
 void stream_history_job_state(struct history *history, int job, const cJSON *status)
 {
     sql_run(history_writing(history), "INSERT INTO job_states VALUES (?, ?, ?, ?, ?, ?)", "iittit",

@@ -63,6 +63,9 @@ struct stream_history_answer {
 void stream_history_query(struct history *history, int64_t op,
                           const struct stream_history_answer *answer);
 
+/* The operation is about that declared table alone. */
+void stream_history_operation_sink(struct history *history, int64_t op, int sink);
+
 /* A job's `status`, as the driver protocol spells it. */
 void stream_history_job_state(struct history *history, int job, const cJSON *status);
 

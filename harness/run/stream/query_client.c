@@ -1,7 +1,7 @@
 #include "run/stream/query_client.h"
 
 #include "base/clock.h"
-#include "history/sink_logs.h"
+#include "history/stream_history.h"
 #include "model/row.h"
 #include "run/stream/samples.h"
 #include "spec/plan/rows.h"
@@ -145,7 +145,7 @@ void query_client_dispatch(struct query_client *query_client, int64_t horizon)
                    next->read.of_copy ? OP_CHANGES : kind, query_client->runner->phase, no_keys);
     g_hash_table_remove_all(query_client->copies);
     if (cluster->sinks)
-        sink_logs_note(cluster->history, next->op, next->read.sink);
+        stream_history_operation_sink(cluster->history, next->op, next->read.sink);
     if (cluster->sinks && !node_can(query_client->node, "declared")) {
         query_client->node->reply =
             reply_new_error("Unsupported", "its driver reads no declared tables");

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/each.h"
-#include "history/sink_logs.h"
+#include "history/stream_history.h"
 #include "model/evolving_columns.h"
 #include "run/actor.h"
 #include "system/cluster/passing.h"
@@ -112,7 +112,7 @@ bool upkeep_dispatch(struct upkeep *upkeep, int64_t horizon, struct error *error
     const struct cluster *cluster = &upkeep->runner->cluster;
     upkeep->actor->sink = upkeep->begun[op.kind]++ % cluster_count_sinks(cluster);
     if (cluster->sinks)
-        sink_logs_note(cluster->history, op.id, upkeep->actor->sink);
+        stream_history_operation_sink(cluster->history, op.id, upkeep->actor->sink);
     return actor_begin(upkeep->actor, &op, PHASE_LOAD, error);
 }
 

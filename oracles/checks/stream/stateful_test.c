@@ -60,7 +60,7 @@ static void add_scan(struct history *history, int64_t op, enum op_kind kind, con
     g_autoptr(GArray) no_keys = g_array_new(FALSE, FALSE, sizeof(int64_t));
     g_usleep(2);
     history_invoke(history, op, "auditor", kind, PHASE_AUDIT, no_keys);
-    sink_logs_note(history, op, answer->sink);
+    stream_history_operation_sink(history, op, answer->sink);
     history_complete(history, op, &(struct op_ending){OUTCOME_OK, version});
     stream_history_query(history, op, answer);
 }
