@@ -64,6 +64,8 @@ void event_clock_stamp(const cJSON *source, cJSON *row, int64_t event_ms)
 int64_t event_clock_read(const cJSON *source, const cJSON *row, int64_t otherwise_ms)
 {
     const cJSON *value = column_name(source) ? json_get(row, column_name(source)) : NULL;
+    if (!value)
+        return otherwise_ms;
     if (cJSON_IsRaw(value))
         return CLAMP(g_ascii_strtoll(value->valuestring, NULL, 10), 0, INT64_MAX / 1000) *
                (counts_seconds(source) ? 1000 : 1);

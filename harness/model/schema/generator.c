@@ -258,7 +258,7 @@ const struct generated_batch *generator_make_batch(struct generator *generator, 
     *batch = (struct generated_batch){op, partition, g_ptr_array_new_with_free_func(free_record)};
     g_ptr_array_add(generator->batches, batch);
     g_hash_table_insert(generator->by_op, &batch->op, batch);
-    g_autofree int64_t *due = g_new(int64_t, generator->sources->len);
+    g_autofree int64_t *due = g_new0(int64_t, generator->sources->len);
     int64_t total = 0;
     ARRAY_EACH (struct source, source, generator->sources)
         total += due[source_at] = count_due(generator, source, partition, rows);

@@ -17,6 +17,7 @@ struct story {
     const char *versions; /* with | between them */
     const char *runs;     /* the same, of what the runs with no fault left; or NULL */
     const char *script;
+    const char *type; /* of its sums, if not long */
 };
 
 static void add_source(struct history *history, const GArray *no_keys)
@@ -99,8 +100,8 @@ static cJSON *judge_story(struct story story)
         " {'exactly-once': '', 'snapshot-isolation': ''}}, 'scenario': {'workload': {'name':"
         " 'append'}, 'stream': {'topics': 1, 'partitions': 1}}, 'tables': {'sources': [{'name':"
         " 'amounts', " COLUMNS "}], 'sinks': [{'name': 'first', " COLUMNS EXPECT "}, {'name':"
-        " 'sums', " COLUMNS "%s}]}}",
-        story.keys);
+        " 'sums', 'columns': [{'name': 'k', 'type': 'long'}, {'name': 'n', 'type': '%s'}]%s}]}}",
+        story.type ? story.type : "long", story.keys);
     g_autoptr(cJSON) plan = testing_json(text);
     g_autoptr(GArray) no_keys = g_array_new(FALSE, FALSE, sizeof(int64_t));
     struct history *history = notation_begin(plan);
@@ -174,6 +175,18 @@ static void test_without_an_expect_the_runs_must_agree_to_be_a_reference(void)
     expect((struct story){", 'unchecked': ['n']", RIGHT, "1:0 2:0 | 1:1 2:1"}, "pass", "");
 }
 
+static void test_floats_may_differ_by_rounding_and_by_no_more(void)
+{
+    expect((struct story){EXPECT KEY, "1:12.0000000000001 2:5.9999999999999", .type = "double"},
+           "pass", "");
+    expect((struct story){EXPECT KEY, "1:12.000001 2:6", .type = "double"}, "violation corrupt-row",
+           "in place of (1, 12)");
+    expect((struct story){EXPECT KEY, "1:12.000001 2:6", .type = "float"}, "pass", "");
+    expect((struct story){EXPECT, RIGHT " 2:6.0000000000001", .type = "double"},
+           "violation duplicate-row", "");
+    expect((struct story){"", "1:0", "1:1e-13 | 1:-2e-13", .type = "double"}, "pass", "");
+}
+
 static void test_wrong_logic_is_told_from_what_a_fault_did(void)
 {
     expect((struct story){EXPECT, "1:5 2:6", "1:5 2:6 | 1:5 2:6"}, "violation rollup-mismatch",
@@ -195,5 +208,6 @@ TESTING_MAIN(TEST(test_a_sink_is_held_to_its_expect),
              TEST(test_every_version_is_checked_whatever_the_last_holds),
              TEST(test_every_sink_has_its_log_checked),
              TEST(test_without_an_expect_the_runs_must_agree_to_be_a_reference),
+             TEST(test_floats_may_differ_by_rounding_and_by_no_more),
              TEST(test_wrong_logic_is_told_from_what_a_fault_did),
              TEST(test_the_job_is_not_blamed_for_a_source_that_lost_a_record))

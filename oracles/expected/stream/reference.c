@@ -4,6 +4,7 @@
 #include "model/schema/schema.h"
 #include "model/schema/spelling.h"
 #include "model/schema/transform.h"
+#include "oracles/expected/stream/rounding.h"
 
 #include <string.h>
 
@@ -21,19 +22,26 @@ static int64_t copies_in(GHashTable *bag, const char *row)
 char *reference_compared(const struct reference *reference, const char *line)
 {
     const cJSON *unchecked = json_get(reference->sink, "unchecked");
-    char *picked = unchecked && strchr(line, '\t')
-                       ? spelling_pick(json_get(reference->sink, "columns"), unchecked, false, line)
-                       : NULL;
-    return picked ? picked : g_strdup(line);
+    g_autofree char *picked =
+        unchecked && strchr(line, '\t')
+            ? spelling_pick(json_get(reference->sink, "columns"), unchecked, false, line)
+            : NULL;
+    return rounding_settle(reference->rounding, picked ? picked : line);
+}
+
+static cJSON *list_compared_columns(const cJSON *sink)
+{
+    cJSON *columns = cJSON_CreateArray();
+    JSON_EACH (column, json_get(sink, "columns")) {
+        if (!json_lists(json_get(sink, "unchecked"), json_text(column, "name")))
+            cJSON_AddItemReferenceToArray(columns, column);
+    }
+    return columns;
 }
 
 char *reference_key(const struct reference *reference, const char *compared)
 {
-    g_autoptr(cJSON) columns = cJSON_CreateArray();
-    JSON_EACH (column, json_get(reference->sink, "columns")) {
-        if (!json_lists(json_get(reference->sink, "unchecked"), json_text(column, "name")))
-            cJSON_AddItemReferenceToArray(columns, column);
-    }
+    g_autoptr(cJSON) columns = list_compared_columns(reference->sink);
     return spelling_pick(columns, json_get(reference->sink, "key"), true, compared);
 }
 
@@ -111,9 +119,12 @@ struct reference *reference_find(const struct stream_record *stream)
                      SHAPE_COMPLETE, &error) ||
         !(reference->tables = schema_resolve(declared, &error))) {
         reference->trouble = g_strdup(error.message);
-        return reference;
     }
     reference->sink = cJSON_GetArrayItem(json_get(reference->tables, "sinks"), stream->sink);
+    g_autoptr(cJSON) columns = list_compared_columns(reference->sink);
+    reference->rounding = rounding_open(columns);
+    if (!reference->tables)
+        return reference;
     if (json_get(reference->sink, "expect") && stream->partitions->len > 0)
         compute_expected(reference, stream);
     load_runs(reference, stream);
@@ -125,6 +136,7 @@ void reference_free(struct reference *reference)
     cJSON_Delete(reference->tables);
     g_clear_pointer(&reference->expected, g_hash_table_unref);
     g_ptr_array_unref(reference->runs);
+    rounding_close(reference->rounding);
     g_free(reference->trouble);
     g_free(reference);
 }

@@ -12,6 +12,7 @@ struct reference {
     GHashTable *expected; /* a bag; NULL without an "expect" */
     GPtrArray *runs;      /* the bag of each run that came to its end */
     char *trouble;        /* why "expect" or a run gave none, or NULL */
+    struct rounding *rounding;
 };
 
 /* How one bag differs from another. The rows are the first in the order of text, and borrowed. */
