@@ -19,6 +19,20 @@ static void test_what_it_cannot_take_is_refused_by_line(void)
     ASSERT_CONTAINS(said, "bad.sql:92: Flink refuses this: Column 'cuont' not found");
 }
 
+static void test_it_finds_what_differs_between_runs_and_what_may_be_null(void)
+{
+    ASSERT_RUN("init '" LAKEQUAKE_SOURCE_DIR "/fixtures/tests/volatile.sql' --out learnt", 0,
+               "${...} is taken as it stands");
+    ASSERT_SHELL("jq -c '.tables | .pools, [.sources[0].columns[] | select(.required).name],"
+                 " (.sinks[] | [.name, .unchecked, .volatile])' learnt/stack.json >facts",
+                 0);
+    g_autofree char *facts = testing_read("facts");
+    ASSERT_TEXT(g_strdelimit(facts, "\"", '\''),
+                "[['hits.visitor']]\n['id']\n"
+                "['stamped',['dt','tag','topic'],null]\n['hourly',null,true]\n"
+                "['firsts',null,null]\n['visitors',null,null]\n['pages',null,null]\n");
+}
+
 /* The windows last two minutes, so one case shows both the wrong window and the lost state. */
 static void test_the_payments_job_passes_and_is_caught(void)
 {
@@ -40,4 +54,5 @@ static void test_the_payments_job_passes_and_is_caught(void)
 }
 
 TESTING_MAIN(TEST(test_what_it_cannot_take_is_refused_by_line),
+             TEST(test_it_finds_what_differs_between_runs_and_what_may_be_null),
              TEST(test_the_payments_job_passes_and_is_caught))

@@ -5,8 +5,8 @@
 #define COMMON "reads see whole versions; the log and its files are sound"
 #define GROWS "no row goes away; " COMMON
 #define KEYED "no key is there twice; " COMMON
-#define BY_EXPECT "it equals its expect in SQLite"
-#define BY_RUNS "it equals what the same job leaves in runs with no fault"
+#define BY_EXPECT "it must equal its expect in SQLite"
+#define BY_RUNS "it must equal what the same job leaves in runs with no fault"
 
 static const struct judging traced = {
     "expect", "each version is its expect on a part of the source; " COMMON, BY_EXPECT};

@@ -57,6 +57,7 @@ static const struct shape sink_members[] = {
     {"properties", SHAPE_MAP, .fallback = "{}", .members = SHAPE_OF(.type = SHAPE_TEXT)},
     {"expect", SHAPE_TEXT},
     {"unchecked", SHAPE_TEXTS, .min = 1},
+    {"volatile", SHAPE_BOOL},
     {0},
 };
 
@@ -296,7 +297,7 @@ bool schema_is_stateful(const cJSON *tables)
          *key; key++)
         is_plain &= !json_get(source, *key);
     JSON_EACH (sink, json_get(tables, "sinks"))
-        is_plain &= !json_get(sink, "unchecked");
+        is_plain &= !json_get(sink, "unchecked") && !json_bool(sink, "volatile");
     return !is_plain || json_bool(tables, "stateful") || json_get(tables, "pools") ||
            json_get(json_get(source, "event_time"), "grain");
 }

@@ -43,6 +43,16 @@ static bool has_regular_sources(const struct stream_record *stream)
     return stream->partitions->len > 0 && stream->source_strays->len == 0;
 }
 
+/* Why the sink may rightly differ from its reference, or NULL. */
+static const char *find_excuse(const struct inquiry *inquiry)
+{
+    if (!has_regular_sources(inquiry->stream_history))
+        return "the source does not hold its records once each and in order";
+    return json_bool(inquiry->reference->sink, "volatile")
+               ? "it is \"volatile\": the clock or chance decides its rows"
+               : NULL;
+}
+
 /* The id of the last copy of that row in the scan. */
 static int64_t find_id(const struct comparison *comparison, const char *compared)
 {
@@ -159,10 +169,10 @@ void drained_check(struct inquiry *inquiry)
     struct comparison comparison = {
         inquiry, scan->query, goes_by_expect ? reference->expected : find_consensus(reference),
         found, goes_by_expect ? "what its \"expect\" gives" : "what the job leaves with no fault"};
-    bool is_regular = has_regular_sources(inquiry->stream_history);
-    if (dissent && is_regular)
+    const char *excuse = find_excuse(inquiry);
+    if (dissent && !excuse)
         report_logic(inquiry, dissent);
-    if (!comparison.wanted || (!is_regular && bags_differ(bag_compare(comparison.wanted, found)))) {
+    if (!comparison.wanted || (excuse && bags_differ(bag_compare(comparison.wanted, found)))) {
         inquiry->unverified[property]++;
         return;
     }
@@ -180,7 +190,8 @@ static void doubt_runs(const struct inquiry *inquiry, struct inconclusive *incon
     if (dissent)
         inconclusive_add(inconclusive,
                          "the job is not deterministic: two runs with no fault gave %s different "
-                         "rows from the same records. The second %s",
+                         "rows from the same records. The second %s. List a column that may "
+                         "differ under the sink's \"unchecked\"",
                          name, words);
     else
         inconclusive_add(inconclusive, "%s has no reference: %s", name,
@@ -211,9 +222,8 @@ void coverage_of_reference(const struct inquiry *inquiry, struct inconclusive *i
             "the records give %s no row, so it was not tested; list what the job looks "
             "for under \"values\", or give it \"records\"",
             name);
-    if (!has_regular_sources(inquiry->stream_history) && bags_differ(bag_compare(wanted, found)))
-        inconclusive_add(inconclusive,
-                         "%s differs from its reference, but the source does not hold its records "
-                         "once each and in order",
-                         name);
+    const char *excuse = find_excuse(inquiry);
+    if (excuse &&
+        (bags_differ(bag_compare(wanted, found)) || reference_find_dissent(reference, wanted)))
+        inconclusive_add(inconclusive, "%s differs from its reference, but %s", name, excuse);
 }

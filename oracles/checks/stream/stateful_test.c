@@ -9,6 +9,7 @@
 #define RIGHT "1:12 2:6"
 #define COLUMNS "'columns': [{'name': 'k', 'type': 'long'}, {'name': 'n', 'type': 'long'}]"
 #define EXPECT ", 'expect': 'SELECT k, sum(n) FROM amounts GROUP BY k'"
+#define VOLATILE ", 'volatile': true"
 #define KEY ", 'key': ['k']"
 
 /* It is the second sink. The first is always right. */
@@ -187,6 +188,13 @@ static void test_floats_may_differ_by_rounding_and_by_no_more(void)
     expect((struct story){"", "1:0", "1:1e-13 | 1:-2e-13", .type = "double"}, "pass", "");
 }
 
+static void test_a_difference_in_a_volatile_sink_is_no_violation_and_no_pass(void)
+{
+    expect((struct story){VOLATILE, RIGHT, RIGHT " | " RIGHT}, "pass", "");
+    expect((struct story){VOLATILE, "1:12", RIGHT " | " RIGHT}, "inconclusive", "the clock");
+    expect((struct story){VOLATILE EXPECT, RIGHT, "1:12 | 1:12"}, "inconclusive", "the clock");
+}
+
 static void test_wrong_logic_is_told_from_what_a_fault_did(void)
 {
     expect((struct story){EXPECT, "1:5 2:6", "1:5 2:6 | 1:5 2:6"}, "violation rollup-mismatch",
@@ -209,5 +217,6 @@ TESTING_MAIN(TEST(test_a_sink_is_held_to_its_expect),
              TEST(test_every_sink_has_its_log_checked),
              TEST(test_without_an_expect_the_runs_must_agree_to_be_a_reference),
              TEST(test_floats_may_differ_by_rounding_and_by_no_more),
+             TEST(test_a_difference_in_a_volatile_sink_is_no_violation_and_no_pass),
              TEST(test_wrong_logic_is_told_from_what_a_fault_did),
              TEST(test_the_job_is_not_blamed_for_a_source_that_lost_a_record))
