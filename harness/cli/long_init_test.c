@@ -23,12 +23,13 @@ static void test_it_finds_what_differs_between_runs_and_what_may_be_null(void)
 {
     ASSERT_RUN("init '" LAKEQUAKE_SOURCE_DIR "/fixtures/tests/volatile.sql' --out learnt", 0,
                "${...} is taken as it stands");
-    ASSERT_SHELL("jq -c '.tables | .pools, [.sources[0].columns[] | select(.required).name],"
+    ASSERT_SHELL("jq -c '.tables | .pools, .sources[0].values.page[2:],"
+                 " [.sources[0].columns[] | select(.required).name],"
                  " (.sinks[] | [.name, .unchecked, .volatile])' learnt/stack.json >facts",
                  0);
     g_autofree char *facts = testing_read("facts");
     ASSERT_TEXT(g_strdelimit(facts, "\"", '\''),
-                "[['hits.visitor']]\n['id']\n"
+                "[['hits.visitor']]\n[null]\n['id']\n"
                 "['stamped',['dt','tag','topic'],null]\n['hourly',null,true]\n"
                 "['firsts',null,null]\n['visitors',null,null]\n['pages',null,null]\n");
 }
