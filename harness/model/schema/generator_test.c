@@ -132,6 +132,19 @@ static void test_most_rows_of_a_pool_join_and_some_do_not(void)
     CU_ASSERT_TRUE(count > 255 && count < 500); /* of 510 orders */
 }
 
+static void test_a_column_of_a_pool_has_nulls_and_its_key_has_none(void)
+{
+    struct error error;
+    g_autoptr(GString) text = g_string_new(shop);
+    g_string_replace(
+        text, "count(*) FROM orders JOIN users USING (id)",
+        "count(*) - count(id) > 10 AND (SELECT min(id NOTNULL) FROM users) FROM orders", 1);
+    g_autoptr(cJSON) tables = try_tables(text->str, &error);
+    REQUIRE(tables, &error);
+    g_autofree char *holds = compute(tables);
+    ASSERT_TEXT(holds, "1");
+}
+
 /* The rows that a file leaves in its source, or the error. The caller frees it. */
 static char *load(const char *name, const char *content)
 {
@@ -191,6 +204,7 @@ static void test_a_bad_file_of_records_is_refused_by_its_line(void)
 }
 
 TESTING_MAIN(TEST(test_changes_fit_and_nothing_ties_or_is_late_even_if_batches_are_lost),
+             TEST(test_a_column_of_a_pool_has_nulls_and_its_key_has_none),
              TEST(test_most_rows_of_a_pool_join_and_some_do_not),
              TEST(test_own_records_are_read_however_they_were_saved),
              TEST(test_a_bad_file_of_records_is_refused_by_its_line))

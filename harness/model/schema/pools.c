@@ -91,6 +91,8 @@ cJSON *pools_choose(void *context, const cJSON *type, const char *path)
         if (pool)
             pool->count = MAX(pool->count, number + 1);
     } else if (pool) {
+        if (values_draw_null(type, draw->random))
+            return cJSON_CreateNull();
         number = pick(pool, draw->random);
     } else if (json_lists(json_get(draw->source, "distinct"), path)) {
         number = draw->pools->distinct++ * DISTINCT_STRIDE % DISTINCT_RANGE;

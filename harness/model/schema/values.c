@@ -40,6 +40,11 @@ static cJSON *draw_elements(struct drawing *drawing, const cJSON *type, const ch
     return elements;
 }
 
+bool values_draw_null(const cJSON *type, struct random *random)
+{
+    return !json_bool(type, "required") && random_chance(random, NULL_PERCENT);
+}
+
 static cJSON *draw(struct drawing *drawing, const cJSON *type, const char *path)
 {
     const struct values_setting *setting = drawing->setting;
@@ -53,8 +58,7 @@ static cJSON *draw(struct drawing *drawing, const cJSON *type, const char *path)
         int64_t index = random_below(&drawing->random, cJSON_GetArraySize(choices));
         return cJSON_Duplicate(cJSON_GetArrayItem(choices, (int)index), true);
     }
-    if (!drawing->is_key && !json_bool(type, "required") &&
-        random_chance(&drawing->random, NULL_PERCENT))
+    if (!drawing->is_key && values_draw_null(type, &drawing->random))
         return cJSON_CreateNull();
     if (json_get(type, "element"))
         return draw_elements(drawing, type, path);

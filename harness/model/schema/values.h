@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/random.h"
 
 /* Three minutes before 2024-03-01, so that a short case sees an hour, a day and a month end. */
 #define VALUES_FIRST_EVENT_MS INT64_C(1709251020000)
@@ -27,6 +28,9 @@ struct values_setting {
 
 /* A row of a stateful job's source. Its numbers are raw JSON. */
 cJSON *values_draw_row(const cJSON *source, const struct values_setting *setting);
+
+/* Whether a value of that type is null this time. */
+bool values_draw_null(const cJSON *type, struct random *random);
 
 /* Value `number` of a type that is not nested, or of its `choices` if there are any. Columns of one
  * type get the same value for one number, and mostly different ones for two. */
