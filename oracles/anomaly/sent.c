@@ -9,13 +9,12 @@ sqlite3_stmt *sent_query(const struct record *record, const struct operation *op
     return sql_query(record->sql, statement, "ttii", senders, step, op->begin_us, op->end_us);
 }
 
-/* A reply over TCP has the status 0. */
 int64_t sent_count_accepted(const struct record *record, const struct operation *op,
                             const char *step)
 {
     sqlite3_stmt *row =
         sent_query(record, op, step,
-                   WITH_SENT "SELECT count(*) FROM sent WHERE status = 0 OR status / 100 = 2");
+                   WITH_SENT "SELECT count(*) FROM sent WHERE " SENT_IS_ACCEPTED);
     return sql_next(record->sql, row) ? sql_int(row, 0) : 0;
 }
 

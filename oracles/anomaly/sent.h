@@ -9,6 +9,9 @@
     "WITH sent AS (SELECT * FROM requests WHERE client IN (SELECT value FROM json_each(?1))" \
     " AND (?2 IS NULL OR step = ?2) AND begin_us BETWEEN ?3 AND ?4) "
 
+/* Of a request: the server may have done it. A reply over TCP has the status 0. */
+#define SENT_IS_ACCEPTED "(status = 0 OR status / 100 = 2)"
+
 /* Runs a statement that begins with WITH_SENT, on those that began during the operation. */
 sqlite3_stmt *sent_query(const struct record *record, const struct operation *op, const char *step,
                          const char *statement);

@@ -22,14 +22,19 @@ char *signature_senders(const struct record *record, const struct operation *op)
     return cJSON_PrintUnformatted(senders);
 }
 
-/* Each row has a fault's index and the step that it hit, in the order of time. */
+/* Each row has a fault's index and the step that it hit, in the order of time. A catalog commits in
+ * its database on behalf of those who wait for it. */
 static sqlite3_stmt *query_hits(const struct record *record, const struct operation *op)
 {
     g_autofree char *senders = signature_senders(record, op);
     return sql_query(record->sql,
-                     "SELECT fault, coalesce(step, 'any') FROM fault_hits"
-                     " WHERE node IN (SELECT value FROM json_each(?)) AND at_us BETWEEN ? AND ?"
-                     "   AND fault BETWEEN 0 AND ? ORDER BY at_us",
+                     "WITH senders AS (SELECT value FROM json_each(?))"
+                     " SELECT fault, coalesce(step, 'any') FROM fault_hits"
+                     " WHERE at_us BETWEEN ? AND ? AND fault BETWEEN 0 AND ? AND (node IN senders"
+                     "   OR step = 'database-commit' AND EXISTS (SELECT 1 FROM requests"
+                     "     WHERE client IN senders AND service = node AND requests.step = 'commit'"
+                     "       AND at_us BETWEEN begin_us AND end_us))"
+                     " ORDER BY at_us",
                      "tiii", senders, op->begin_us, op->end_us, (int64_t)record->faults->len - 1);
 }
 

@@ -15,7 +15,7 @@ static struct accepted accepted_commits(const struct record *record, const struc
 {
     sqlite3_stmt *query = sent_query(
         record, op, "commit",
-        WITH_SENT "SELECT min(begin_us), max(begin_us) FROM sent WHERE status / 100 = 2");
+        WITH_SENT "SELECT min(begin_us), max(begin_us) FROM sent WHERE " SENT_IS_ACCEPTED);
     if (!sql_next(record->sql, query))
         return (struct accepted){ROW_NULL, ROW_NULL};
     return (struct accepted){sql_int(query, 0), sql_int(query, 1)};

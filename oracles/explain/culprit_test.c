@@ -53,6 +53,22 @@ static void test_a_writer_that_was_misled_into_committing_again_is_the_culprit(v
     CU_ASSERT_TRUE(held && held < strstr(text, "append 2 begins"));
 }
 
+static void test_the_culprit_is_found_on_a_catalog_that_speaks_no_http(void)
+{
+    assert_finding(MISLED "UPDATE requests SET method = 'TCP', status = 0;",
+                   "lake/lost-write/append/commit/apply-then:busy");
+}
+
+static void test_a_fault_behind_the_catalog_strikes_the_writer_that_waits_for_it(void)
+{
+    const char *hit = "INSERT INTO fault_hits VALUES (0, %d, 'catalog', 'database-commit', NULL);";
+    g_autofree char *script = g_strconcat(COMMIT(40, b, 200), hit, NULL);
+    g_autofree char *during = g_strdup_printf(script, 40);
+    g_autofree char *after = g_strdup_printf(script, 45);
+    assert_finding(during, "lake/lost-write/append/database-commit/apply-then:busy");
+    assert_finding(after, "lake/lost-write/append/any/no-fault");
+}
+
 static void test_a_writer_that_only_committed_next_or_met_no_fault_is_not(void)
 {
     assert_finding(COMMIT(20, a, 409) COMMIT(40, b, 200) COMMIT(80, a, 200) HIT,
@@ -76,4 +92,6 @@ static void test_the_story_of_a_missing_file_has_the_request_that_deleted_it(voi
 
 TESTING_MAIN(TEST(test_the_story_of_a_missing_file_has_the_request_that_deleted_it),
              TEST(test_a_writer_that_was_misled_into_committing_again_is_the_culprit),
+             TEST(test_the_culprit_is_found_on_a_catalog_that_speaks_no_http),
+             TEST(test_a_fault_behind_the_catalog_strikes_the_writer_that_waits_for_it),
              TEST(test_a_writer_that_only_committed_next_or_met_no_fault_is_not))
