@@ -13,8 +13,7 @@ int64_t sent_count_accepted(const struct record *record, const struct operation 
                             const char *step)
 {
     sqlite3_stmt *row =
-        sent_query(record, op, step,
-                   WITH_SENT "SELECT count(*) FROM sent WHERE " SENT_IS_ACCEPTED);
+        sent_query(record, op, step, WITH_SENT "SELECT count(*) FROM sent WHERE " SENT_IS_ACCEPTED);
     return sql_next(record->sql, row) ? sql_int(row, 0) : 0;
 }
 
