@@ -45,6 +45,9 @@ static void test_the_payments_job_passes_and_is_caught(void)
                  0);
     ASSERT_RUN("run ingest/worker-kill --stack gate/stack.json --seed 1 --out kill", 0,
                "in runs with no fault");
+    g_autofree char *page = testing_read("kill/report.html");
+    ASSERT_CONTAINS(page, ">by_merchant</h3>");
+    CU_ASSERT_FALSE(g_regex_match_simple("\\(\\d{9} more", page, 0, 0));
     testing_write("forget.json",
                   "{'extends': 'steps/quiet', 'stream': {'engines': []}, 'faults':"
                   " [{'family': 'job', 'name': 'forget-state', 'from': 7, 'to': 7}]}");

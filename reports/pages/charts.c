@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "base/names.h"
+#include "history/sink_logs.h"
 #include "model/operation.h"
 #include "model/row.h"
 
@@ -168,11 +169,12 @@ static char *print_data(struct sql *sql, const struct result *result, const cJSO
                               ""));
     }
     if (result->table.is_known)
-        add_numbers(&drawing, "sizes",
-                    sql_query(sql,
-                              "SELECT at_us, files * ?1, versions * ?1 FROM commit_notes"
-                              " WHERE at_us + files + versions NOT NULL ORDER BY at_us",
-                              "i", (int64_t)TICK_US));
+        add_numbers(
+            &drawing, "sizes",
+            sql_query(sql,
+                      "SELECT at_us, files * ?1, versions * ?1 FROM commit_notes"
+                      " WHERE at_us + files + versions NOT NULL AND position < ?2 ORDER BY at_us",
+                      "ii", (int64_t)TICK_US, sink_logs_position(1, 0)));
     add_faults(&drawing, result);
     add_errors(&drawing);
     add_story(data, result);

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "history/origins.h"
+#include "history/sink_logs.h"
 #include "reports/pages/sections.h"
 
 #include <inttypes.h>
@@ -151,12 +152,12 @@ static const char versions_query[] =
     "damaged,"
     "      c.operation IN told OR c.version IN (SELECT value FROM json_each(?2)) AS is_told"
     "    FROM commits c LEFT JOIN operations o ON o.id = c.operation LEFT JOIN files USING "
-    "(position))"
+    "(position) WHERE position >= ?5 AND position < ?6)"
     " SELECT position, version, parent, made, outcome, added, removed, again, damaged, retained, "
     "is_told"
     " FROM (SELECT *, count(*) OVER () AS total, max(is_told OR again OR damaged) OVER (ORDER BY"
     "      position ROWS BETWEEN ?3 PRECEDING AND ?3 FOLLOWING) AS is_near FROM chain)"
-    " WHERE is_near OR total < 8 * ?3 OR position < ?3 OR position >= total - ?3"
+    " WHERE is_near OR total < 8 * ?3 OR position - ?5 < ?3 OR position - ?5 >= total - ?3"
     " ORDER BY position LIMIT ?4";
 
 /* A stream's commits carry no operation. So those are marked in which its batches first showed, and
@@ -201,29 +202,60 @@ static void add_version(struct page *page, struct sql *sql, sqlite3_stmt *row)
     page_text_cell(page, NULL, text);
 }
 
-void evidence_add_versions(struct page *page, struct sql *sql, const struct result *result,
-                           const cJSON *witnesses)
+/* `ids` and `versions` are the JSON lists of what is marked. */
+static void add_chain(struct page *page, struct sql *sql, int sink, const char *ids,
+                      const char *versions)
 {
-    int64_t total = result->counts.versions;
-    if (total == 0)
-        return;
-    g_autofree char *ids = cJSON_PrintUnformatted(witnesses);
-    g_autofree char *versions =
-        result->stream ? find_told_versions(sql, &result->conclusion, ids) : g_strdup("[]");
-    page_heading(page, 2, NULL, "Chain of versions");
+    int64_t first = sink_logs_position(sink, 0), limit = sink_logs_position(sink + 1, 0);
+    sqlite3_stmt *count =
+        sql_query(sql, "SELECT count(*) FROM commits WHERE position >= ? AND position < ?", "ii",
+                  first, limit);
+    int64_t end = first + (sql_next(sql, count) ? sql_int(count, 0) : 0);
     page_table(page, "small",
                NAMES("Version", "Parent", "Made by", "Reported as", "Files added", "Removed", ""));
-    sqlite3_stmt *rows = sql_query(sql, versions_query, "ttii", ids, versions,
-                                   (int64_t)VERSIONS_AROUND, (int64_t)VERSION_LIMIT);
-    for (int64_t next = 0; next < total; next++) {
-        int64_t position = sql_next(sql, rows) ? sql_int(rows, 0) : total;
+    sqlite3_stmt *rows = sql_query(sql, versions_query, "ttiiii", ids, versions,
+                                   (int64_t)VERSIONS_AROUND, (int64_t)VERSION_LIMIT, first, limit);
+    for (int64_t next = first; next < end; next++) {
+        int64_t position = sql_next(sql, rows) ? sql_int(rows, 0) : end;
         if (position > next) {
             page_cell(page, "faint name", "(%" PRId64 " more)", position - next);
             page_end_row(page);
         }
-        if (position < total)
+        if (position < end)
             add_version(page, sql, rows);
         next = MAX(position, next);
     }
     page_end_table(page);
+}
+
+/* The names of the declared tables that have a log in the history, in its order. */
+static GPtrArray *list_logs(struct sql *sql)
+{
+    GPtrArray *names = names_new();
+    sqlite3_stmt *rows =
+        sql_query(sql,
+                  "SELECT coalesce(sink.value ->> 'name', '') FROM facts, json_each(facts.value, "
+                  "'$.tables.sinks') sink"
+                  " WHERE name = 'plan' AND sink.key * ? <= (SELECT max(position) FROM commits)",
+                  "i", sink_logs_position(1, 0));
+    while (sql_next(sql, rows))
+        g_ptr_array_add(names, g_strdup(sql_text(rows, 0)));
+    return names;
+}
+
+void evidence_add_versions(struct page *page, struct sql *sql, const struct result *result,
+                           const cJSON *witnesses)
+{
+    if (result->counts.versions == 0)
+        return;
+    g_autofree char *ids = cJSON_PrintUnformatted(witnesses);
+    g_autofree char *versions =
+        result->stream ? find_told_versions(sql, &result->conclusion, ids) : g_strdup("[]");
+    g_autoptr(GPtrArray) logs = list_logs(sql);
+    page_heading(page, 2, NULL, "Chain of versions");
+    for (guint sink = 0; sink < MAX(logs->len, 1); sink++) {
+        if (logs->len > 1)
+            page_heading(page, 3, NULL, "%s", (char *)logs->pdata[sink]);
+        add_chain(page, sql, (int)sink, ids, versions);
+    }
 }
