@@ -15,8 +15,8 @@ static void test_what_it_cannot_take_is_refused_by_line(void)
                  0);
     g_autofree char *said = testing_read("said");
     ASSERT_CONTAINS(said, "bad.sql:3: init takes SET");
-    ASSERT_CONTAINS(said, "bad.sql:47: 'format' = 'canal-json': the format must be");
-    ASSERT_CONTAINS(said, "bad.sql:92: Flink refuses this: Column 'cuont' not found");
+    ASSERT_CONTAINS(said, "bad.sql:48: 'format' = 'canal-json': the format must be");
+    ASSERT_CONTAINS(said, "bad.sql:93: Flink refuses this: Column 'cuont' not found");
 }
 
 static void test_it_finds_what_differs_between_runs_and_what_may_be_null(void)
