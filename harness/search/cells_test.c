@@ -308,7 +308,7 @@ static void test_a_hunt_in_lockstep_draws_valid_steps_for_a_stateful_job(void)
         json, "tables",
         testing_json("{'stateful': true, 'sinks': [{'name': 'out'}],"
                      " 'source': {'name': 'in', 'columns': [{'name': 'id', 'type': 'long'}]}}"));
-    g_autoptr(GArray) profiles = make_stepped_profiles();
+    g_autoptr(GArray) profiles = make_profiles(ROLE_COMMITTER, 1);
     struct swarm swarm = {&search, (struct request_profile *)profiles->data};
     for (uint64_t seed = 0; seed < 20; seed++) {
         cJSON *scenario = swarm_scenario(&swarm, seed, &error);

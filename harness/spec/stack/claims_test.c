@@ -36,8 +36,10 @@ static void test_the_bundled_stacks_that_claim_serializable(void)
         if (is_serializable(names->pdata[i], NULL, NULL))
             g_string_append_printf(claimants, "%s ", (char *)names->pdata[i]);
     }
-    ASSERT_TEXT(claimants->str, "delta-rs iceberg-java pyiceberg pyiceberg-seaweedfs "
-                                "spark-delta-batch unsafe/iceberg-hadoop-s3 ");
+    ASSERT_TEXT(claimants->str,
+                "delta-rs iceberg-java iceberg-java-jdbc iceberg-java-postgres "
+                "pyiceberg pyiceberg-seaweedfs spark-delta-batch spark-iceberg-batch "
+                "unsafe/iceberg-hadoop-s3 ");
 }
 
 static void test_a_claim_follows_the_pinned_release(void)
