@@ -91,6 +91,10 @@ static int compare_points(const void *left, const void *right, void *unused)
 char *rounding_settle(struct rounding *rounding, const char *row)
 {
     struct point *point = read_point(rounding, row);
+    if (point->numbers->len == 0) {
+        free_point(point);
+        return g_strdup(row);
+    }
     GSequenceIter *same = g_sequence_lookup(rounding->seen, point, compare_points, NULL);
     if (!same) {
         g_sequence_insert_sorted(rounding->seen, point, compare_points, NULL);
