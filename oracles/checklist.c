@@ -79,6 +79,7 @@ static const struct check checks[] = {
 
     {FOR_KEYED | FOR_STREAM, tags_check, .only_if = has_log},
     {FOR_ALL, integrity_check, .only_if = has_log},
+    {FOR_ALL, row_lineage_check, .only_if = has_log},
     {FOR_FEED, changefeed_check, .only_if = has_log},
     {FOR_KEYED, serializable_check, .only_if = has_log},
     {FOR_KEYED, unlogged_check, .only_if = has_gap},

@@ -51,6 +51,12 @@ static const struct pair {
                   "bound lag_ms 3600000"},
     [SLOW_RECOVERY] = {STREAM "fault failover; send 0 +4; wait; seen 3 in 2;",
                        "bound recovery_ms 2", "bound recovery_ms 3600000"},
+    [DUPLICATE_VECTOR] = {SEEDED "a: delete 1 -> ok @2; vectors f in 2; a: delete 2 -> ok @3;",
+                          "vectors f f in 3", "vectors f in 3"},
+    [DUPLICATE_ROW_ID] = {SEEDED "ids +1=0/f +2=1/f in 1; a: append 7 -> ok @2;", "ids +7=1/g in 2",
+                          "ids +7=2/g in 2"},
+    [CHANGED_ROW_ID] = {"claimed row-lineage;" SEEDED "ids +1=0/f in 1; m: compact -> ok @2;",
+                        "ids -1=0/f +1=2/g in 2", "ids -1=0/f +1=0/g in 2"},
 };
 
 static char *judge_kinds(const struct pair *pair, const char *end)

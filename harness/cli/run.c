@@ -43,13 +43,14 @@ static void blame_plan(const struct order *order, const char *path, const char *
 }
 
 /* A suite's own choice of stack comes first, then --stack, then the scenario's. */
-static struct plan *make_plan(const struct order *order, const char *path, const char *suite_stack,
-                              uint64_t seed, struct error *error)
+static struct plan *make_plan(const struct order *order, const struct suite_case *listed,
+                              struct error *error)
 {
+    const char *path = listed->path;
     g_autoptr(cJSON) scenario = document_load(&scenario_kind, path, order->batch->patch, error);
     if (!scenario)
         return NULL;
-    const char *chosen = suite_stack ? suite_stack : order->stack;
+    const char *chosen = listed->stack ? listed->stack : order->stack;
     const char *own = json_text(scenario, "stack");
     g_autofree char *stack_path = chosen ? find_stack(chosen, NULL, error)
                                          : find_stack(own ? own : STACK_DEFAULT, path, error);
@@ -60,7 +61,9 @@ static struct plan *make_plan(const struct order *order, const char *path, const
         return NULL;
     g_autofree char *name = document_name(&scenario_kind, path);
     struct plan *plan =
-        plan_make(&(struct plan_request){name, scenario, stack_name, stack, seed}, error);
+        plan_make(&(struct plan_request){name, scenario, stack_name, stack,
+                                         order->batch->seed + listed->seed_offset, listed->adapts},
+                  error);
     if (!plan)
         blame_plan(order, path, name, stack_path, error);
     return plan;
@@ -73,8 +76,7 @@ static bool add_listed_case(const struct order *order, const struct suite_case *
         if (!anomaly_check_name(kind->valuestring, error))
             return error_prefix(error, "expect");
     }
-    struct plan *plan = make_plan(order, listed->path, listed->stack,
-                                  order->batch->seed + listed->seed_offset, error);
+    struct plan *plan = make_plan(order, listed, error);
     if (plan)
         batch_add(order->batch, plan, listed->expect);
     return plan != NULL;
@@ -114,7 +116,7 @@ static bool add_cases(const struct order *order, const char *reference, struct e
     if (suite_is_one(path))
         return add_suite(order, path, error);
     struct plan *plan = command_seed(order->arguments, NULL, &order->batch->seed, error)
-                            ? make_plan(order, path, NULL, order->batch->seed, error)
+                            ? make_plan(order, &(struct suite_case){.path = path}, error)
                             : NULL;
     if (plan)
         batch_add(order->batch, plan, NULL);

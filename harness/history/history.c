@@ -208,6 +208,13 @@ void history_target(struct history *history, int64_t op, const char *version)
             version);
 }
 
+void history_sibling_read(struct history *history, int64_t op)
+{
+    sql_script(history_writing(history),
+               "CREATE TABLE IF NOT EXISTS sibling_reads (operation INTEGER PRIMARY KEY)");
+    sql_run(history->sql, "INSERT INTO sibling_reads VALUES (?)", "i", op);
+}
+
 void history_begin_read(struct history *history, int64_t op, const char *actor,
                         enum read_scope scope, const char *version)
 {
@@ -285,6 +292,22 @@ static void add_checkpoint(struct history *history, int64_t position, const char
             checkpoint);
 }
 
+static void add_lineage(struct history *history, int64_t position, const cJSON *lineage)
+{
+    sql_script(history->sql, history_lineage_schema);
+    sql_run(history->sql, "INSERT INTO row_id_listings VALUES (?)", "i", position);
+    JSON_EACH (file, json_get(lineage, "vectors"))
+        sql_run(history->sql, "INSERT INTO deletion_vectors VALUES (?, ?)", "it", position,
+                file->valuestring);
+    JSON_EACH (group, json_get(lineage, "changes")) {
+        JSON_EACH (row, json_get(group, "rows"))
+            sql_run(history->sql, "INSERT INTO row_ids VALUES (?, ?, ?, ?, ?, ?)", "iitttt",
+                    position, json_bool(group, "added") ? INT64_C(1) : INT64_C(-1),
+                    json_text(row, "id"), json_text(row, "key"), json_text(row, "write_id"),
+                    json_text(group, "path"));
+    }
+}
+
 void history_commit(struct history *history, int64_t position, const cJSON *entry)
 {
     gint64 op = ROW_NULL;
@@ -296,6 +319,8 @@ void history_commit(struct history *history, int64_t position, const cJSON *entr
     add_notes(history, position, entry);
     if (json_text(entry, "checkpoint"))
         add_checkpoint(history, position, json_text(entry, "checkpoint"));
+    if (json_get(entry, "lineage"))
+        add_lineage(history, position, json_get(entry, "lineage"));
     if (cJSON_IsFalse(json_get(entry, "reachable")))
         sql_run(history->sql, "INSERT INTO unreachable_commits VALUES (?)", "i", position);
     g_autofree char *definition = cJSON_PrintUnformatted(json_get(entry, "table"));

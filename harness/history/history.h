@@ -50,6 +50,9 @@ void history_write(struct history *history, int64_t op, const char *handle, cons
 /* The version that a rollback goes back to. */
 void history_target(struct history *history, int64_t op, const char *version);
 
+/* The operation reads the sibling table, and is judged as if it read the table. */
+void history_sibling_read(struct history *history, int64_t op);
+
 /* `lines` must pass row_parse. They are stored as a change from the actor's previous read. */
 void history_read(struct history *history, int64_t op, const char *actor, enum read_scope scope,
                   const char *version, const GPtrArray *lines);

@@ -71,6 +71,12 @@ const char history_feed_schema[] =
     "  prev INT, payload TEXT NOT NULL, copies INT NOT NULL);\n"
     "CREATE INDEX IF NOT EXISTS feed_rows_by_operation ON feed_rows (operation);\n";
 
+const char history_lineage_schema[] =
+    "CREATE TABLE IF NOT EXISTS row_id_listings (position INTEGER PRIMARY KEY);\n"
+    "CREATE TABLE IF NOT EXISTS row_ids (position INT NOT NULL, change INT NOT NULL,\n"
+    "  row_id INT NOT NULL, key INT, write_id INT, path TEXT NOT NULL);\n"
+    "CREATE TABLE IF NOT EXISTS deletion_vectors (position INT NOT NULL, path TEXT NOT NULL);\n";
+
 const char history_layers_schema[] =
     "CREATE TABLE layer_sightings (layer INT NOT NULL, at_us INT NOT NULL, write_id INT NOT "
     "NULL);\n"

@@ -11,6 +11,7 @@ enum {
 extern const char history_schema[];
 extern const char history_stream_schema[];     /* what a stream case has besides */
 extern const char history_feed_schema[];       /* and a case that has begun to read a change feed */
+extern const char history_lineage_schema[];    /* and one whose table has row ids */
 extern const char history_layers_schema[];     /* and one that has layers */
 extern const char history_declared_schema[];   /* and one with declared tables */
 extern const char history_statements_schema[]; /* and a statement case */

@@ -30,6 +30,7 @@ struct operation {
     enum outcome outcome : 8;
     enum role role : 6; /* its actor's */
     bool unexplained : 1;
+    bool of_sibling : 1; /* it read the sibling table */
     bool has_keys_of_rows : 1;
     int index;                    /* in the record's list */
     int64_t begin_us, end_us;     /* one that never ended is unknown, and ends at NEVER_US */

@@ -61,6 +61,14 @@ static bool load_operations(struct record *record, struct error *error)
         record->has_feed |= kind == OP_CHANGES;
         g_array_append_val(record->operations, op);
     }
+    if (!sql_has_table(record->sql, "sibling_reads"))
+        return true;
+    query = sql_query(record->sql, "SELECT operation FROM sibling_reads", "");
+    while (sql_next(record->sql, query)) {
+        const struct operation *op = record_operation(record, sql_int(query, 0));
+        if (op)
+            g_array_index(record->operations, struct operation, op->index).of_sibling = true;
+    }
     return true;
 }
 

@@ -31,7 +31,8 @@ bool sink_logs_narrow(struct record *record)
         return true;
     for (const char *const *table =
              NAMES("commits", "unreachable_commits", "commit_parts", "commit_files", "commit_notes",
-                   "commit_checkpoints", "damaged_files");
+                   "commit_checkpoints", "damaged_files", "row_id_listings", "row_ids",
+                   "deletion_vectors");
          *table; table++)
         narrow_log(record, *table);
     g_autofree char *script = g_strdup_printf(

@@ -138,6 +138,8 @@ const struct op_type op_types[OP_KINDS] = {
     [OP_REWRITE_DELETES] = {"rewrite-deletes", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(2)},
     /* One commit removes data files, and adds their paths again. */
     [OP_READD_FILES] = {"readd-files", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(2)},
+    /* Takes the table to the newest version of its format. */
+    [OP_UPGRADE_FORMAT] = {"upgrade-format", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(2)},
     [OP_CHECKPOINT] = {"checkpoint", OP_CLASS_MAINTENANCE, ONLY_STATEMENT(3)},
     [OP_CLEAN_LOG] = {
         "clean-log", OP_CLASS_MAINTENANCE, .removes_files = true, ONLY_STATEMENT(2)},

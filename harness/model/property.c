@@ -10,6 +10,7 @@ const char *const claim_names[] = {
     [CLAIM_SERIALIZABLE] = "serializable",
     [CLAIM_CONVERGENCE] = "convergence",
     [CLAIM_SCHEMA_FOLLOWING] = "schema-following",
+    [CLAIM_ROW_LINEAGE] = "row-lineage",
     [CLAIM_NONE] = NULL,
 };
 
@@ -51,6 +52,9 @@ const struct anomaly_type anomaly_types[ANOMALY_KINDS] = {
     [WRITE_SKEW] = {"write-skew", PROPERTY_SERIALIZABLE},
     [HIGH_LAG] = {"high-lag", PROPERTY_LIVENESS},
     [SLOW_RECOVERY] = {"slow-recovery", PROPERTY_LIVENESS},
+    [DUPLICATE_VECTOR] = {"duplicate-vector", PROPERTY_INTEGRITY},
+    [DUPLICATE_ROW_ID] = {"duplicate-row-id", PROPERTY_INTEGRITY},
+    [CHANGED_ROW_ID] = {"changed-row-id", PROPERTY_INTEGRITY},
 };
 
 const char *property_name(enum property property)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/each.h"
+#include "base/random.h"
 #include "run/calls.h"
 #include "spec/plan/rows.h"
 #include "spec/stack/stack.h"
@@ -97,6 +98,15 @@ static char *travel_destination(const struct actor *actor)
     return known->len ? g_strdup(known->pdata[MAX(index, 0)]) : NULL;
 }
 
+/* Half of the load's reads of the head, and the one after the faults. The audit reads the table. */
+static bool reads_sibling(const struct actor *actor)
+{
+    struct random random = random_open(plan_of(actor)->seed, "sibling", actor->op.id);
+    return plan_of(actor)->scenario.workload.sibling && actor->op.kind == OP_READ &&
+           (actor->phase == PHASE_RECOVERY ||
+            (actor->phase == PHASE_LOAD && random_chance(&random, 50)));
+}
+
 static bool send_read(struct actor *actor, struct error *error)
 {
     if (actor->op.kind == OP_CHANGES) {
@@ -105,7 +115,10 @@ static bool send_read(struct actor *actor, struct error *error)
         json_set_any_text(call, "version", actor->op.version);
         return send_call(actor, STAGE_READ, call, error);
     }
-    struct read_request request = {actor->habits.read_files ? FROM_FILES : FROM_HEAD};
+    struct read_request request = {actor->habits.read_files ? FROM_FILES : FROM_HEAD,
+                                   .of_sibling = reads_sibling(actor)};
+    if (request.of_sibling)
+        history_sibling_read(history_of(actor), actor->op.id);
     if (op_reads_first(actor->op.kind))
         request = (struct read_request){FROM_HANDLE, .keys = actor->op.keys};
     else if (actor->op.kind == OP_TIME_TRAVEL && (actor->version = travel_destination(actor)))
@@ -170,7 +183,7 @@ static void remember_version(struct actor *actor, const char *version)
 
 static bool after_read(struct actor *actor, const struct reply *reply, struct error *error)
 {
-    const char *reported = json_text(reply->header, "version");
+    const char *reported = reads_sibling(actor) ? NULL : json_text(reply->header, "version");
     const char *version = actor->version ? actor->version : reported;
     enum read_scope scope = actor->version ? READ_VERSION : READ_HEAD;
     actor->calls->record_read(actor, reply, op_reads_first(actor->op.kind) ? READ_KEYS : scope,

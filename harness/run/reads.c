@@ -26,6 +26,8 @@ cJSON *reads_new_call(const struct cluster *cluster, const struct read_request *
         g_autofree char *copy = job_specs_copy(cluster);
         json_set_text(json_get(call, "table"), "name", copy);
     }
+    if (request->of_sibling)
+        json_set_text(json_get(call, "table"), "name", json_text(cluster->table, "sibling"));
     json_set_text(call, "from", reads_origin_names[request->from]);
     if (request->from == FROM_VERSION)
         json_set_text(call, "version", request->version);

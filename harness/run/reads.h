@@ -25,6 +25,7 @@ struct read_request {
     int64_t first, last; /* the write ids of a filter */
     int sink;            /* which of the declared tables */
     bool of_copy;        /* it goes to the follower's copy of the table */
+    bool of_sibling;     /* or to the table that each write commits to as well */
 };
 
 /* The "keys" of a call that reads or deletes by key. */

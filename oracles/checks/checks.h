@@ -17,6 +17,7 @@ void outcomes_check(struct inquiry *inquiry);
 void snapshot_check(struct inquiry *inquiry);
 void freshness_check(struct inquiry *inquiry);
 void integrity_check(struct inquiry *inquiry);
+void row_lineage_check(struct inquiry *inquiry);
 void changefeed_check(struct inquiry *inquiry);
 void serializable_check(struct inquiry *inquiry);
 void liveness_check(struct inquiry *inquiry);

@@ -118,6 +118,68 @@ static void add_build(struct page *page, const GArray *properties, const struct 
     page_end_fold(page);
 }
 
+static void add_verdict_cell(struct page *page, const struct matrix_row *row)
+{
+    g_autoptr(GPtrArray) broken = names_new();
+    enum cell_state worst = CELL_OPEN;
+    for (enum property property = 0; row && property < PROPERTY_COUNT; property++) {
+        if (matrix_cell_total(&row->cells[property]) == 0)
+            continue;
+        enum cell_state state = matrix_cell_state(&row->cells[property]);
+        worst = MIN(worst, state);
+        if (state <= CELL_ACCEPTED)
+            names_add(broken, property_name(property));
+    }
+    g_autofree char *listed = names_join(broken, ", ");
+    if (worst == CELL_OPEN)
+        page_text_cell(page, "untested", "–");
+    else
+        page_cell(page, cell_state_names[worst], "%s%s%s", sign_of(page, worst), *listed ? " " : "",
+                  listed);
+}
+
+static int count_builds_with(const GPtrArray *builds, struct fault_name fault)
+{
+    int count = 0;
+    POINTERS_EACH (struct build, build, builds)
+        count += matrix_find_row(build, fault) != NULL;
+    return count;
+}
+
+/* A page has room for few columns, so more faults make more tables. */
+static void add_side_by_side(struct page *page, const GPtrArray *builds)
+{
+    enum { COLUMNS = 7 };
+    g_autoptr(GPtrArray) names = names_new();
+    g_autoptr(GArray) faults = g_array_new(FALSE, FALSE, sizeof(struct fault_name));
+    POINTERS_EACH (struct build, build, builds) {
+        ARRAY_EACH (struct matrix_row, row, build->rows) {
+            g_autofree char *name = matrix_row_name(row->fault);
+            if (count_builds_with(builds, row->fault) < 2 || names_have(names, name))
+                continue;
+            names_add(names, name);
+            g_array_append_val(faults, row->fault);
+        }
+    }
+    if (faults->len > 0)
+        page_heading(page, 3, NULL, "Under the same faults");
+    for (guint first = 0; first < faults->len; first += COLUMNS) {
+        guint end = MIN(first + COLUMNS, faults->len);
+        g_autoptr(GPtrArray) headings = names_new();
+        names_add(headings, "Stack");
+        for (guint i = first; i < end; i++)
+            names_add(headings, names->pdata[i]);
+        page_table(page, "matrix", names_of(headings));
+        POINTERS_EACH (struct build, build, builds) {
+            page_text_cell(page, "name", build->label);
+            for (guint i = first; i < end; i++)
+                add_verdict_cell(
+                    page, matrix_find_row(build, g_array_index(faults, struct fault_name, i)));
+        }
+        page_end_table(page);
+    }
+}
+
 void matrix_page_add(struct page *page, const GPtrArray *builds)
 {
     g_autoptr(GArray) properties = list_properties(builds);
@@ -132,6 +194,7 @@ void matrix_page_add(struct page *page, const GPtrArray *builds)
         POINTERS_EACH (struct build, build, builds)
             add_row(page, properties, build->label, &build->total);
         page_end_table(page);
+        add_side_by_side(page, builds);
     }
     POINTERS_EACH (struct build, build, builds)
         add_build(page, properties, build);

@@ -53,7 +53,7 @@ static void add_faults(GArray *list, const struct build *build, const struct res
             add(list, build, what, figures->skipped ? figures->skipped : "it hit nothing");
     }
     POINTERS_EACH (char, sentence, result->faults_left_out) {
-        g_autofree char *what = g_strconcat("a fault of ", result->name, NULL);
+        g_autofree char *what = g_strconcat("a part of ", result->name, NULL);
         add(list, build, what, sentence);
     }
 }

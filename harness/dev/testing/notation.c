@@ -156,6 +156,17 @@ static void add_write(struct author *author, const char *actor, enum op_kind kin
                 .unexplained = g_strv_contains((const char *const *)words, "unexplained")});
 }
 
+static void add_row_id(cJSON *lineage, const char *word)
+{
+    g_auto(GStrv) parts = g_strsplit_set(word + 1, "=/", 3);
+    g_autofree char *line = row_line(parts[0]);
+    g_auto(GStrv) fields = g_strsplit(line, "\t", 3);
+    g_autofree char *text = g_strdup_printf(
+        "{'path': '%s', 'added': %s, 'rows': [{'id': '%s', 'key': '%s', 'write_id': '%s'}]}",
+        parts[2], *word == '+' ? "true" : "false", parts[1], fields[0], fields[1]);
+    cJSON_AddItemToArray(json_array_at(lineage, "changes"), testing_json(text));
+}
+
 static void amend_log(struct author *author, char **words)
 {
     cJSON *entry = log_entry(author, number(words[g_strv_length(words) - 1]));
@@ -168,6 +179,12 @@ static void amend_log(struct author *author, char **words)
         json_set_bool(entry, "retained", false);
     } else if (g_str_equal(words[0], "damaged")) {
         json_set(entry, "damaged", testing_json("[{'path': 'f.parquet', 'expected_bytes': '9'}]"));
+    } else if (g_str_equal(words[0], "ids")) {
+        for (char **word = words + 1; word[2]; word++)
+            add_row_id(json_object_at(entry, "lineage"), *word);
+    } else if (g_str_equal(words[0], "vectors")) {
+        for (char **word = words + 1; word[2]; word++)
+            json_push_text(json_array_at(json_object_at(entry, "lineage"), "vectors"), *word);
     } else if (g_str_equal(words[0], "rewrites")) {
         json_set_bool(entry, "rewrites", true);
     } else if (g_str_equal(words[0], "expired")) {

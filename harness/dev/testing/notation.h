@@ -17,7 +17,8 @@
  * the probes. Further statements: `nolog` (killed before the audit), `silent` (later writes are
  * untagged and handleless), `fault N` (a fault with N hits), `keeps N` (versions, by itself),
  * `claimed PROPERTY`, `unclaimed PROPERTY`, `restores OLD in V`, `part NAME of V`, `damaged V`,
- * `expired V`, `empty V`, `rewrites V` and `parent P of V`. */
+ * `expired V`, `empty V`, `rewrites V`, `parent P of V`, `vectors FILE... in V`, and
+ * `ids -7=3/f +7.1=3/g in V`: rows with their row ids and files, which went and came in V. */
 #pragma once
 
 #include "base/json.h"

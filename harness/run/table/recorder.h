@@ -1,5 +1,4 @@
-/* Has the inspector record the table's log while a statement case runs, since clean-ups erase it.
- */
+/* Has the inspector record the table's log while a case runs, since clean-ups erase it. */
 #pragma once
 
 #include "run/actor.h"

@@ -21,6 +21,7 @@ static bool check_capabilities(const struct node *node, struct error *error)
     return node_require(node, op_name(OP_APPEND), error) &&
            node_require(node, op_name(OP_READ), error) &&
            (!plan->scenario.workload.partitioned || node_require(node, "partitions", error)) &&
+           (!plan->scenario.workload.sibling || node_require(node, "sibling", error)) &&
            (!plan->evolves || !node_is_rival(node) ||
             node_require(node, op_name(OP_ADD_COLUMN), error)) &&
            (!plan->scenario.application.skip_validation ||
@@ -57,6 +58,9 @@ static bool set_up(void *context, struct error *error)
     struct runner *runner = table_load->runner;
     struct actor *first = table_load->actors->pdata[0];
     const struct node *rival = cluster_node(&runner->cluster, STACK_RIVAL);
+    struct node *inspector = cluster_client(&runner->cluster, ROLE_INSPECTOR);
+    if (operations_include(runner->cluster.plan->ops, OP_EXPIRE) && node_can(inspector, "forgets"))
+        table_load->recorder.inspector = inspector;
     return (!rival || !node_is_rival(rival) || !cluster_involves(&runner->cluster, rival) ||
             meet_driver(rival, error)) &&
            meet_driver(first->node, error) && create_table(table_load, first, error) &&

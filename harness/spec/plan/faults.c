@@ -106,14 +106,23 @@ static bool check_reply(struct plan *plan, const cJSON *fault, struct error *err
     return true;
 }
 
+bool faults_would_deadlock(const struct stack *stack, const cJSON *fault)
+{
+    const char *step = json_text(fault, "step");
+    const char *name = json_text(fault, "name");
+    bool waits = json_get(fault, "rival") || request_fault_has(name, TRAIT_SPANS) ||
+                 g_str_has_suffix(name, "-hang");
+    bool releases = g_strcmp0(step, "commit") == 0 && request_fault_has(name, TRAIT_ON_REPLY);
+    return waits && !releases && stack_step_is_locked(stack, step);
+}
+
 static bool complete_request(struct plan *plan, cJSON *fault, struct error *error)
 {
-    ARRAY_EACH (struct step_rule, rule, plan->stack->steps) {
-        if (request_fault_has(json_text(fault, "name"), TRAIT_HTTP) &&
-            json_is(fault, "step", rule->step) &&
-            stack_service(plan->stack, rule->service)->listener != LISTENER_HTTP)
-            plan_mark_unsupported(plan, "HTTP step", json_text(fault, "step"));
-    }
+    if (faults_would_deadlock(plan->stack, fault))
+        plan_mark_unsupported(plan, "room for a rival at the step", json_text(fault, "step"));
+    if (request_fault_has(json_text(fault, "name"), TRAIT_HTTP) &&
+        !stack_step_is_http(plan->stack, json_text(fault, "step")))
+        plan_mark_unsupported(plan, "HTTP step", json_text(fault, "step"));
     if (request_fault_has(json_text(fault, "name"), TRAIT_OUTLIVES) && !json_get(fault, "after"))
         json_set_text(fault, "after", "load");
     return check_step(plan, fault, "step", error) && check_step(plan, fault, "after", error) &&

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/names.h"
 #include "model/schema/schema.h"
+#include "spec/plan/adaptation.h"
 #include "spec/plan/declared.h"
 #include "spec/plan/faults.h"
 #include "spec/plan/migration.h"
@@ -190,7 +191,7 @@ static bool check_placed(const struct plan *plan, struct error *error)
     return true;
 }
 
-static bool generate_operations(struct plan *draft, struct error *error)
+static bool generate_operations(struct plan *draft, bool adapts, struct error *error)
 {
     if (draft->scenario.table)
         return error_input(error, "a scenario with \"table\" must spell out its \"operations\"");
@@ -199,20 +200,22 @@ static bool generate_operations(struct plan *draft, struct error *error)
     (draft->stream ? partitions_generate : workload_generate)(draft);
     if (!size_check_case(draft, error) || !check_placed(draft, error))
         return false;
+    if (adapts && !draft->stream)
+        adaptation_apply(draft);
     json_set(draft->json, "operations",
              operations_to_json((const struct plan_op *)draft->ops->data, draft->ops->len));
     return true;
 }
 
 /* Adds what the seed decides, but for the faults, to the JSON of a new plan. */
-static bool add_choices(cJSON *json, uint64_t seed, struct error *error)
+static bool add_choices(cJSON *json, const struct plan_request *request, struct error *error)
 {
     g_autoptr(plan_t) draft = plan_new(json);
-    draft->seed = seed;
+    draft->seed = request->seed;
     read_request(draft);
     bool is_spelled_out = json_get(json_get(json, "scenario"), "operations") != NULL;
     bool ok = (!draft->stream || pipeline_add_jobs(draft, error)) &&
-              (is_spelled_out || generate_operations(draft, error));
+              (is_spelled_out || generate_operations(draft, request->adapts, error));
     draft->json = NULL; /* it stays the caller's */
     return ok;
 }
@@ -280,7 +283,7 @@ struct plan *plan_make(const struct plan_request *request, struct error *error)
     json_set_copy(json, "stack", request->stack);
     cJSON_DeleteItemFromObjectCaseSensitive(json_get(json, "scenario"), "stack");
     json_set_copy(json, "faults", json_get(scenario, "faults"));
-    if (!declared_adopt(json, request->seed, error) || !add_choices(json, request->seed, error))
+    if (!declared_adopt(json, request->seed, error) || !add_choices(json, request, error))
         return NULL;
     adopt_operations(json);
     if (!expand_calls(json, error) || !apply_settings(json_get(json, "stack"), scenario, error))

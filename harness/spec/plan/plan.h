@@ -46,6 +46,7 @@ struct plan_request {
     const char *stack_name;
     const cJSON *stack;
     uint64_t seed;
+    bool adapts; /* see adaptation.h */
 };
 
 /* The same request always gives the same JSON. */

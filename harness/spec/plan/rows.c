@@ -122,6 +122,10 @@ cJSON *rows_table(const struct plan *plan, const char *name)
         json_set_bool(table, "change_feed", true);
     if (plan->evolves)
         json_set_bool(table, "evolves", true);
+    g_autofree char *sibling = g_strconcat(name, "_sibling", NULL);
+    json_set_any_text(table, "sibling", plan->scenario.workload.sibling ? sibling : NULL);
+    if (!plan->stream && operations_include(plan->ops, OP_EXPIRE))
+        json_set_int(table, "keep", 1);
     ARRAY_EACH (struct plan_op, op, plan->ops) {
         if (op_rewinds(op->kind))
             json_set_bool(table, "rewinds", true);

@@ -17,6 +17,9 @@ bool rules_check_workload(const struct plan *plan, struct error *error)
         return error_input(error,
                            "a scenario with \"table\" needs \"operations\", and cannot have "
                            "\"stream\", application.read_files or application.skip_validation");
+    if (plan->scenario.workload.sibling && (plan->table || plan->stream))
+        return error_input(error, "workload.sibling: a scenario with \"table\" or \"stream\" "
+                                  "cannot have it");
     if (!plan->stream)
         return type->in_table ||
                error_input(error, "workload.name: only a scenario with \"stream\" can be \"%s\"",
@@ -45,6 +48,9 @@ static bool check_op(const struct plan *plan, guint index, struct error *error)
     }
     if (!plan->stream && op_types[op->kind].is_stream_only)
         return error_input(error, "kind: only a scenario with \"stream\" can have \"%s\"",
+                           op_name(op->kind));
+    if (plan->scenario.workload.sibling && (op_rewinds(op->kind) || op_alters(op->kind)))
+        return error_input(error, "kind: a scenario with workload.sibling cannot have \"%s\"",
                            op_name(op->kind));
     if (plan->table)
         return true;

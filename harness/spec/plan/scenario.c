@@ -194,6 +194,7 @@ static const struct shape workload_members[] = {
     {WORKLOAD(rows), .fallback = "4", .min = 1, .max = OPERATION_ROW_LIMIT},
     {WORKLOAD(keys), .fallback = "16", .min = 2, .max = OPERATION_KEY_LIMIT},
     {WORKLOAD(partitioned), .fallback = "false"},
+    {WORKLOAD(sibling)},
     {WORKLOAD(time_travel_percent), .fallback = "25", .min = 0, .max = 100},
     {WORKLOAD(changes_percent), .min = 0, .max = 100},
     {KINDS(struct scenario_workload, maintenance, op_maintenance_names),

@@ -20,7 +20,7 @@ enum {
 struct scenario_workload {
     const struct workload_type *type;
     int64_t operations, rows, keys;
-    bool partitioned;
+    bool partitioned, sibling;
     int64_t time_travel_percent, changes_percent;
     GArray *maintenance, *alterations, *writes;
 };

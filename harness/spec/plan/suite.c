@@ -17,6 +17,7 @@ static const struct shape case_members[] = {
 static const struct shape suite_members[] = {
     DOCUMENT_MEMBERS,
     {"seed", SHAPE_INT, .min = 0, .max = SCENARIO_SCHEDULE_SEED_LIMIT},
+    {"adapts", SHAPE_BOOL},
     {"retries", SHAPE_INT, .fallback = "0", .min = 0, .max = RETRY_LIMIT},
     {"cases", SHAPE_LIST, .required = true, .min = 1,
      .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = case_members)},
@@ -45,6 +46,7 @@ struct nesting {
     const char *place, *stack;
     int64_t seeds; /* 0 leaves it to each entry */
     int depth;
+    bool adapts;
 };
 
 static bool add_entries(struct nesting nesting, const char *path, const cJSON *document,
@@ -82,8 +84,12 @@ static bool add_entry(struct nesting nesting, const char *folder, const cJSON *l
     if (nesting.cases->len + MAX(nesting.seeds, 1) > SUITE_CASE_LIMIT)
         return error_input(error, "more than the limit of %d cases", SUITE_CASE_LIMIT);
     for (int64_t i = 0; i < MAX(nesting.seeds, 1); i++) {
-        struct suite_case added = {g_strdup(nesting.place), g_strdup(path), g_strdup(nesting.stack),
-                                   cJSON_Duplicate(json_get(listed, "expect"), true), i};
+        struct suite_case added = {g_strdup(nesting.place),
+                                   g_strdup(path),
+                                   g_strdup(nesting.stack),
+                                   cJSON_Duplicate(json_get(listed, "expect"), true),
+                                   i,
+                                   nesting.adapts};
         g_array_append_val(nesting.cases, added);
     }
     return true;
@@ -94,6 +100,7 @@ static bool add_entries(struct nesting nesting, const char *path, const cJSON *d
 {
     g_autofree char *folder = g_path_get_dirname(path);
     int index = 0;
+    nesting.adapts |= json_bool(document, "adapts");
     JSON_EACH (listed, json_get(document, "cases")) {
         g_autofree char *place = g_strdup_printf("%s: cases[%d]", path, index++);
         nesting.place = place;

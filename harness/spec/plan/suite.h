@@ -13,6 +13,7 @@ struct suite_case {
     char *stack; /* the path of the one that the suite names, or NULL */
     cJSON *expect;
     uint64_t seed_offset; /* from the run's seed */
+    bool adapts;
 };
 
 struct suite {

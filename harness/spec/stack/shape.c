@@ -70,6 +70,7 @@ const char *const service_start_names[] = {
 static const struct shape service_members[] = {
     DOCUMENT_MEMBERS,
     PROGRAM_MEMBERS,
+    {"path", SHAPE_TEXT},
     {"listener", SHAPE_TEXT, .fallback = "\"http\"", .choices = listener_names},
     {"ports", SHAPE_TEXTS},
     {"after", SHAPE_TEXTS},
@@ -108,6 +109,8 @@ static const struct shape step_members[] = {
     {"pattern", SHAPE_TEXT, .fallback = "\"\""},
     {"step", SHAPE_TEXT, .required = true},
     {"mutable", SHAPE_BOOL, .fallback = "false"},
+    {"locked", SHAPE_BOOL},
+    {"follows", SHAPE_TEXT},
     {0},
 };
 
@@ -178,6 +181,7 @@ const char *const stack_file_format_names[] = {"parquet", "orc", "avro", NULL};
     {"driver", DRIVER, .required = true}, \
     {"roles", SHAPE_MAP, .fallback = "{}", .members = SHAPE_OF(.type = SHAPE_TEXTS, .min = 1)}, \
     {"operations", SHAPE_TEXTS, .min = 1, .list_choices = stack_operation_names}, \
+    {"no_handles", SHAPE_BOOL}, \
     {"claims", CLAIMS, .required = true}, \
     {"library_calls", SHAPE_MAP, .members = TEXT}, \
     {"answers", SHAPE_OBJECT, .members = answers_members}, \

@@ -99,9 +99,11 @@ static void read_steps(struct stack *stack)
     stack->steps = new_array(sizeof(struct step_rule), clear_rule);
     for (size_t i = 0; i < G_N_ELEMENTS(owners); i++) {
         JSON_EACH (json, json_get(owners[i], "steps")) {
-            struct step_rule rule = {json_text(json, "service"), json_text(json, "pattern"),
-                                     json_text(json, "step"), read_names(json_get(json, "method")),
-                                     json_bool(json, "mutable")};
+            struct step_rule rule = {
+                json_text(json, "service"), json_text(json, "pattern"),
+                json_text(json, "step"),    read_names(json_get(json, "method")),
+                json_bool(json, "mutable"), json_bool(json, "locked"),
+                json_text(json, "follows")};
             g_array_append_val(stack->steps, rule);
         }
     }
@@ -188,6 +190,25 @@ bool stack_step_is_mutable(const struct stack *stack, const char *step)
             return true;
     }
     return false;
+}
+
+bool stack_step_is_locked(const struct stack *stack, const char *step)
+{
+    ARRAY_EACH (struct step_rule, rule, stack->steps) {
+        if (rule->is_locked && g_strcmp0(rule->step, step) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool stack_step_is_http(const struct stack *stack, const char *step)
+{
+    ARRAY_EACH (struct step_rule, rule, stack->steps) {
+        if (g_strcmp0(rule->step, step) == 0 &&
+            stack_service(stack, rule->service)->listener != LISTENER_HTTP)
+            return false;
+    }
+    return true;
 }
 
 bool stack_add_senders(const struct stack *stack, const char *actor, GPtrArray *names)

@@ -31,8 +31,10 @@ struct service_role {
 /* The first rule that fits a request gives it its step. */
 struct step_rule {
     const char *service, *pattern, *step;
-    GPtrArray *methods; /* names */
-    bool is_mutable;    /* it touches state that clients share */
+    GPtrArray *methods;  /* names */
+    bool is_mutable;     /* it touches state that clients share */
+    bool is_locked;      /* its sender holds a lock from here until its commit is applied */
+    const char *follows; /* the step that must have come last on its connection, or NULL */
 };
 
 struct table_type {
@@ -84,6 +86,11 @@ bool stack_add_senders(const struct stack *stack, const char *actor, GPtrArray *
 
 /* Whether requests of that step touch shared state. */
 bool stack_step_is_mutable(const struct stack *stack, const char *step);
+
+bool stack_step_is_locked(const struct stack *stack, const char *step);
+
+/* Whether every request of that step is one of HTTP. */
+bool stack_step_is_http(const struct stack *stack, const char *step);
 
 /* The set of enum answer that its driver or its rival may give. */
 unsigned stack_legal_answers(const cJSON *json);

@@ -82,9 +82,9 @@ static bool place(struct wiring *wiring, struct node *node, int number, struct e
 }
 
 static void set_address(cJSON *variables, const struct node *service, const char *name,
-                        const char *scheme, const struct host *host, int port)
+                        const struct host *host, int port)
 {
-    g_autofree char *value = g_strdup_printf("%s%s:%d", scheme, host->address, port);
+    g_autofree char *value = g_strdup_printf("%s:%d", host->address, port);
     stack_set_variable(variables, service->name, name, value);
 }
 
@@ -123,7 +123,7 @@ static bool introduce(struct wiring *wiring, cJSON *variables, const struct node
     const struct host *host = proxied ? &wiring->cluster->hub : &service->host;
     int port = proxied ? service->proxy_port : service->port;
     describe_listeners(variables, service, service->name);
-    set_address(variables, service, "advertised", "", host, port);
+    set_address(variables, service, "advertised", host, port);
     if (service->server && !proxied) {
         describe_server(variables, service);
         return true;
@@ -137,8 +137,10 @@ static bool introduce(struct wiring *wiring, cJSON *variables, const struct node
             return false;
         add_route(wiring, service, client, port);
     }
-    set_address(variables, service, "address", "", host, port);
-    set_address(variables, service, "url", "http://", host, port);
+    set_address(variables, service, "address", host, port);
+    const char *path = service->server ? NULL : json_text(service->template, "path");
+    g_autofree char *url = g_strdup_printf("http://%s:%d%s", host->address, port, path ? path : "");
+    stack_set_variable(variables, service->name, "url", url);
     return true;
 }
 

@@ -84,6 +84,28 @@ static const struct shape damaged_members[] = {
     {0},
 };
 
+static const struct shape identified_row_members[] = {
+    {"id", SHAPE_TEXT, .required = true},
+    {"key", SHAPE_TEXT},
+    {"write_id", SHAPE_TEXT},
+    {0},
+};
+
+static const struct shape row_change_members[] = {
+    {"path", SHAPE_TEXT, .required = true},
+    {"added", SHAPE_BOOL, .required = true},
+    {"rows", SHAPE_LIST, .required = true,
+     .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = identified_row_members)},
+    {0},
+};
+
+static const struct shape lineage_members[] = {
+    {"vectors", SHAPE_LIST, .members = TEXT},
+    {"changes", SHAPE_LIST,
+     .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = row_change_members)},
+    {0},
+};
+
 static const struct shape log_entry_members[] = {
     {"version", SHAPE_TEXT, .required = true},
     {"parent", SHAPE_TEXT},
@@ -102,6 +124,7 @@ static const struct shape log_entry_members[] = {
     {"shows", SHAPE_TEXT},
     {"absent", SHAPE_BOOL},
     {"table", SHAPE_OBJECT, .members = table_members},
+    {"lineage", SHAPE_OBJECT, .members = lineage_members},
     {"damaged", SHAPE_LIST, .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = damaged_members)},
     {0},
 };

@@ -5,6 +5,8 @@
 
 static void forward_request(struct link *link)
 {
+    /* Java's client offers HTTP/2, and a server that took it would leave the proxy behind. */
+    framer_strip_header(&link->request, "Upgrade");
     link_connect(link);
     bufferevent_write(link->upstream, link->request.head->str, link->request.head->len);
     framer_expect_reply(&link->reply, &link->request);

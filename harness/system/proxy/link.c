@@ -161,7 +161,8 @@ void link_begin(struct link *link, const char *method, const char *target)
     set_number(link->report, "id", link->id);
     json_set_text(link->report, "client", link->client_name);
     json_set_text(link->report, "service", service);
-    json_set_text(link->report, "step", steps_name(link->server->steps, service, method, target));
+    json_set_text(link->report, "step",
+                  steps_name(link->server->steps, service, method, target, &link->last_step));
     json_set_text(link->report, "method", method);
     g_autofree char *masked = secrets_mask(target);
     json_set_text(link->report, "target", masked);

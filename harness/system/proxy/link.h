@@ -53,7 +53,8 @@ struct link {
     enum link_state state;
     struct framer request, reply; /* for HTTP */
     int64_t id;
-    cJSON *report; /* of the current exchange, until it is sent */
+    cJSON *report;         /* of the current exchange, until it is sent */
+    const char *last_step; /* see steps_name */
     bool was_parked;
     bool park_reply;
     struct tamper tamper;

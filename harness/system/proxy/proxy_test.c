@@ -303,6 +303,15 @@ static void test_one_header_is_stripped(void)
     close_bench();
 }
 
+static void test_an_offer_of_http_2_does_not_reach_the_server(void)
+{
+    open_bench(false);
+    say(bench.client,
+        "POST /a HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: h2c\r\nContent-Length: 2\r\n\r\nhi");
+    hear(server(), "POST /a HTTP/1.1\r\nConnection: Upgrade\r\nContent-Length: 2\r\n\r\nhi");
+    close_bench();
+}
+
 static void test_the_request_after_a_refused_write_gets_a_new_connection_to_the_server(void)
 {
     open_bench(false);
@@ -639,4 +648,5 @@ TESTING_MAIN(TEST(test_the_request_after_a_refused_write_gets_a_new_connection_t
              TEST(test_a_body_larger_than_the_buffers_arrives_whole),
              TEST(test_a_refused_request_never_reaches_the_server),
              TEST(test_a_request_is_applied_and_its_reply_lost), TEST(test_one_header_is_stripped),
+             TEST(test_an_offer_of_http_2_does_not_reach_the_server),
              TEST(test_a_dead_server_and_a_leaving_client_end_the_exchange))

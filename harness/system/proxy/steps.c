@@ -35,7 +35,7 @@ void steps_free(struct steps *steps)
 }
 
 const char *steps_name(const struct steps *steps, const char *service, const char *method,
-                       const char *target)
+                       const char *target, const char **last)
 {
     /* Some S3 clients add the name of the operation as a query, which no rule should have to know.
      */
@@ -44,8 +44,9 @@ const char *steps_name(const struct steps *steps, const char *service, const cha
     ARRAY_EACH (struct rule, rule, steps->rules) {
         if (g_strcmp0(rule->given->service, service) == 0 &&
             names_have(rule->given->methods, method) &&
+            (!rule->given->follows || g_strcmp0(rule->given->follows, *last) == 0) &&
             g_regex_match_full(rule->pattern, target, length, 0, 0, NULL, NULL))
-            return rule->given->step;
+            return *last = rule->given->step;
     }
     return "other";
 }

@@ -10,6 +10,7 @@ struct steps *steps_compile(const GArray *rules);
 void steps_free(struct steps *steps);
 
 /* The step of the first rule that fits, or "other". A pattern sees the target as it was sent:
- * the path and the query, not decoded. */
+ * the path and the query, not decoded. `last` is the last step but "other" of the request's
+ * connection, or NULL, and is kept up to date. */
 const char *steps_name(const struct steps *steps, const char *service, const char *method,
-                       const char *target);
+                       const char *target, const char **last);

@@ -30,11 +30,12 @@ static void test_a_correct_stream_passes(void)
     CU_ASSERT_TRUE(partly_read > CORRECT_HISTORIES / 10);
 }
 
-/* The others need a writer of the table's own, or bounds on times that a toy does not keep. */
+/* The others need a writer of the table's own, or times and row ids that a toy does not keep. */
 static bool can_meet_a_stream(enum anomaly_kind kind)
 {
     return kind != LOST_UPDATE && kind != FAILED_WRITE_APPLIED && kind != WRITE_SKEW &&
-           kind != HIGH_LAG && kind != SLOW_RECOVERY;
+           kind != HIGH_LAG && kind != SLOW_RECOVERY && kind != DUPLICATE_VECTOR &&
+           kind != DUPLICATE_ROW_ID && kind != CHANGED_ROW_ID;
 }
 
 static void test_one_planted_anomaly_gives_its_kind(void)
