@@ -9,7 +9,10 @@
 static bool append_variable(GString *text, const char *name, const cJSON *variables,
                             struct error *error)
 {
-    const char *value = json_text(variables, name);
+    g_auto(GStrv) sides = g_strsplit(name, ":-", 2);
+    const char *value = *sides ? json_text(variables, *sides) : NULL;
+    if (!value && *sides && g_str_has_prefix(name, "settings."))
+        value = sides[1];
     if (value) {
         g_string_append(text, value);
         return true;

@@ -15,6 +15,7 @@ static void test_drawn_cases_are_valid_and_have_every_kind(void)
     g_autoptr(plan_t) host =
         plans_make_on(LAKEQUAKE_SOURCE_DIR "/fixtures/mutants/statements.json", "{}", 1);
     const cJSON *config = json_get(host->stack->driver, "config");
+    json_push_once(json_get(config, "capabilities"), "statement:upgrade-format");
     g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(struct position));
     g_array_append_vals(positions, &(struct position){"commit", 1, 1}, 1);
     struct search search = {.stack = host->stack};

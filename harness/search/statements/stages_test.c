@@ -33,6 +33,7 @@ static void open_bench(struct bench *bench, const char *operations, bool has_riv
         bench->search.operations = subjects_parse(bench->host->stack, operations, &error);
     cJSON *able = json_get(json_get(bench->host->stack->driver, "config"), "capabilities");
     json_push_once(able, "calls");
+    json_push_once(able, "statement:upgrade-format");
     bench->append = (struct request_profile){
         .capabilities = able, .own_capabilities = able, .rival_capabilities = able};
     REQUIRE(bench->subjects = stages_list(&bench->search, &bench->append, has_rivals, &error),

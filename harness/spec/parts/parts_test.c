@@ -103,7 +103,8 @@ static void test_parts_that_do_not_fit_are_named(void)
     assert_refused("flink-iceberg", NAMES("hive"),
                    "iceberg-rest does not fit hive. As the catalog, hive-metastore would fit");
     assert_refused("pyiceberg", NAMES("kafka"), "pyiceberg does not fit kafka");
-    assert_refused("pyiceberg", NAMES("flink"), "As the first engine, duckdb, iceberg-java");
+    assert_refused("pyiceberg", NAMES("flink"),
+                   "As the first engine, clickhouse, duckdb, iceberg-java");
     assert_refused("pyiceberg", NAMES("minoi"), "did you mean \"minio\"");
     assert_text_refused("{'parts': ['kafka', 'flink', 'hudi', 'hdfs']}",
                         "hudi does not fit flink. As the format, iceberg or paimon would fit");

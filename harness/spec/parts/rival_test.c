@@ -59,9 +59,9 @@ static void test_a_claim_needs_both_engines_at_their_releases(void)
 static void test_a_rival_that_does_not_fit_is_refused(void)
 {
     const char *const cases[][3] = {
-        {"pyiceberg", "deltalake", "As the rival, duckdb or iceberg-java or "},
+        {"pyiceberg", "deltalake", "As the rival, clickhouse or duckdb or iceberg-java or "},
         {"pyiceberg", "minio", "minio is no engine that writes tables"},
-        {"paimon-java", "trino", "No other engine can write this stack's table"},
+        {"spark-hudi-batch", "trino", "No other engine can write this stack's table"},
         {"flink-iceberg", "pyiceberg", "a job writes this stack's table"},
         {LAKEQUAKE_SOURCE_DIR "/fixtures/examples/sqlite/sqlite.json", "trino",
          "lists no \"parts\""},

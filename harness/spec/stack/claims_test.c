@@ -37,9 +37,9 @@ static void test_the_bundled_stacks_that_claim_serializable(void)
             g_string_append_printf(claimants, "%s ", (char *)names->pdata[i]);
     }
     ASSERT_TEXT(claimants->str,
-                "delta-rs iceberg-java iceberg-java-jdbc iceberg-java-postgres "
+                "delta-rs iceberg-java iceberg-java-jdbc iceberg-java-nessie iceberg-java-postgres "
                 "pyiceberg pyiceberg-seaweedfs spark-delta-batch spark-iceberg-batch "
-                "unsafe/iceberg-hadoop-s3 ");
+                "unsafe/iceberg-hadoop-s3 unsafe/iceberg-row-ids ");
 }
 
 static void test_a_claim_follows_the_pinned_release(void)
