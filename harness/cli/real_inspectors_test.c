@@ -45,6 +45,7 @@ static void run_cases(const char *packages, const char *module)
 static void test_iceberg(void)
 {
     run_cases("pyiceberg", "test_iceberg test_pyiceberg_filters");
+    run_cases("inspector", "test_iceberg_log");
 }
 
 static void test_delta(void)

@@ -55,6 +55,10 @@ static void test_builds_and_outcomes_have_cells_of_their_own(void)
     ASSERT_TEXT(state_in(summary, 1, "no fault", "agreement"), "not tested");
     ASSERT_TEXT(state_in(summary, 1, "crash kill", "exactly-once"), "inconclusive");
     ASSERT_TEXT(state_in(summary, 0, "crash kill", "exactly-once"), "not tested");
+    g_autofree char *page = testing_read("cells/report.md");
+    ASSERT_CONTAINS(page, "Under the same faults");
+    ASSERT_CONTAINS(page, "| Stack | no fault |\n");
+    ASSERT_CONTAINS(page, "❌ exactly-once");
 }
 
 static void test_cases_that_use_other_programs_of_a_stack_are_of_one_build(void)

@@ -73,6 +73,8 @@ static void draw_kinds_of_case(struct inventor *inventor, bool is_serial)
         for (const enum op_kind *kind = theme->kinds; is_taken && *kind != OP_APPEND; kind++)
             allow(inventor, *kind, kind == theme->kinds ? 100 : 80);
     }
+    if (inventor_can_do(inventor, OP_UPGRADE_FORMAT))
+        allow(inventor, OP_UPGRADE_FORMAT, 20);
     for (enum op_kind kind = 0; subject_of(inventor) && kind < OP_KINDS; kind++)
         kinds[kind] &= !subject_excludes(subject_of(inventor)->kind, kind);
     kinds[OP_RENAME] &= !kinds[OP_CREATE];
