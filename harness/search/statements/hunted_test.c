@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { CASES = 150 };
+enum { CASES = 300 };
 
 /* The table of the mutation suite can do everything. */
 static void test_drawn_cases_are_valid_and_have_every_kind(void)
