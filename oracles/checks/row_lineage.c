@@ -2,7 +2,6 @@
  * of a version have one row id, and a row keeps its id. */
 #include "base/each.h"
 #include "oracles/checks/checks.h"
-#include "spec/stack/claims.h"
 
 #include <inttypes.h>
 
@@ -95,8 +94,7 @@ static bool carries_row(const struct inquiry *inquiry, const struct version *ver
 static void check_kept(struct inquiry *inquiry)
 {
     struct sql *sql = inquiry->record->sql;
-    bool is_claimed =
-        claims_hold(json_get(inquiry->record->plan, "stack"), NULL, claim_names[CLAIM_ROW_LINEAGE]);
+    bool is_claimed = record_claims(inquiry->record, CLAIM_ROW_LINEAGE);
     for (sqlite3_stmt *row = sql_query(sql, changed_ids_query, ""); sql_next(sql, row);) {
         const struct version *version = version_at(inquiry, row, 0);
         bool has_stayed = sql_int(row, 4) && sql_int(row, 5);
