@@ -114,8 +114,8 @@ if(BUILD_TESTING)
     target_link_libraries(${name} PRIVATE testing)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY tests)
     add_dependencies(${name} lakequake)
-    # Tests named long_* run only with "ctest -C long".
-    if(name MATCHES "^long_")
+    # Tests named long_* and longest_* run only with "ctest -C long".
+    if(name MATCHES "^long(est)?_")
       add_test(NAME ${name} COMMAND ${name} CONFIGURATIONS long)
     else()
       add_test(NAME ${name} COMMAND ${name})
