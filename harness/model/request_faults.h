@@ -8,6 +8,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A catalog server's write to its database. It sends that on behalf of the client whose commit
+ * waits for the answer. */
+#define STEP_DATABASE_COMMIT "database-commit"
+
 enum request_trait {
     TRAIT_ON_REPLY = 1 << 0,    /* the server applies the request first; only accepted ones count */
     TRAIT_HTTP = 1 << 1,        /* it needs a status, a header, a body, or a whole request */

@@ -63,7 +63,7 @@ static cJSON *make_fault(const struct search *search, const struct cell *cell)
     const struct position *position = cell->position;
     cJSON *fault = json_literal(
         "{'family': 'request', 'name': '%s', 'target': ['%s'], 'nth': %d}", cell->fault,
-        request_profile_sender(cell->subject),
+        request_profile_target(cell->subject, position->step, SEARCH_FIRST_WRITER),
         request_fault_has(cell->fault, TRAIT_ON_REPLY) ? position->nth_accepted : position->nth);
     json_set_text(fault, "step", position->step);
     json_set_any_text(fault, "reply", cell->reply);

@@ -29,7 +29,8 @@ struct pass {
  * also finds that the table has moved on. */
 static const struct pass opening[] = {
     {"commit", TRAIT_ON_REPLY, FAULT | RIVAL},
-    {"commit", 0, FAULT}, /* which other faults does this client mistake? */
+    {STEP_DATABASE_COMMIT, 0, FAULT | RIVAL}, /* and so is a catalog */
+    {"commit", 0, FAULT},                     /* which other faults does this client mistake? */
     {0},
 };
 
@@ -39,6 +40,7 @@ static const struct pass passes[] = {
     {"commit", TRAIT_ON_REPLY, RIVAL},   /* a misreported append, overtaken by each operation */
     {"commit", TRAIT_WORDED, KIND | COMPANY}, /* each operation is asked to commit again */
     {"commit", TRAIT_WORDED, RIVAL},
+    {STEP_DATABASE_COMMIT, TRAIT_ON_REPLY, KIND | COMPANY},
     {"commit", TRAIT_ON_REPLY, KIND | RIVAL}, /* any misreported commit, overtaken */
     {NULL, TRAIT_FINAL, KIND | STEP | NTH},   /* each request fails for good */
     {NULL, TRAIT_WORDED, STEP | FAULT},       /* each reply, in each step that it fits */

@@ -121,6 +121,33 @@ static void test_the_opening_needs_only_the_append_and_gives_each_reply_a_rival(
     CU_ASSERT_TRUE(json_lists(names, "append, refuse:catalog-token-expired at commit 1"));
 }
 
+static void test_the_opening_aims_at_a_catalogs_commit_to_its_database(void)
+{
+    struct search search = search_of("iceberg-java-postgres");
+    g_autoptr(cJSON) json = search.stack->json;
+    g_autoptr(parsed_stack_t) stack = search.stack;
+    g_autoptr(GArray) append = make_profiles(ROLE_WRITER, 1);
+    g_array_set_size(append, 1);
+    struct position relayed = {STEP_DATABASE_COMMIT, 1, 1, .is_tcp = true};
+    add_request(&relayed);
+    g_array_append_val(g_array_index(append, struct request_profile, 0).positions, relayed);
+    g_autoptr(GArray) opening = cells_list_opening(&search, append);
+    g_autoptr(cJSON) names = cJSON_CreateArray();
+    ARRAY_EACH (struct cell, cell, opening) {
+        if (request_profile_is_commit(cell->position))
+            continue;
+        g_autofree char *name = cell_scenario_name(&search, cell);
+        json_push_text(names, name);
+        cJSON *scenario = cell_scenario_make(&search, cell);
+        CU_ASSERT_TRUE(
+            json_lists(json_get(json_first(json_get(scenario, "faults")), "target"), "catalog"));
+        assert_valid(&search, scenario);
+    }
+    CU_ASSERT_TRUE(json_lists(names, "append, refuse-reset at database-commit 1"));
+    CU_ASSERT_TRUE(json_lists(names, "append, hold at database-commit 1, against append"));
+    CU_ASSERT_TRUE(json_lists(names, "append, apply-then-close at database-commit 1"));
+}
+
 static void test_a_servers_clients_are_rivals_and_a_job_has_none(void)
 {
     for (int is_stream = 0; is_stream < 2; is_stream++) {
@@ -324,6 +351,7 @@ TESTING_MAIN(TEST(test_a_job_is_stepped_unless_it_cannot_be_or_timers_are_asked_
              TEST(test_a_hunt_of_the_fixed_table_can_have_each_kind_as_its_subject),
              TEST(test_the_opening_needs_only_the_append_and_gives_each_reply_a_rival),
              TEST(test_each_cell_comes_once_and_commits_come_first),
+             TEST(test_the_opening_aims_at_a_catalogs_commit_to_its_database),
              TEST(test_a_servers_clients_are_rivals_and_a_job_has_none),
              TEST(test_each_kind_can_be_staged_as_subject_and_as_rival),
              TEST(test_random_scenarios_are_valid_and_follow_from_their_seed))

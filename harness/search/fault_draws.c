@@ -58,6 +58,12 @@ static const char *draw_step(struct draw *draw)
         .step;
 }
 
+static const char *draw_commit_step(struct draw *draw)
+{
+    bool has_database = request_profile_find_step(draw->swarm->profile, STEP_DATABASE_COMMIT);
+    return has_database && draw_between(draw, 0, 1) ? STEP_DATABASE_COMMIT : "commit";
+}
+
 /* A writer's turns are few, and many end in a conflict or change nothing. So the window is most of
  * the load, and `times` ends the fault. */
 static void aim_at_writers(struct draw *draw, cJSON *fault, const char *name)
@@ -104,8 +110,9 @@ cJSON *fault_draws_aim(struct draw *draw, const char *name, const char *step, co
     if (!request_profile_allows(position, name) ||
         (request_fault_has(name, TRAIT_WORDED) && !reply))
         return NULL;
-    cJSON *fault = json_literal("{'family': 'request', 'name': '%s', 'target': ['%s']}", name,
-                                role_name(draw->swarm->profile->sender));
+    cJSON *fault =
+        json_literal("{'family': 'request', 'name': '%s', 'target': ['%s']}", name,
+                     request_profile_target(draw->swarm->profile, step, role_name(ROLE_WRITER)));
     json_set_text(fault, "step", step);
     json_set_any_text(fault, "reply", reply);
     json_set_int(fault, "times", draw_between(draw, 1, 3));
@@ -132,7 +139,7 @@ cJSON *fault_draws_request(struct draw *draw, const char *given_step)
     bool commits =
         !draw->swarm->has_subject || request_profile_find_step(draw->swarm->profile, "commit");
     const char *step = given_step                            ? given_step
-                       : draw_between(draw, 0, 2) && commits ? "commit"
+                       : draw_between(draw, 0, 2) && commits ? draw_commit_step(draw)
                                                              : draw_step(draw);
     const struct position *position = request_profile_find_step(draw->swarm->profile, step);
     bool is_worded = request_fault_has(name, TRAIT_WORDED);

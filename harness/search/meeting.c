@@ -12,7 +12,8 @@ bool meeting_is_read(const struct position *position)
 
 bool meeting_changes_shared(const struct stack *stack, const struct position *position)
 {
-    return !meeting_is_read(position) && stack_step_is_mutable(stack, position->step);
+    return g_str_equal(position->step, STEP_DATABASE_COMMIT) ||
+           (!meeting_is_read(position) && stack_step_is_mutable(stack, position->step));
 }
 
 static void look_back(const struct stack *stack, const GArray *positions,

@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "history/record.h"
 #include "history/request_headers.h"
+#include "history/stream_record.h"
 #include "model/request_faults.h"
 #include "spec/stack/stack.h"
 
@@ -30,6 +31,7 @@ static void add_position(struct request_profile *profile, const char *step, bool
 static void add_requests(struct request_profile *profile, const struct record *record,
                          const struct operation *op, const char *const *senders)
 {
+    bool is_stream = stream_record_stream(record) != NULL;
     sqlite3_stmt *rows = sql_query(
         record->sql,
         "SELECT client, step, status = 0 OR status / 100 = 2, method = 'TCP', id FROM requests"
@@ -38,7 +40,8 @@ static void add_requests(struct request_profile *profile, const struct record *r
     while (sql_next(record->sql, rows)) {
         /* A job fetches all the time, so chance decides whether it does during a trigger. */
         bool is_by_chance = op && g_str_equal(sql_text(rows, 1), "fetch");
-        if (names_find(senders, sql_text(rows, 0)) >= 0 && !is_by_chance)
+        bool is_on_its_behalf = !is_stream && g_str_equal(sql_text(rows, 1), STEP_DATABASE_COMMIT);
+        if ((names_find(senders, sql_text(rows, 0)) >= 0 || is_on_its_behalf) && !is_by_chance)
             add_position(profile, sql_text(rows, 1), sql_int(rows, 2) == 1, sql_int(rows, 3) == 1,
                          request_headers_recall(record, sql_int(rows, 4)));
     }
@@ -131,7 +134,9 @@ bool request_profile_learn(struct request_profile *profile, const char *folder, 
     g_autoptr(parsed_stack_t) stack = stack_parse(json_get(record->plan, "stack"));
     bool has_server = stack_add_services(stack, role_name(ROLE_COMMITTER), senders);
     profile->sender = has_server ? ROLE_COMMITTER : ROLE_WRITER;
-    names_add(senders, subject && !has_server ? subject->actor : request_profile_sender(profile));
+    names_add(senders, has_server ? role_name(ROLE_COMMITTER)
+                       : subject  ? subject->actor
+                                  : SEARCH_FIRST_WRITER);
     ARRAY_EACH (struct commit, commit, record->commits)
         profile->is_tagged |= subject && commit->op == subject->id;
     profile->is_tagged &= !stack->rival || has_tagged_commit(record, STACK_RIVAL);
@@ -140,9 +145,12 @@ bool request_profile_learn(struct request_profile *profile, const char *folder, 
     return (profile->positions->len > 0 && !is_idle) || stack->steps->len == 0;
 }
 
-const char *request_profile_sender(const struct request_profile *profile)
+const char *request_profile_target(const struct request_profile *profile, const char *step,
+                                   const char *writers)
 {
-    return profile->sender == ROLE_WRITER ? SEARCH_FIRST_WRITER : role_name(profile->sender);
+    if (g_str_equal(step, STEP_DATABASE_COMMIT))
+        return role_name(ROLE_CATALOG);
+    return profile->sender == ROLE_WRITER ? writers : role_name(profile->sender);
 }
 
 void request_profile_clear(void *profile)
@@ -185,5 +193,8 @@ bool request_profile_is_commit(const struct position *position)
 
 bool request_profile_allows(const struct position *position, const char *fault)
 {
+    if (position && g_str_equal(position->step, STEP_DATABASE_COMMIT) &&
+        request_fault_has(fault, TRAIT_SPANS))
+        return false;
     return !position || !position->is_tcp || !request_fault_has(fault, TRAIT_HTTP);
 }

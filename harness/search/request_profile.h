@@ -54,8 +54,10 @@ GArray *request_profiles_new(void);
 /* That of its call, or else of its kind. */
 const char *request_profile_name(const struct request_profile *profile);
 
-/* The target of a fault that is to meet its requests. */
-const char *request_profile_sender(const struct request_profile *profile);
+/* The target of a fault that is to meet its requests of that step. It is `writers` where those send
+ * them themselves. */
+const char *request_profile_target(const struct request_profile *profile, const char *step,
+                                   const char *writers);
 
 /* The first position of that step, or NULL. */
 const struct position *request_profile_find_step(const struct request_profile *profile,

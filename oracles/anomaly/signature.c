@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "model/planned_fault.h"
+#include "model/request_faults.h"
 #include "oracles/anomaly/impact.h"
 
 bool signature_fault_surrounds(const struct recorded_fault *fault, const struct operation *op)
@@ -22,8 +23,7 @@ char *signature_senders(const struct record *record, const struct operation *op)
     return cJSON_PrintUnformatted(senders);
 }
 
-/* Each row has a fault's index and the step that it hit, in the order of time. A catalog commits in
- * its database on behalf of those who wait for it. */
+/* Each row has a fault's index and the step that it hit, in the order of time. */
 static sqlite3_stmt *query_hits(const struct record *record, const struct operation *op)
 {
     g_autofree char *senders = signature_senders(record, op);
@@ -31,7 +31,7 @@ static sqlite3_stmt *query_hits(const struct record *record, const struct operat
                      "WITH senders AS (SELECT value FROM json_each(?))"
                      " SELECT fault, coalesce(step, 'any') FROM fault_hits"
                      " WHERE at_us BETWEEN ? AND ? AND fault BETWEEN 0 AND ? AND (node IN senders"
-                     "   OR step = 'database-commit' AND EXISTS (SELECT 1 FROM requests"
+                     "   OR step = '" STEP_DATABASE_COMMIT "' AND EXISTS (SELECT 1 FROM requests"
                      "     WHERE client IN senders AND service = node AND requests.step = 'commit'"
                      "       AND at_us BETWEEN begin_us AND end_us))"
                      " ORDER BY at_us",

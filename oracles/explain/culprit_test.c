@@ -69,6 +69,17 @@ static void test_a_fault_behind_the_catalog_strikes_the_writer_that_waits_for_it
     assert_finding(after, "lake/lost-write/append/any/no-fault");
 }
 
+static void test_a_commit_that_the_database_applied_counts_although_the_catalog_refused_it(void)
+{
+    assert_finding(
+        COMMIT(20, a, 409) COMMIT(40, b, 200) COMMIT(
+            80, a, 200) "UPDATE requests SET end_us = 65 WHERE id = 20;"
+                        "INSERT INTO requests VALUES (25, 'catalog', 'catalog-database',"
+                        " 'database-commit', 'TCP', '', 25, 60, 0, 'closed');"
+                        "INSERT INTO fault_hits VALUES (0, 60, 'catalog', 'database-commit', 25);",
+        "lake/lost-write/append/database-commit/apply-then:busy");
+}
+
 static void test_a_writer_that_only_committed_next_or_met_no_fault_is_not(void)
 {
     assert_finding(COMMIT(20, a, 409) COMMIT(40, b, 200) COMMIT(80, a, 200) HIT,
@@ -94,4 +105,5 @@ TESTING_MAIN(TEST(test_the_story_of_a_missing_file_has_the_request_that_deleted_
              TEST(test_a_writer_that_was_misled_into_committing_again_is_the_culprit),
              TEST(test_the_culprit_is_found_on_a_catalog_that_speaks_no_http),
              TEST(test_a_fault_behind_the_catalog_strikes_the_writer_that_waits_for_it),
+             TEST(test_a_commit_that_the_database_applied_counts_although_the_catalog_refused_it),
              TEST(test_a_writer_that_only_committed_next_or_met_no_fault_is_not))

@@ -87,13 +87,23 @@ static bool is_rejection(int64_t status)
     return status != PROXY_TCP_STATUS && status / 100 != 2 && status != 304; /* not modified */
 }
 
-/* An engine's server sends the requests of all its clients. In lockstep only one of them runs. */
-static struct node *find_actor(const struct cluster *cluster, struct node *sender)
+static bool is_database_commit(const struct parked *parked)
 {
+    return !g_strcmp0(parked->step, STEP_DATABASE_COMMIT);
+}
+
+/* An engine's server sends the requests of all its clients, and a catalog writes to its database
+ * for them. In lockstep only one of them runs. */
+static struct node *find_actor(const struct cluster *cluster, const struct parked *parked)
+{
+    struct node *sender = parked->sender;
     POINTERS_EACH (struct node, node, sender && sender->service ? cluster->nodes : NULL) {
-        g_autoptr(GPtrArray) senders = node->has_turn && node->operation ? names_new() : NULL;
-        if (senders && stack_add_senders(cluster->stack, node->name, senders) &&
-            names_have(senders, sender->name))
+        if (!node->has_turn || !node->operation)
+            continue;
+        g_autoptr(GPtrArray) senders = names_new();
+        stack_add_senders(cluster->stack, node->name, senders);
+        if (names_have(senders, sender->name) ||
+            (is_database_commit(parked) && !cluster->plan->stream))
             return node;
     }
     return sender;
@@ -105,8 +115,8 @@ static struct parked *parked_new(const struct cluster *cluster, const cJSON *eve
     parked->event = cJSON_Duplicate(event, true);
     parked->id = json_int(event, "id");
     parked->sender = cluster_node(cluster, json_text(event, "client"));
-    parked->actor = find_actor(cluster, parked->sender);
     parked->step = json_text(parked->event, "step");
+    parked->actor = find_actor(cluster, parked);
     parked->headers = names_new();
     JSON_EACH (header, json_get(event, "headers"))
         names_add(parked->headers, header->valuestring);
@@ -216,9 +226,11 @@ enum stance traffic_stance(const struct traffic *traffic, const struct node *act
     POINTERS_EACH (struct parked, parked, traffic->held) {
         if (parked->actor != actor || parked->is_orphan)
             continue;
+        if (parked->state == PARKED_HELD && is_database_commit(parked))
+            return STANCE_HELD; /* the actor's own request is away, and waits for this one */
         if (parked->state == PARKED_WAITING || parked->state == PARKED_AWAY)
-            return STANCE_MOVING;
-        if (stance != STANCE_HELD)
+            stance = STANCE_MOVING;
+        else if (stance != STANCE_HELD && stance != STANCE_MOVING)
             stance = parked->state == PARKED_HELD ? STANCE_HELD : STANCE_AT_GATE;
     }
     return stance;

@@ -145,7 +145,9 @@ void subject_aim(struct inventor *inventor, const struct request_profile *subjec
     const cJSON *op = json_first(inventor->ops);
     while ((left -= is_subjects(op, subject)) > 0)
         op = op->next;
-    json_set(fault, "target", json_literal("['%s']", request_profile_sender(subject)));
+    const char *step = json_text(fault, "step");
+    json_set(fault, "target",
+             json_literal("['%s']", request_profile_target(subject, step, SEARCH_FIRST_WRITER)));
     json_set_copy(fault, "from", json_get(op, "id"));
     if (inventor->draw->scenario.is_lockstep)
         json_set_copy(fault, "operation", json_get(op, "id"));

@@ -112,7 +112,8 @@ bool faults_would_deadlock(const struct stack *stack, const cJSON *fault)
     const char *name = json_text(fault, "name");
     bool waits = json_get(fault, "rival") || request_fault_has(name, TRAIT_SPANS) ||
                  g_str_has_suffix(name, "-hang");
-    bool releases = g_strcmp0(step, "commit") == 0 && request_fault_has(name, TRAIT_ON_REPLY);
+    bool releases = names_find(NAMES("commit", STEP_DATABASE_COMMIT), step) >= 0 &&
+                    request_fault_has(name, TRAIT_ON_REPLY);
     return waits && !releases && stack_step_is_locked(stack, step);
 }
 
