@@ -59,7 +59,10 @@ static void describe_stack(cJSON *entry, cJSON *stack)
 {
     json_set_copy(entry, "parts", json_get(stack, "parts"));
     json_set(entry, "versions", versions_list(stack));
-    json_set_copy(entry, "operations", json_get(stack, "operations"));
+    JSON_EACH (name, json_get(stack, "operations")) {
+        if (!json_lists(json_get(stack, "lacks"), name->valuestring))
+            json_push_text(json_array_at(entry, "operations"), name->valuestring);
+    }
     add_keys(json_array_at(entry, "table_types"), json_get(stack, "table_types"));
     add_keys(json_array_at(entry, "readers"), json_get(stack, "readers"));
     describe_faults(json_object_at(entry, "faults"), stack);

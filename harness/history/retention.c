@@ -54,10 +54,18 @@ static int64_t first_safe_from(const struct record *record, int64_t end_us, int6
     return end_us < 0 ? 0 : newest_at(record, end_us) + 1 - keep;
 }
 
+static bool *required_of_statements(const struct record *record)
+{
+    bool *required = ages_required(record);
+    for (int64_t position = record->commits->len - kept_by_itself(record); position-- > 0;)
+        required[position] = false;
+    return required;
+}
+
 bool *retention_required(const struct record *record)
 {
     if (record->statements)
-        return ages_required(record);
+        return required_of_statements(record);
     const cJSON *stream = json_get(json_get(record->plan, "scenario"), "stream");
     const cJSON *upkeep = json_get(stream, "upkeep");
     int64_t keep = stream ? json_int_or(stream, "kept_versions", SCENARIO_KEPT_VERSIONS) : 1;

@@ -32,6 +32,16 @@ static void test_operations_that_the_stack_lacks_are_replaced_and_named(void)
     ASSERT_CONTAINS(left_out, "compact: ");
 }
 
+static void test_what_a_catalog_lacks_no_engine_has(void)
+{
+    g_autoptr(plan_t) plan = plans_adapt_to(
+        "iceberg-java-nessie",
+        "{'actors': {'maintainers': 1}, 'workload': {'maintenance': ['compact', 'expire']}}");
+    CU_ASSERT_FALSE(operations_include(plan->ops, OP_EXPIRE));
+    CU_ASSERT_TRUE(operations_include(plan->ops, OP_COMPACT));
+    CU_ASSERT_FALSE(stack_offers(plan->stack, "statement:tag"));
+}
+
 static void test_a_writer_with_no_handles_gets_no_transfers(void)
 {
     g_autoptr(plan_t) plan = plans_adapt_to("polars-iceberg", "{}");
@@ -59,6 +69,7 @@ static void test_no_rival_overtakes_a_commit_that_holds_a_lock(void)
 
 TESTING_MAIN(TEST(test_a_stack_that_lacks_nothing_gets_the_same_plan),
              TEST(test_operations_that_the_stack_lacks_are_replaced_and_named),
+             TEST(test_what_a_catalog_lacks_no_engine_has),
              TEST(test_a_writer_with_no_handles_gets_no_transfers),
              TEST(test_a_commit_with_no_status_is_reset),
              TEST(test_no_rival_overtakes_a_commit_that_holds_a_lock))

@@ -209,6 +209,7 @@ const struct shape stack_file_members[] = {
     {"table_format", SHAPE_OBJECT, .required = true, .members = table_format_members,
      .document = &table_format_kind},
     WRITER_MEMBERS,
+    {"lacks", SHAPE_LIST, .members = TEXT},
     {"rival", SHAPE_OBJECT, .members = stack_rival_members},
     {"own_operations", SHAPE_MAP, .members = &own_operation_shape},
     {"source", DRIVER},

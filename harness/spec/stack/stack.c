@@ -150,10 +150,13 @@ struct stack *stack_parse(cJSON *json)
         .job = json_get(json, "job"),
         .rival = object_at(json, "rival") ? stack_parse(json_get(json, "rival")) : NULL,
         .operations = read_names(json_get(json, "operations")),
+        .lacks = json_get(json, "lacks"),
         .file_formats = read_names(json_get(json, "file_formats")),
         .sinks = read_names(json_get(json, "sinks")),
         .rides_out = read_names(json_get(json, "rides_out")),
     };
+    if (stack->rival)
+        stack->rival->lacks = stack->lacks;
     read_services(stack);
     read_roles(stack);
     read_readers(stack);
@@ -310,6 +313,8 @@ bool stack_error_is_definite(const struct stack *stack, const char *type, const 
 
 bool stack_offers(const struct stack *stack, const char *capability)
 {
+    if (json_lists(stack->lacks, capability))
+        return false;
     return stack->operations->len == 0 || names_have(stack->operations, capability) ||
            names_find(stack_operation_names(), capability) < 0;
 }

@@ -58,6 +58,7 @@ struct stack {
     GArray *readers;  /* struct reader */
     const cJSON *driver, *inspector;
     const cJSON *source, *job; /* both NULL unless it takes streams */
+    const cJSON *lacks;        /* capabilities that no engine has here, whatever its driver says */
     /* The engine of the actor STACK_RIVAL, or NULL. It has only the keys of stack_rival_members. */
     struct stack *rival;
 
@@ -119,7 +120,7 @@ const char *stack_file_writer(cJSON *json);
 bool stack_error_is_definite(const struct stack *stack, const char *type, const char *message);
 
 /* A stack with no list of "operations" offers all that its drivers can do, and any stack offers a
- * capability that no such list can have. */
+ * capability that no such list can have, unless it "lacks" that. */
 bool stack_offers(const struct stack *stack, const char *capability);
 
 /* Whether its source is a database, whose tables a job mirrors by their primary key. */

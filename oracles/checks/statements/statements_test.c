@@ -241,6 +241,13 @@ static void test_a_vacuum_goes_by_the_age_of_the_next_version(void)
     ASSERT_STATEMENTS(V, DAMAGED HOURS "{'kind': 'compact'}, {'kind': 'expire', 'older_than_ms': 3600000}]", "");
     ASSERT_STATEMENTS(V, DAMAGED "{'kind': 'compact'}, {'kind': 'expire', 'older_than_ms': 3600000}]", "dangling-file");
 }
+
+static void test_a_table_that_keeps_few_versions_by_itself_owes_no_older_one(void)
+{
+#define KEEPS(count) "{'columns': {'v': 'long'}, 'stack': {'table_format': {'keeps_versions': " #count "}}}"
+    ASSERT_STATEMENTS(KEEPS(1), DAMAGED APPEND(ROW(2, 9)) "{'kind': 'compact'}]", "");
+    ASSERT_STATEMENTS(KEEPS(3), DAMAGED APPEND(ROW(2, 9)) "{'kind': 'compact'}]", "dangling-file");
+}
 /* clang-format on */
 
 static void assert_finding(const char *table, const char *ops, const char *finding)
@@ -425,6 +432,7 @@ TESTING_MAIN(
     TEST(test_only_a_drop_ends_a_table), TEST(test_untagged_commits_are_told_by_their_rows),
     TEST(test_the_head_goes_back_only_by_a_rollback), TEST(test_a_gap_in_the_log_excuses_no_row),
     TEST(test_a_vacuum_goes_by_the_age_of_the_next_version),
+    TEST(test_a_table_that_keeps_few_versions_by_itself_owes_no_older_one),
     TEST(test_a_signature_tells_what_is_peculiar_about_the_row),
     TEST(test_many_untagged_commits_that_nobody_read_are_decided),
     TEST(test_a_sum_that_overflows_is_not_judged),
