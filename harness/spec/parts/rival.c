@@ -75,6 +75,8 @@ bool rival_add(cJSON *stack, const struct lineup *lineup, const struct part *eng
         json_set_copy(rival, member->name, json_get(other, member->name));
     add_missing(stack, other, "services");
     add_missing(stack, other, "settings");
+    JSON_EACH (capability, json_get(other, "lacks"))
+        json_push_once(json_array_at(stack, "lacks"), capability->valuestring);
     json_add_int(stack, "memory_mb", count_memory_mb(swapped, engine));
     if (!json_bool(other, "confined"))
         json_set_bool(stack, "confined", false);

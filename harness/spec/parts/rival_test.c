@@ -56,6 +56,19 @@ static void test_a_claim_needs_both_engines_at_their_releases(void)
     CU_ASSERT_FALSE(claims_hold(stack, NULL, "serializable"));
 }
 
+static void test_no_changelog_is_read_beside_a_writer_of_delete_files(void)
+{
+    g_autoptr(cJSON) alone = load("iceberg-java", NULL, "iceberg-java");
+    g_autoptr(parsed_stack_t) own = stack_parse(alone);
+    CU_ASSERT_TRUE(stack_offers(own, "changes"));
+    for (const char *const *rival = NAMES("duckdb", "clickhouse", "trino"); *rival; rival++) {
+        g_autofree char *name = g_strconcat("iceberg-java+rival-", *rival, NULL);
+        g_autoptr(cJSON) json = load("iceberg-java", *rival, name);
+        g_autoptr(parsed_stack_t) stack = stack_parse(json);
+        CU_ASSERT_FALSE(stack_offers(stack, "changes"));
+    }
+}
+
 static void test_a_rival_that_does_not_fit_is_refused(void)
 {
     const char *const cases[][3] = {
@@ -78,4 +91,5 @@ static void test_a_rival_that_does_not_fit_is_refused(void)
 TESTING_MAIN(TEST(test_the_rival_is_the_engine_as_it_would_write),
              TEST(test_a_rivals_server_sends_only_its_own_requests),
              TEST(test_a_claim_needs_both_engines_at_their_releases),
+             TEST(test_no_changelog_is_read_beside_a_writer_of_delete_files),
              TEST(test_a_rival_that_does_not_fit_is_refused))
