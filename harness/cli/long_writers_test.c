@@ -20,6 +20,12 @@ static void test_ducklake_deletes_the_file_of_a_commit_that_stands(void)
                "ducklake/dangling-file/append/commit/apply-then-close");
 }
 
+static void test_nessie_has_a_whole_log_in_a_statement_case(void)
+{
+    ASSERT_RUN("run regressions/spark-delete-takes-null --stack iceberg-java-nessie --out log", 0,
+               "PASS");
+}
+
 static void test_a_torn_transaction_over_two_tables_is_caught(void)
 {
     ASSERT_RUN("run siblings/refused-file --stack iceberg-java --seed 1 --out torn", 1,
@@ -34,5 +40,6 @@ static void test_the_controls_of_format_version_3_are_caught(void)
 TESTING_MAIN(TEST(test_a_delete_by_spark_takes_a_row_with_null),
              TEST(test_a_commit_that_postgres_gets_twice_undoes_a_rival),
              TEST(test_ducklake_deletes_the_file_of_a_commit_that_stands),
+             TEST(test_nessie_has_a_whole_log_in_a_statement_case),
              TEST(test_a_torn_transaction_over_two_tables_is_caught),
              TEST(test_the_controls_of_format_version_3_are_caught))
