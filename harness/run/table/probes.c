@@ -3,11 +3,15 @@
 #include "base/each.h"
 #include "run/table/recovery.h"
 
+/* A probe is the auditor's first call of its kind, which in a JVM takes longer than later ones. */
+enum { SLOWER_BY = 3 };
+
 struct probe {
     const struct plan_op *model; /* the last of its kind that did not succeed, or else the last */
     bool model_failed;
     bool failed_last;
     bool has_worked;
+    int64_t quickest_ms; /* of those that worked */
 };
 
 /* A schema change cannot be made twice, and a rollback needs a version that is not the head. */
@@ -33,7 +37,11 @@ static void find_probes(const struct plan *plan, const struct record *record, st
             stack_of_client(plan->stack, op->actor) != plan->stack)
             continue;
         probe->failed_last = op->outcome != OUTCOME_OK;
-        probe->has_worked |= !probe->failed_last;
+        if (!probe->failed_last) {
+            int64_t took_ms = (op->end_us - op->begin_us) / 1000;
+            probe->quickest_ms = probe->has_worked ? MIN(probe->quickest_ms, took_ms) : took_ms;
+            probe->has_worked = true;
+        }
         if (probe->failed_last || !probe->model_failed)
             probe->model = planned;
         probe->model_failed |= probe->failed_last;
@@ -108,9 +116,11 @@ static void avoid_crowded_keys(struct key_list keys, GHashTable *counts)
     }
 }
 
-static bool try_probe(struct table_load *table_load, const struct plan_op *model,
-                      GHashTable *counts, struct error *error)
+/* A call that has always been slower than the bound has not failed to recover by being so again. */
+static bool try_probe(struct table_load *table_load, const struct probe *probe, GHashTable *counts,
+                      struct error *error)
 {
+    const struct plan_op *model = probe->model;
     enum op_kind kind = op_for_driver(model->kind);
     struct plan_op op = op_appends(kind) ? (struct plan_op){.rows = 1} : *model;
     g_autofree int64_t *keys = g_memdup2(op.keys.items, op.keys.count * sizeof *keys);
@@ -120,7 +130,7 @@ static bool try_probe(struct table_load *table_load, const struct plan_op *model
         aim_at_a_row(op.keys, counts);
     if (kind == OP_MERGE)
         avoid_crowded_keys(op.keys, counts);
-    return recovery_insist(table_load, op, error) &&
+    return recovery_insist_for(table_load, op, SLOWER_BY * probe->quickest_ms, error) &&
            (table_load->auditor->outcome != OUTCOME_OK ||
             recovery_insist(table_load, (struct plan_op){.kind = OP_READ}, error));
 }
@@ -149,7 +159,7 @@ bool probes_run(void *context, struct error *error)
                 runner_enter(runner, PHASE_PROBE);
                 counts = count_rows(record);
             }
-            if (!try_probe(table_load, probes[kind].model, counts, error))
+            if (!try_probe(table_load, &probes[kind], counts, error))
                 return false;
             if (table_load->auditor->outcome != OUTCOME_OK)
                 return true;

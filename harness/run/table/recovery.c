@@ -6,11 +6,12 @@
 enum { CALL_FLOOR_MS = 1000 };
 
 /* A stack that a fault has wedged makes a sound driver hang, which is for the oracle to judge. */
-bool recovery_insist(struct table_load *table_load, struct plan_op op, struct error *error)
+bool recovery_insist_for(struct table_load *table_load, struct plan_op op, int64_t least_ms,
+                         struct error *error)
 {
     struct actor *auditor = table_load->auditor;
-    int64_t deadline_us =
-        clock_after_ms(table_load->runner->cluster.plan->scenario.limits.recovery_ms);
+    int64_t bound_ms = table_load->runner->cluster.plan->scenario.limits.recovery_ms;
+    int64_t deadline_us = clock_after_ms(MAX(bound_ms, least_ms));
     int64_t call_ms = auditor->call_ms;
     bool ok = true;
     auditor->node->may_time_out = table_load_may_be_wedged(table_load);
@@ -22,6 +23,11 @@ bool recovery_insist(struct table_load *table_load, struct plan_op op, struct er
     auditor->call_ms = call_ms;
     auditor->node->may_time_out = false;
     return ok;
+}
+
+bool recovery_insist(struct table_load *table_load, struct plan_op op, struct error *error)
+{
+    return recovery_insist_for(table_load, op, 0, error);
 }
 
 bool recovery_write_and_read(void *context, bool *is_wedged, struct error *error)

@@ -72,6 +72,18 @@ static void test_recovery_insists_until_its_bound(void)
     ASSERT_VERDICT(never, "violation no-recovery");
 }
 
+static void test_a_probe_has_the_time_that_its_kind_always_took(void)
+{
+    const char *hasty = "{'workload': {'name': 'append', 'operations': 12},"
+                        " 'faults': [" LOST_REPLY "], 'limits': {'recovery_ms': 100},"
+                        " 'actors': {'writers': 1, 'readers': 0, 'maintainers': 1}}";
+    struct mishap late = {"auditor", "maintain", PHASE_PROBE, 0, 10, "Conflict"};
+    g_autoptr(scripted_t) slow = SCRIPTED(hasty, .slow = {"maintainer-1", 900}, .mishap = late);
+    ASSERT_VERDICT(slow, "pass");
+    g_autoptr(scripted_t) quick = SCRIPTED(hasty, .mishap = late);
+    ASSERT_VERDICT(quick, "violation no-recovery");
+}
+
 static void test_the_audit_tries_a_version_twice(void)
 {
     g_autoptr(scripted_t) ran =
@@ -84,4 +96,5 @@ TESTING_MAIN(TEST(test_a_case_goes_through_its_phases_and_is_probed_only_after_a
              TEST(test_a_missing_capability_is_unsupported_and_leaves_the_cluster_warm),
              TEST(test_a_hang_is_the_drivers_error_unless_a_fault_came_before),
              TEST(test_recovery_insists_until_its_bound),
+             TEST(test_a_probe_has_the_time_that_its_kind_always_took),
              TEST(test_the_audit_tries_a_version_twice))
