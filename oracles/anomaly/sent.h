@@ -26,6 +26,9 @@ sqlite3_stmt *sent_query(const struct record *record, const struct operation *op
 /* How many of its commit requests got no reply that says whether they were applied. */
 int64_t sent_count_unanswered_commits(const struct record *record, const struct operation *op);
 
+/* Whether it asked to delete a file of that name. A request that deletes several names none. */
+bool sent_delete_of(const struct record *record, const struct operation *op, const char *path);
+
 /* How many of that step the server accepted. */
 int64_t sent_count_accepted(const struct record *record, const struct operation *op,
                             const char *step);

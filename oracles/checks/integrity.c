@@ -57,16 +57,20 @@ static const struct operation *find_cleaner(const struct record *record,
     return last;
 }
 
-/* An untagged commit that cannot be read has no known author. The likeliest is the last write whose
- * commit a fault hit, and which is not in the log otherwise. */
-static const struct operation *guess_writer(const struct inquiry *inquiry)
+/* An untagged commit that cannot be read has no known author. The likeliest is a write that a fault
+ * hit, and which is not in the log otherwise: the one that deleted the damaged file, or else the
+ * last whose commit was hit. */
+static const struct operation *guess_writer(const struct inquiry *inquiry, const char *path)
 {
     const struct operation *last = NULL;
     ARRAY_EACH (struct operation, op, inquiry->record->operations) {
         const char *step = NULL;
-        if (!inquiry->stream_history && !op_only_reads(op->kind) &&
-            inquiry_commit_of(inquiry, op) < 0 && (!last || op->begin_us > last->begin_us) &&
-            signature_first_hit(inquiry->record, op, &step) && g_str_equal(step, "commit"))
+        if (inquiry->stream_history || op_only_reads(op->kind) ||
+            inquiry_commit_of(inquiry, op) >= 0 || !signature_first_hit(inquiry->record, op, &step))
+            continue;
+        if (sent_delete_of(inquiry->record, op, path))
+            return op;
+        if (g_str_equal(step, "commit") && (!last || op->begin_us > last->begin_us))
             last = op;
     }
     return last;
@@ -143,14 +147,15 @@ void integrity_check(struct inquiry *inquiry)
         g_autofree char *state = describe_damage(sql_int(query, 1), sql_int(query, 2));
         const struct operation *cleaner =
             sql_int(query, 2) == ROW_NULL ? find_cleaner(inquiry->record, writer) : NULL;
-        anomalies_add(inquiry->anomalies,
-                      cleaner
-                          ? (struct anomaly){DANGLING_FILE, cleaner, writer}
-                          : (struct anomaly){DANGLING_FILE, writer ? writer : guess_writer(inquiry),
-                                             suspect(inquiry->record, writer)},
-                      "version %s%s names the file %s%s%s, which %s",
-                      inquiry_version(inquiry, newest)->commit->version,
-                      newest + 1 == (int)inquiry->versions->len ? ", the head," : "",
-                      sql_text(query, 0), writer ? " of " : "", writer ? LABEL(writer) : "", state);
+        const struct operation *author =
+            writer ? writer : guess_writer(inquiry, sql_text(query, 0));
+        anomalies_add(
+            inquiry->anomalies,
+            cleaner ? (struct anomaly){DANGLING_FILE, cleaner, writer}
+                    : (struct anomaly){DANGLING_FILE, author, suspect(inquiry->record, writer)},
+            "version %s%s names the file %s%s%s, which %s",
+            inquiry_version(inquiry, newest)->commit->version,
+            newest + 1 == (int)inquiry->versions->len ? ", the head," : "", sql_text(query, 0),
+            writer ? " of " : "", writer ? LABEL(writer) : "", state);
     }
 }

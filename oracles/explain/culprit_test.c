@@ -1,4 +1,4 @@
-/* Who is blamed for a write that was acknowledged and is not in the log. */
+/* Who is blamed for an anomaly that the log does not lay to anybody. */
 #include "dev/testing/notation.h"
 #include "dev/testing/testing.h"
 #include "history/history.h"
@@ -101,7 +101,26 @@ static void test_the_story_of_a_missing_file_has_the_request_that_deleted_it(voi
     ASSERT_CONTAINS(text, "delete DELETE /t/data/live: the server said 204");
 }
 
-TESTING_MAIN(TEST(test_the_story_of_a_missing_file_has_the_request_that_deleted_it),
+/* An untagged commit cannot be read, and a fault hit the commits of the writes 3 and 4. */
+static void test_an_unreadable_commit_is_laid_to_the_write_that_deleted_its_file(void)
+{
+    g_autoptr(cJSON) result = judge(
+        "INSERT INTO operations (id, actor, kind, phase, begin_us, end_us, outcome) VALUES"
+        " (3, 'c', 'update', 'load', 91, 95, 'unknown'), (4, 'c', 'delete', 'load', 96, 99, "
+        "'unknown');"
+        "INSERT INTO commits VALUES (2, '2', '1', 2, 1, 0), (3, '3', '2', NULL, 1, 0);"
+        "INSERT INTO damaged_files VALUES (3, 's3://lake/a=b/f', 5, NULL);"
+        "INSERT INTO fault_hits VALUES (0, 92, 'c', 'commit', 92), (0, 97, 'c', 'commit', 97);"
+        "INSERT INTO requests VALUES (94, 'c', 'store', 'delete', 'DELETE', '/lake/a%3Db/f', 94, "
+        "94,"
+        " 204, 'delivered');" COMMIT(92, c, 200) COMMIT(97, c, 200));
+    ASSERT_TEXT(
+        json_text(json_find(json_get(result, "anomalies"), "kind", "dangling-file"), "finding"),
+        "lake/dangling-file/update/commit/apply-then:busy");
+}
+
+TESTING_MAIN(TEST(test_an_unreadable_commit_is_laid_to_the_write_that_deleted_its_file),
+             TEST(test_the_story_of_a_missing_file_has_the_request_that_deleted_it),
              TEST(test_a_writer_that_was_misled_into_committing_again_is_the_culprit),
              TEST(test_the_culprit_is_found_on_a_catalog_that_speaks_no_http),
              TEST(test_a_fault_behind_the_catalog_strikes_the_writer_that_waits_for_it),
