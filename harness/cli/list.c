@@ -132,7 +132,7 @@ static void print_entry(const cJSON *entry)
     g_autofree char *about = json_get(entry, "about") ? g_strdup(json_text(entry, "about"))
                                                       : json_join(json_get(entry, "faults"));
     const char *end = strstr(about, ". ");
-    printf("  %-33s%.*s\n", json_text(entry, "name"), end ? (int)(end - about + 1) : INT_MAX,
+    printf("  %-32s %.*s\n", json_text(entry, "name"), end ? (int)(end - about + 1) : INT_MAX,
            about);
     if (json_get(entry, "role"))
         print_role(entry);

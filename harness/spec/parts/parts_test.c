@@ -266,7 +266,23 @@ static void test_statements_tell_the_namespace_from_the_tag(void)
     CU_ASSERT_PTR_NULL(strstr(trino, "lakequake"));
 }
 
-TESTING_MAIN(TEST(test_a_copy_of_a_bundled_part_takes_its_place),
+static void test_every_writer_of_iceberg_follows_the_format_version(void)
+{
+    for (const char *const *each =
+             NAMES("iceberg-java", "pyiceberg", "trino-iceberg", "spark-iceberg-batch",
+                   "duckdb-iceberg", "polars-iceberg", "clickhouse-iceberg");
+         *each; each++) {
+        struct error error;
+        g_autofree char *name = NULL;
+        g_autoptr(cJSON) stack = stack_load(*each, &name, &error);
+        REQUIRE(stack, &error);
+        g_autofree char *driver = cJSON_PrintUnformatted(json_get(stack, "driver"));
+        ASSERT_CONTAINS(driver, "${settings.format_version");
+    }
+}
+
+TESTING_MAIN(TEST(test_every_writer_of_iceberg_follows_the_format_version),
+             TEST(test_a_copy_of_a_bundled_part_takes_its_place),
              TEST(test_with_swaps_a_role_in_every_program),
              TEST(test_with_adds_a_reader_or_replaces_the_writer),
              TEST(test_parts_that_do_not_fit_are_named),

@@ -67,7 +67,18 @@ static void test_no_rival_overtakes_a_commit_that_holds_a_lock(void)
     ASSERT_TEXT(name_of_fault(adapted), "hold-reply");
 }
 
-TESTING_MAIN(TEST(test_a_stack_that_lacks_nothing_gets_the_same_plan),
+static void test_a_catalog_with_no_database_is_a_gap_and_no_mistake(void)
+{
+    g_autoptr(plan_t) plan =
+        plans_make_on("duckdb-iceberg",
+                      "{'faults': [{'family': 'request', 'name': 'apply-then-close',"
+                      " 'target': 'catalog', 'step': 'database-commit'}]}",
+                      1);
+    ASSERT_CONTAINS(plan->unsupported, "database-commit");
+}
+
+TESTING_MAIN(TEST(test_a_catalog_with_no_database_is_a_gap_and_no_mistake),
+             TEST(test_a_stack_that_lacks_nothing_gets_the_same_plan),
              TEST(test_operations_that_the_stack_lacks_are_replaced_and_named),
              TEST(test_what_a_catalog_lacks_no_engine_has),
              TEST(test_a_writer_with_no_handles_gets_no_transfers),

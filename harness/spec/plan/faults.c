@@ -22,7 +22,8 @@ enum {
 };
 
 /* A stack may lack one of these. Any other unknown step is a mistake. */
-static const char *const stream_steps[] = {"checkpoint", "produce", "fetch", NULL};
+static const char *const optional_steps[] = {"checkpoint", "produce", "fetch", STEP_DATABASE_COMMIT,
+                                             NULL};
 
 /* `key` goes with the faults that are `takers`, and with no other. A `fallback` of 0 is none. */
 static bool tie_option(cJSON *fault, const char *const *takers, const char *key, int64_t fallback,
@@ -58,7 +59,7 @@ static bool check_step(struct plan *plan, const cJSON *fault, const char *key, s
         names_add(steps, rule->step);
     if (!step || names_find(names_of(steps), step) >= 0)
         return true;
-    if (steps->len > 0 && names_find(stream_steps, step) < 0)
+    if (steps->len > 0 && names_find(optional_steps, step) < 0)
         return names_refuse(names_of(steps), "step", step, error) || error_prefix(error, "%s", key);
     plan_mark_unsupported(plan, "step", step);
     return true;

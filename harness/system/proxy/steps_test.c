@@ -1,3 +1,4 @@
+#include "base/names.h"
 #include "dev/testing/testing.h"
 #include "system/proxy/steps.h"
 
@@ -21,4 +22,24 @@ static void test_a_commit_is_one_only_after_a_write_on_its_connection(void)
     stack_free(stack);
 }
 
-TESTING_MAIN(TEST(test_a_commit_is_one_only_after_a_write_on_its_connection))
+static void test_the_commit_of_a_catalog_server_is_found_among_escaped_bytes(void)
+{
+    for (const char *const *each = NAMES("iceberg-java-nessie", "kernel-delta-unity"); *each;
+         each++) {
+        struct error error;
+        g_autofree char *name = NULL;
+        g_autoptr(cJSON) json = stack_load(*each, &name, &error);
+        REQUIRE(json, &error);
+        g_autoptr(parsed_stack_t) stack = stack_parse(json);
+        struct steps *steps = steps_compile(stack->steps);
+        const char *last = NULL;
+        const char *update = "P%00%00%01%07%00UPDATE refs2 SET pointer=$1";
+        const char *commit = "P%00%00%00%0E%00COMMIT%00";
+        ASSERT_TEXT(steps_name(steps, "catalog-database", "TCP", update, &last), "database-write");
+        ASSERT_TEXT(steps_name(steps, "catalog-database", "TCP", commit, &last), "database-commit");
+        steps_free(steps);
+    }
+}
+
+TESTING_MAIN(TEST(test_a_commit_is_one_only_after_a_write_on_its_connection),
+             TEST(test_the_commit_of_a_catalog_server_is_found_among_escaped_bytes))
