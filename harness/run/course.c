@@ -1,5 +1,6 @@
 #include "run/course.h"
 
+#include "base/clock.h"
 #include "base/each.h"
 #include "run/inspection.h"
 
@@ -14,9 +15,13 @@ static bool set_up(struct course *course, struct error *error)
 {
     struct cluster *cluster = &course->runner->cluster;
     runner_enter(course->runner, PHASE_SETUP);
-    return runner_start_nodes(course->runner, error) &&
-           node_require_role(cluster_client(cluster, ROLE_INSPECTOR), DRIVER_INSPECTOR, error) &&
-           course->kind->set_up(course->context, error);
+    if (!runner_start_nodes(course->runner, error) ||
+        !node_require_role(cluster_client(cluster, ROLE_INSPECTOR), DRIVER_INSPECTOR, error))
+        return false;
+    int64_t begun_us = clock_now_us();
+    bool ok = course->kind->set_up(course->context, error);
+    course->runner->set_up_ms = (clock_now_us() - begun_us) / 1000;
+    return ok;
 }
 
 static bool load(struct course *course, struct error *error)

@@ -34,6 +34,7 @@ struct runner {
     struct load load;
     enum phase phase;
     int64_t phase_us;  /* when it began */
+    int64_t set_up_ms; /* what the drivers' first calls took, once they had started */
     bool is_abandoned; /* the load got stuck */
     int64_t next_id;   /* for the operations that the runner adds to the plan's */
     int64_t writes[OUTCOME_UNKNOWN + 1];

@@ -3,9 +3,6 @@
 #include "base/each.h"
 #include "run/table/recovery.h"
 
-/* A probe is the auditor's first call of its kind, which in a JVM takes longer than later ones. */
-enum { SLOWER_BY = 3 };
-
 struct probe {
     const struct plan_op *model; /* the last of its kind that did not succeed, or else the last */
     bool model_failed;
@@ -130,7 +127,7 @@ static bool try_probe(struct table_load *table_load, const struct probe *probe, 
         aim_at_a_row(op.keys, counts);
     if (kind == OP_MERGE)
         avoid_crowded_keys(op.keys, counts);
-    return recovery_insist_for(table_load, op, SLOWER_BY * probe->quickest_ms, error) &&
+    return recovery_insist_for(table_load, op, RECOVERY_SLOWER_BY * probe->quickest_ms, error) &&
            (table_load->auditor->outcome != OUTCOME_OK ||
             recovery_insist(table_load, (struct plan_op){.kind = OP_READ}, error));
 }

@@ -13,10 +13,11 @@ bool recovery_insist_for(struct table_load *table_load, struct plan_op op, int64
     int64_t bound_ms = table_load->runner->cluster.plan->scenario.limits.recovery_ms;
     int64_t deadline_us = clock_after_ms(MAX(bound_ms, least_ms));
     int64_t call_ms = auditor->call_ms;
+    int64_t floor_ms = MAX(CALL_FLOOR_MS, RECOVERY_SLOWER_BY * table_load->runner->set_up_ms);
     bool ok = true;
     auditor->node->may_time_out = table_load_may_be_wedged(table_load);
     do {
-        int64_t left_ms = MAX((deadline_us - clock_now_us()) / 1000, CALL_FLOOR_MS);
+        int64_t left_ms = MAX((deadline_us - clock_now_us()) / 1000, floor_ms);
         auditor->call_ms = auditor->node->may_time_out ? MIN(call_ms, left_ms) : call_ms;
         ok = table_load_perform_extra(table_load, auditor, op, error);
     } while (ok && auditor->outcome != OUTCOME_OK && clock_now_us() < deadline_us);

@@ -3,6 +3,10 @@
 
 #include "run/table/table_load.h"
 
+/* The auditor makes each call for the first time, which is slow in a JVM. So it may take this many
+ * times as long as another client did, whatever the bound. */
+enum { RECOVERY_SLOWER_BY = 3 };
+
 /* Repeats one operation until it succeeds or `recovery_ms` have passed, and tries at least once. */
 bool recovery_insist(struct table_load *table_load, struct plan_op op, struct error *error);
 

@@ -84,6 +84,18 @@ static void test_a_probe_has_the_time_that_its_kind_always_took(void)
     ASSERT_VERDICT(quick, "violation no-recovery");
 }
 
+static void test_a_call_after_healing_has_the_time_that_the_first_calls_took(void)
+{
+    const char *hasty = "{'workload': {'name': 'append', 'operations': 12},"
+                        " 'faults': [" LOST_REPLY "], 'limits': {'recovery_ms': 100},"
+                        " 'actors': {'writers': 1, 'readers': 0}}";
+    g_autoptr(scripted_t) ran =
+        SCRIPTED(hasty, .slow = {"writer-1", 900}, .mishap = {"auditor", "write", PHASE_RECOVERY});
+    CU_ASSERT_TRUE(scripted_number(ran, "SELECT (end_us - begin_us) / 1000 FROM operations"
+                                        " WHERE phase = 'recovery' AND kind = 'append'") >= 2700);
+    ASSERT_VERDICT(ran, "violation no-recovery");
+}
+
 static void test_the_audit_tries_a_version_twice(void)
 {
     g_autoptr(scripted_t) ran =
@@ -97,4 +109,5 @@ TESTING_MAIN(TEST(test_a_case_goes_through_its_phases_and_is_probed_only_after_a
              TEST(test_a_hang_is_the_drivers_error_unless_a_fault_came_before),
              TEST(test_recovery_insists_until_its_bound),
              TEST(test_a_probe_has_the_time_that_its_kind_always_took),
+             TEST(test_a_call_after_healing_has_the_time_that_the_first_calls_took),
              TEST(test_the_audit_tries_a_version_twice))
