@@ -18,6 +18,10 @@ static void test_ducklake_deletes_the_file_of_a_commit_that_stands(void)
 {
     ASSERT_RUN("run regressions/ducklake-deleted-data-file --out deleted", 1,
                "ducklake/dangling-file/append/commit/apply-then-close");
+    ASSERT_RUN("report deleted --out blamed", 1, "VIOLATION");
+    ASSERT_SHELL("jq -e '.builds[0].faults | keys == [\"request apply-then-close\"]'"
+                 " blamed/result.json",
+                 0);
 }
 
 static void test_nessie_has_a_whole_log_in_a_statement_case(void)

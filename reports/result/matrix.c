@@ -77,17 +77,25 @@ struct matrix_row *matrix_find_row(const struct build *build, struct fault_name 
     return NULL;
 }
 
-static bool blames(const struct reported_anomaly *anomaly, struct fault_name fault)
+/* One that names no fault, such as a failure to read a damaged table, goes with its finding. */
+static bool blames(const struct result *result, const struct reported_anomaly *anomaly,
+                   struct fault_name fault)
 {
-    return fault.family ? witness_blames(anomaly->witness, fault)
-                        : anomaly->witness->faults->len == 0;
+    const struct witness *witness = anomaly->witness;
+    ARRAY_EACH (struct reported_anomaly, other, result->conclusion.anomalies) {
+        if (witness->faults->len == 0 && g_strcmp0(other->finding, anomaly->finding) == 0)
+            witness = other->witness;
+    }
+    return fault.family ? witness_blames(witness, fault) : witness->faults->len == 0;
 }
 
 static enum cell_state blame(const struct sample *sample, enum property property)
 {
     enum cell_state state = CELL_OPEN;
-    ARRAY_EACH (struct reported_anomaly, anomaly, sample->entry->result->conclusion.anomalies) {
-        if (anomaly->property != property || (sample->fault && !blames(anomaly, *sample->fault)))
+    const struct result *result = sample->entry->result;
+    ARRAY_EACH (struct reported_anomaly, anomaly, result->conclusion.anomalies) {
+        if (anomaly->property != property ||
+            (sample->fault && !blames(result, anomaly, *sample->fault)))
             continue;
         if (!accepted_anomaly(sample->accepted, conclusion_names(anomaly)))
             return CELL_VIOLATED;
@@ -184,7 +192,7 @@ void matrix_add(GPtrArray *builds, const struct case_entry *entry, const GPtrArr
     }
     bool is_of_no_fault = result->faults->len == 0;
     ARRAY_EACH (struct reported_anomaly, anomaly, result->conclusion.anomalies)
-        is_of_no_fault |= blames(anomaly, no_fault);
+        is_of_no_fault |= blames(result, anomaly, no_fault);
     if (is_of_no_fault)
         add_to_fault(build, no_fault, sample);
     add_to_row(&build->total, &sample);
