@@ -1,4 +1,4 @@
-/* What is learnt from the lists that JVMs write. long_stream_steps_test.c has real ones. */
+/* What is learnt from the lists that JVMs write. longest_stream_steps_test.c has real ones. */
 #include "dev/testing/program.h"
 #include "dev/testing/testing.h"
 #include "system/installer/class_archive.h"
