@@ -147,15 +147,14 @@ void integrity_check(struct inquiry *inquiry)
         g_autofree char *state = describe_damage(sql_int(query, 1), sql_int(query, 2));
         const struct operation *cleaner =
             sql_int(query, 2) == ROW_NULL ? find_cleaner(inquiry->record, writer) : NULL;
-        const struct operation *author =
-            writer ? writer : guess_writer(inquiry, sql_text(query, 0));
-        anomalies_add(
-            inquiry->anomalies,
-            cleaner ? (struct anomaly){DANGLING_FILE, cleaner, writer}
-                    : (struct anomaly){DANGLING_FILE, author, suspect(inquiry->record, writer)},
-            "version %s%s names the file %s%s%s, which %s",
-            inquiry_version(inquiry, newest)->commit->version,
-            newest + 1 == (int)inquiry->versions->len ? ", the head," : "", sql_text(query, 0),
-            writer ? " of " : "", writer ? LABEL(writer) : "", state);
+        struct anomaly damage = {DANGLING_FILE, cleaner, writer};
+        if (!cleaner)
+            damage = (struct anomaly){DANGLING_FILE,
+                                      writer ? writer : guess_writer(inquiry, sql_text(query, 0)),
+                                      suspect(inquiry->record, writer)};
+        anomalies_add(inquiry->anomalies, damage, "version %s%s names the file %s%s%s, which %s",
+                      inquiry_version(inquiry, newest)->commit->version,
+                      newest + 1 == (int)inquiry->versions->len ? ", the head," : "",
+                      sql_text(query, 0), writer ? " of " : "", writer ? LABEL(writer) : "", state);
     }
 }

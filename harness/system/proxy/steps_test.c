@@ -2,12 +2,18 @@
 #include "dev/testing/testing.h"
 #include "system/proxy/steps.h"
 
-static void test_a_commit_is_one_only_after_a_write_on_its_connection(void)
+static cJSON *load(const char *reference)
 {
     struct error error;
     g_autofree char *name = NULL;
-    g_autoptr(cJSON) json = stack_load("ducklake", &name, &error);
+    cJSON *json = stack_load(reference, &name, &error);
     REQUIRE(json, &error);
+    return json;
+}
+
+static void test_a_commit_is_one_only_after_a_write_on_its_connection(void)
+{
+    g_autoptr(cJSON) json = load("ducklake");
     struct stack *stack = stack_parse(json);
     struct steps *steps = steps_compile(stack->steps);
     const char *last = NULL;
@@ -26,10 +32,7 @@ static void test_the_commit_of_a_catalog_server_is_found_among_escaped_bytes(voi
 {
     for (const char *const *each = NAMES("iceberg-java-nessie", "kernel-delta-unity"); *each;
          each++) {
-        struct error error;
-        g_autofree char *name = NULL;
-        g_autoptr(cJSON) json = stack_load(*each, &name, &error);
-        REQUIRE(json, &error);
+        g_autoptr(cJSON) json = load(*each);
         g_autoptr(parsed_stack_t) stack = stack_parse(json);
         struct steps *steps = steps_compile(stack->steps);
         const char *last = NULL;
