@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "run/turns.h"
 
-enum { STOPS_PER_OPERATION = 1 << 20 };
+enum { STOPS_PER_OPERATION = 1 << 20, SHORT_TURN_MS = 1000 };
 
 /* A rival waits for the request that it should overtake, and then goes first. */
 enum rank { RANK_UNREADY, RANK_RESERVED, RANK_READY, RANK_AWAITED };
@@ -24,6 +24,7 @@ struct lockstep {
     int64_t turn_us; /* when the current one began */
     bool is_mid_turn;
     bool is_inexact;
+    bool has_stalled; /* an actor has lost a turn for lack of progress */
 };
 
 static void note_inexact(struct lockstep *lockstep, const char *reason)
@@ -76,18 +77,46 @@ static bool has_stopped(const struct lockstep *lockstep, const struct actor *act
                                           (stance == STANCE_AT_GATE || stance == STANCE_HELD));
 }
 
+static bool is_anyone_at_gate(const struct lockstep *lockstep)
+{
+    ARRAY_EACH (struct seat, seat, lockstep->seats) {
+        if (stance_of(lockstep, seat->actor) == STANCE_AT_GATE)
+            return true;
+    }
+    return false;
+}
+
+/* Clients that share a lock stall again and again, and after the first time no exactness is left
+ * to wait for. But a fault that holds a request needs its rival to have a whole turn. */
+static int64_t longest_turn_ms(const struct lockstep *lockstep, const struct actor *actor)
+{
+    bool is_hurried = lockstep->has_stalled && is_anyone_at_gate(lockstep) &&
+                      traffic_count_held(lockstep->faults->traffic, false) == 0;
+    return is_hurried ? MIN(SHORT_TURN_MS, actor->call_ms / 2) : actor->call_ms / 2;
+}
+
+/* Waiting is not its delay. */
+static void restart_deadline(struct actor *actor)
+{
+    if (actor->stage != STAGE_IDLE && actor->node->deadline_us)
+        actor->node->deadline_us = clock_after_ms(actor->call_ms);
+}
+
 static void watch(struct lockstep *lockstep, struct actor *actor)
 {
     struct node *node = actor->node;
     if (has_stopped(lockstep, actor)) {
         node->has_turn = false;
-        if (actor->stage != STAGE_IDLE && node->deadline_us) /* waiting is not its delay */
-            node->deadline_us = clock_after_ms(actor->call_ms);
+        restart_deadline(actor);
     } else if (!node->has_turn && node->state == NODE_READY && actor->stage != STAGE_RETRY) {
         note_inexact(lockstep, "a client gave up a parked request");
-    } else if (node->has_turn && lockstep->turn_us < clock_after_ms(-actor->call_ms / 2)) {
+        if (is_anyone_at_gate(lockstep)) /* who may have the lock that this one needs */
+            restart_deadline(actor);
+    } else if (node->has_turn &&
+               lockstep->turn_us < clock_after_ms(-longest_turn_ms(lockstep, actor))) {
         note_inexact(lockstep, "a client made no progress, perhaps waiting for a parked rival");
         node->has_turn = false;
+        lockstep->has_stalled = true;
     }
 }
 

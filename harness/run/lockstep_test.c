@@ -141,6 +141,29 @@ static void test_an_actor_loses_a_turn_that_takes_half_a_call_and_the_case_says_
     ASSERT_QUERY(ran, "SELECT count(*) FROM operations WHERE outcome <> 'ok'", "0");
 }
 
+#define BEHIND_A_LOCK                                                            \
+    "{'schedule': 'lockstep', 'workload': {'name': 'append', 'operations': 24}," \
+    " 'actors': {'writers': 6, 'readers': 0}, 'limits': {'call_ms': %d}}"
+
+static void test_waiting_for_the_lock_of_a_parked_rival_does_not_count_against_a_call(void)
+{
+    g_autofree char *scenario = g_strdup_printf(BEHIND_A_LOCK, 1000);
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        g_autoptr(scripted_t) ran = SCRIPTED(scenario, seed, .has_lock = true);
+        ASSERT_TEXT(ran->error.message, "");
+        ASSERT_VERDICT(ran, "pass");
+    }
+}
+
+static void test_only_the_first_wait_for_a_lock_takes_half_a_call(void)
+{
+    g_autofree char *scenario = g_strdup_printf(BEHIND_A_LOCK, 60000);
+    g_autoptr(scripted_t) ran = SCRIPTED(scenario, 1, .has_lock = true);
+    int64_t load_ms = scripted_number(
+        ran, "SELECT (max(end_us) - min(begin_us)) / 1000 FROM operations WHERE phase = 'load'");
+    CU_ASSERT_TRUE(load_ms > 30000 && load_ms < 60000);
+}
+
 static void test_a_timed_fault_and_a_race_make_a_case_inexact(void)
 {
     g_autoptr(scripted_t) timed =
@@ -153,7 +176,9 @@ static void test_a_timed_fault_and_a_race_make_a_case_inexact(void)
     ASSERT_QUERY(raced, "SELECT hits FROM faults", "2");
 }
 
-TESTING_MAIN(TEST(test_given_turns_go_before_the_seed),
+TESTING_MAIN(TEST(test_waiting_for_the_lock_of_a_parked_rival_does_not_count_against_a_call),
+             TEST(test_only_the_first_wait_for_a_lock_takes_half_a_call),
+             TEST(test_given_turns_go_before_the_seed),
              TEST(test_a_seed_gives_one_order_at_any_speed),
              TEST(test_faults_strike_at_the_same_turn_at_any_speed),
              TEST(test_the_order_of_a_seed_stays), TEST(test_one_actor_moves_at_a_time),

@@ -183,9 +183,20 @@ static bool receive_call(struct process *process)
     return process->call != NULL;
 }
 
+static bool waits_for_lock(const struct process *process)
+{
+    if (!world.script->has_lock || process->has_begun || g_strcmp0(step_of(process), "commit"))
+        return false;
+    POINTERS_EACH (struct process, other, world.processes) {
+        if (other->exchange && g_str_equal(step_of(other), "commit"))
+            return true;
+    }
+    return false;
+}
+
 static void step_driver(struct process *process)
 {
-    if (!receive_call(process) || now_us < process->thinks_until_us)
+    if (!receive_call(process) || now_us < process->thinks_until_us || waits_for_lock(process))
         return;
     if (!process->has_begun)
         act(process);

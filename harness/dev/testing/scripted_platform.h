@@ -25,6 +25,7 @@ struct script {
     const char *lacks;  /* a capability that no driver has */
     const char *has;    /* a further one that all have */
     bool has_committer; /* the service "worker" sends the requests of all actors */
+    bool has_lock;      /* a driver sends no commit while another's is under way */
     enum job_temper job;
     struct machine machine;
     GPtrArray *read_findings; /* for the runner */
