@@ -185,10 +185,14 @@ bool node_require_role(const struct node *node, enum driver_role role, struct er
 
 bool node_require(const struct node *node, const char *capability, struct error *error)
 {
+    const struct plan *plan = node->cluster->plan;
+    if (json_lists(plan->stack->lacks, capability))
+        return error_set(error, ERROR_UNSUPPORTED, "a part of the stack %s lacks \"%s\"",
+                         plan->stack_name, capability);
     return node_can(node, capability) ||
            error_set(error, ERROR_UNSUPPORTED, "the %s driver of %s cannot do \"%s\"",
                      node_is_rival(node) ? "rival" : json_text(node->hello, "role"),
-                     node->cluster->plan->stack_name, capability);
+                     plan->stack_name, capability);
 }
 
 static bool fail(const struct node *node, struct error *error)

@@ -129,6 +129,8 @@ static void test_what_the_stack_lacks_is_unsupported(void)
     ASSERT_RUN("run case.json --stack stack.json --set workload.name=transfer", 3,
                "cannot do \"merge\"\nUNSUPPORTED");
     ASSERT_RUN("run outages --stack stack.json", 3, "has no role \"store\"\nUNSUPPORTED");
+    testing_write("lacking.json", "{'extends': 'stack.json', 'lacks': ['append']}");
+    ASSERT_RUN("run case.json --stack lacking.json", 3, "stack lacking lacks \"append\"");
 }
 
 TESTING_MAIN(TEST(test_a_service_that_will_not_start),
