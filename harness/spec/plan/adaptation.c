@@ -43,8 +43,21 @@ static const char *find_stand_in(const struct stack *stack, const cJSON *fault)
     return request_fault_has(name, TRAIT_ON_REPLY) ? "apply-then-reset" : "refuse-reset";
 }
 
+static void move_hold(struct plan *draft, cJSON *fault)
+{
+    const char *name = json_text(fault, "name");
+    const char *earlier = stack_step_overtaken_at(draft->stack, json_text(fault, "step"));
+    if (!earlier || !request_fault_has(name, TRAIT_NEEDS_RIVAL))
+        return;
+    g_autofree char *lacking = g_strdup_printf("%s at %s", name, json_text(fault, "step"));
+    g_autofree char *stand_in = g_strdup_printf("%s at %s", name, earlier);
+    note(draft, lacking, stand_in);
+    json_set_text(fault, "step", earlier);
+}
+
 static void adapt_fault(struct plan *draft, cJSON *fault)
 {
+    move_hold(draft, fault);
     const char *stand_in = find_stand_in(draft->stack, fault);
     if (!stand_in)
         return;

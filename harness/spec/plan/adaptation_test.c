@@ -67,6 +67,14 @@ static void test_no_rival_overtakes_a_commit_that_holds_a_lock(void)
     ASSERT_TEXT(name_of_fault(adapted), "hold-reply");
 }
 
+static void test_a_hold_moves_before_a_lock_that_outlasts_the_commit(void)
+{
+    g_autoptr(plan_t) held = plans_adapt_to("spark-hudi-defaults", "{" OVERTAKEN "}");
+    g_autoptr(plan_t) lost = plans_adapt_to("spark-hudi-defaults", "{" LOST_REPLY "}");
+    ASSERT_TEXT(json_text(json_first(json_get(held->json, "faults")), "step"), "data-write");
+    ASSERT_TEXT(json_text(json_first(json_get(lost->json, "faults")), "step"), "commit");
+}
+
 static void test_a_catalog_with_no_database_is_a_gap_and_no_mistake(void)
 {
     g_autoptr(plan_t) plan =
@@ -77,7 +85,8 @@ static void test_a_catalog_with_no_database_is_a_gap_and_no_mistake(void)
     ASSERT_CONTAINS(plan->unsupported, "database-commit");
 }
 
-TESTING_MAIN(TEST(test_a_catalog_with_no_database_is_a_gap_and_no_mistake),
+TESTING_MAIN(TEST(test_a_hold_moves_before_a_lock_that_outlasts_the_commit),
+             TEST(test_a_catalog_with_no_database_is_a_gap_and_no_mistake),
              TEST(test_a_stack_that_lacks_nothing_gets_the_same_plan),
              TEST(test_operations_that_the_stack_lacks_are_replaced_and_named),
              TEST(test_what_a_catalog_lacks_no_engine_has),

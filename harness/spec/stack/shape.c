@@ -111,6 +111,7 @@ static const struct shape step_members[] = {
     {"mutable", SHAPE_BOOL, .fallback = "false"},
     {"locked", SHAPE_BOOL},
     {"follows", SHAPE_TEXT},
+    {"overtaken_at", SHAPE_TEXT},
     {0},
 };
 

@@ -103,7 +103,7 @@ static void read_steps(struct stack *stack)
                 json_text(json, "service"), json_text(json, "pattern"),
                 json_text(json, "step"),    read_names(json_get(json, "method")),
                 json_bool(json, "mutable"), json_bool(json, "locked"),
-                json_text(json, "follows")};
+                json_text(json, "follows"), json_text(json, "overtaken_at")};
             g_array_append_val(stack->steps, rule);
         }
     }
@@ -202,6 +202,15 @@ bool stack_step_is_locked(const struct stack *stack, const char *step)
             return true;
     }
     return false;
+}
+
+const char *stack_step_overtaken_at(const struct stack *stack, const char *step)
+{
+    ARRAY_EACH (struct step_rule, rule, stack->steps) {
+        if (rule->overtaken_at && g_strcmp0(rule->step, step) == 0)
+            return rule->overtaken_at;
+    }
+    return NULL;
 }
 
 bool stack_step_is_http(const struct stack *stack, const char *step)

@@ -31,10 +31,11 @@ struct service_role {
 /* The first rule that fits a request gives it its step. */
 struct step_rule {
     const char *service, *pattern, *step;
-    GPtrArray *methods;  /* names */
-    bool is_mutable;     /* it touches state that clients share */
-    bool is_locked;      /* its sender holds a lock from here until its commit is applied */
-    const char *follows; /* the step that must have come last on its connection, or NULL */
+    GPtrArray *methods;       /* names */
+    bool is_mutable;          /* it touches state that clients share */
+    bool is_locked;           /* its sender holds a lock from here until its commit is applied */
+    const char *follows;      /* the step that must have come last on its connection, or NULL */
+    const char *overtaken_at; /* a step before the lock that its sender keeps past the reply */
 };
 
 struct table_type {
@@ -89,6 +90,9 @@ bool stack_add_senders(const struct stack *stack, const char *actor, GPtrArray *
 bool stack_step_is_mutable(const struct stack *stack, const char *step);
 
 bool stack_step_is_locked(const struct stack *stack, const char *step);
+
+/* NULL unless a rival can only get in at an earlier step. */
+const char *stack_step_overtaken_at(const struct stack *stack, const char *step);
 
 /* Whether every request of that step is one of HTTP. */
 bool stack_step_is_http(const struct stack *stack, const char *step);

@@ -44,5 +44,19 @@ static void test_the_commit_of_a_catalog_server_is_found_among_escaped_bytes(voi
     }
 }
 
-TESTING_MAIN(TEST(test_a_commit_is_one_only_after_a_write_on_its_connection),
+static void test_a_commit_of_hudis_metadata_table_is_not_the_tables(void)
+{
+    g_autoptr(cJSON) json = load("spark-hudi-defaults");
+    g_autoptr(parsed_stack_t) stack = stack_parse(json);
+    struct steps *steps = steps_compile(stack->steps);
+    const char *last = NULL;
+    const char *own = "rename%12%0A/quake/.hoodie/timeline/1_2.commit";
+    const char *inner = "rename%12%0A/quake/.hoodie/metadata/.hoodie/timeline/1_2.deltacommit";
+    ASSERT_TEXT(steps_name(steps, "namenode", "TCP", own, &last), "commit");
+    ASSERT_TEXT(steps_name(steps, "namenode", "TCP", inner, &last), "metadata-commit");
+    steps_free(steps);
+}
+
+TESTING_MAIN(TEST(test_a_commit_of_hudis_metadata_table_is_not_the_tables),
+             TEST(test_a_commit_is_one_only_after_a_write_on_its_connection),
              TEST(test_the_commit_of_a_catalog_server_is_found_among_escaped_bytes))
