@@ -235,7 +235,19 @@ static void test_a_fault_on_a_server_is_the_cause_for_its_client(void)
                 "lake/dangling-file/merge/commit/kill");
 }
 
-TESTING_MAIN(TEST(test_a_schema_change_that_a_fault_stopped_is_a_miss),
+static void test_a_compaction_that_has_expired_unread_must_have_changed_nothing(void)
+{
+#define CLEANED                                                                            \
+    "keeps 1; a: append 1 2 -> ok @1; m: compact -> ok @2 untagged; a: delete 1 -> ok @3;" \
+    "expired 1; expired 2;"
+#define LEAVES(rows) "b: read -> 3 " rows "; fresh: read -> 3 " rows "; audit 3 " rows
+    assert_verdict(CLEANED "rewrites 2;" LEAVES("[2]"), "pass", "");
+    assert_verdict(CLEANED "rewrites 2;" LEAVES("[]"), "violation", "");
+    assert_verdict(CLEANED LEAVES("[2]"), "inconclusive", "has no known effect");
+}
+
+TESTING_MAIN(TEST(test_a_compaction_that_has_expired_unread_must_have_changed_nothing),
+             TEST(test_a_schema_change_that_a_fault_stopped_is_a_miss),
              TEST(test_a_fault_on_a_server_is_the_cause_for_its_client),
              TEST(test_a_new_cause_is_listed_past_the_limit_of_its_kind),
              TEST(test_a_doubt_is_told_beside_a_violation_and_only_a_miss_is_harmless),

@@ -96,12 +96,14 @@ static void replay_commit(struct inquiry *inquiry, int position)
     struct version *version = inquiry_version(inquiry, position);
     const char *restored = version->commit->restores;
     bool untagged = !version->op && (!version->commit->empty || restored) && position > 0;
+    bool is_attributable = restored || (version->sampled && version->known);
+    /* A commit that only rewrites files needs no author: it must change no row, read or not. */
     if (!timeline_follows_on(inquiry, position) ||
         (restored && record_position(inquiry->record, restored) < 0) ||
-        (untagged && !restored && !(version->sampled && version->known))) {
+        (untagged && !is_attributable && !version->commit->rewrites)) {
         inquiry->has_gap = true;
         version->known = false;
-    } else if (untagged) {
+    } else if (untagged && is_attributable) {
         attribution_by_rows(inquiry, position);
     }
     version->known &= !restored || version->op;
