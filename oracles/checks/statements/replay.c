@@ -233,28 +233,47 @@ static const struct world *replay(struct worlds *worlds)
     return worlds->is_undecided ? best : whole;
 }
 
-/* What a failed or repeated write did may first show some versions later, and by then its world has
- * been dropped as too dear. So each suspect gets a pass of its own, and pays only at the end. A
- * pass that has to stop changes nothing. */
-static const struct world *replay_with_suspects(struct worlds *worlds, const struct world *best)
+/* Replays with those presumed too that come from `first` on, and keeps them if that explains more
+ * than one cause would. A pass that has to stop changes nothing. */
+static const struct world *presume(struct worlds *worlds, const struct world *best, guint first)
 {
     struct inquiry *inquiry = worlds->inquiry;
     size_t size = worlds->record->reads->len * sizeof *inquiry->sights;
+    g_autofree struct span *sights = g_memdup2(inquiry->sights, size);
+    const struct world *other = replay(worlds);
+    if (!worlds->is_undecided && other->cost + COST_OF_CAUSE < best->cost)
+        return other;
+    g_ptr_array_set_size(worlds->presumed, (int)first);
+    if (sights)
+        memcpy(inquiry->sights, sights, size);
+    return best;
+}
+
+static bool is_worth_suspecting(const struct worlds *worlds, const struct world *best,
+                                const struct operation *op)
+{
+    return !worlds->is_undecided && best->cost > COST_OF_CAUSE &&
+           !g_ptr_array_find(worlds->presumed, op, NULL) && succession_can_suspect(worlds, op);
+}
+
+/* What a failed or repeated write did may first show some versions later, and by then its world has
+ * been dropped as too dear. So each suspect gets a pass of its own, and pays only at the end. The
+ * failed ones then get one together, since two may explain what neither does alone. */
+static const struct world *replay_with_suspects(struct worlds *worlds, const struct world *best)
+{
     ARRAY_EACH (struct operation, op, worlds->record->operations) {
-        if (worlds->is_undecided || best->cost <= COST_OF_CAUSE ||
-            !succession_can_suspect(worlds, op))
+        if (!is_worth_suspecting(worlds, best, op))
             continue;
-        g_autofree struct span *sights = g_memdup2(inquiry->sights, size);
         g_ptr_array_add(worlds->presumed, op);
-        const struct world *other = replay(worlds);
-        if (!worlds->is_undecided && other->cost + COST_OF_CAUSE < best->cost) {
-            best = other;
-            continue;
-        }
-        g_ptr_array_remove(worlds->presumed, op);
-        if (sights)
-            memcpy(inquiry->sights, sights, size);
+        best = presume(worlds, best, worlds->presumed->len - 1);
     }
+    guint first = worlds->presumed->len;
+    ARRAY_EACH (struct operation, op, worlds->record->operations) {
+        if (op->outcome == OUTCOME_FAIL && is_worth_suspecting(worlds, best, op))
+            g_ptr_array_add(worlds->presumed, op);
+    }
+    if (worlds->presumed->len > first + 1)
+        best = presume(worlds, best, first);
     worlds->is_undecided = false;
     return best;
 }

@@ -198,6 +198,15 @@ static void test_untagged_commits_are_told_by_their_rows(void)
     ASSERT_STATEMENTS(V, "[" SILENT("") "{'kind': 'read', 'untagged': true, 'gives': []}," SCAN(ROW(1, 9)) "]", "stale-read");
 }
 
+static void test_two_failed_writes_are_blamed_where_neither_explains_enough_alone(void)
+{
+#define APPLIED(more) "{" more ", 'untagged': true, 'ends': 'fail', 'commits': 1},"
+    ASSERT_STATEMENTS("{'columns': {'v': 'long', 'w': 'long'}}",
+                      "[" APPLIED("'kind': 'rename-column', 'column': 'v', 'name': 'x'")
+                      APPLIED("'kind': 'drop-column', 'column': 'w'")
+                      "{'kind': 'read', 'names': ['key', 'write_id', 'x'], 'gives': []}]", "failed-write-applied");
+}
+
 static void test_a_failed_write_is_blamed_though_it_shows_only_later(void)
 {
 #define LATER "{'kind': 'append', 'values': [" ROW(2, 9) "]},"
@@ -415,6 +424,7 @@ static void test_a_null_is_the_trait_only_if_every_wrong_row_has_one(void)
 TESTING_MAIN(
     TEST(test_a_story_has_the_rival_that_touched_no_wrong_row),
     TEST(test_a_failed_write_is_blamed_though_it_shows_only_later),
+    TEST(test_two_failed_writes_are_blamed_where_neither_explains_enough_alone),
     TEST(test_a_null_is_the_trait_only_if_every_wrong_row_has_one),
     TEST(test_an_unread_commit_is_named_as_another_suspect),
     TEST(test_a_row_outside_a_merges_condition_matches_nothing),
