@@ -16,6 +16,7 @@ static void test_every_client_sees_a_column_that_a_rival_added(void)
         " 'clauses': [{'when': 'matched', 'then': 'update'}], 'waits': true},"
         "{'id': 5, 'actor': 'reader-1', 'kind': 'read', 'waits': true}]}");
     ASSERT_RUN("run case.json --seed 1", 0, "PASS");
+    ASSERT_RUN("run case.json --seed 1 --pin spark=4.0.5", 0, "PASS");
 }
 
 static void test_partition_columns_in_another_order_are_unsupported(void)
