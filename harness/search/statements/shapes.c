@@ -118,7 +118,7 @@ static cJSON *list_variations(const struct inventor *inventor, const char *key)
 {
     cJSON *list = cJSON_CreateArray();
     JSON_EACH (variation, json_get(inventor->draw->swarm->search->stack->json, "variations")) {
-        if (json_get(variation, key))
+        if (json_get(variation, key) && !json_bool(variation, "control"))
             cJSON_AddItemToArray(list, cJSON_Duplicate(variation, true));
     }
     return list;

@@ -14,6 +14,7 @@
 #include "spec/plan/scenario.h"
 #include "spec/plan/size.h"
 #include "spec/plan/statements.h"
+#include "spec/plan/varied.h"
 #include "spec/plan/workload.h"
 #include "spec/stack/own_files.h"
 #include "spec/stack/stack.h"
@@ -288,7 +289,11 @@ struct plan *plan_make(const struct plan_request *request, struct error *error)
     adopt_operations(json);
     if (!expand_calls(json, error) || !apply_settings(json_get(json, "stack"), scenario, error))
         return NULL;
-    return plan_from_json(g_steal_pointer(&json), error);
+    varied_adopt_settings(json);
+    struct plan *plan = plan_from_json(g_steal_pointer(&json), error);
+    if (plan)
+        varied_check_options(plan);
+    return plan;
 }
 
 struct plan *plan_read(const char *path, struct error *error)

@@ -17,6 +17,9 @@ bool rules_check_workload(const struct plan *plan, struct error *error)
         return error_input(error,
                            "a scenario with \"table\" needs \"operations\", and cannot have "
                            "\"stream\", application.read_files or application.skip_validation");
+    if (plan->table && plan->scenario.workload.partitioned)
+        return error_input(error, "workload.partitioned: a scenario with \"table\" is partitioned "
+                                  "by table.partition_by");
     if (plan->scenario.workload.sibling && (plan->table || plan->stream))
         return error_input(error, "workload.sibling: a scenario with \"table\" or \"stream\" "
                                   "cannot have it");

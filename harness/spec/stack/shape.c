@@ -190,6 +190,12 @@ const char *const stack_file_format_names[] = {"parquet", "orc", "avro", NULL};
      .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = definite_error_members)}
 /* clang-format on */
 
+static const struct shape property_setting_members[] = {
+    {"property", SHAPE_TEXT, .required = true},
+    {"default", SHAPE_TEXT},
+    {0},
+};
+
 const struct shape stack_rival_members[] = {WRITER_MEMBERS, {0}};
 
 const struct shape stack_file_members[] = {
@@ -226,6 +232,8 @@ const struct shape stack_file_members[] = {
     {"sink_claims", SHAPE_MAP, .members = SHAPE_OF(CLAIMS)},
     {"replies", SHAPE_MAP, .members = &replies_shape},
     {"variations", SHAPE_MAP, .members = &variations_shape},
+    {"property_settings", SHAPE_MAP,
+     .members = SHAPE_OF(.type = SHAPE_OBJECT, .members = property_setting_members)},
     {0},
 };
 

@@ -13,7 +13,7 @@ const struct shape variations_shape = {
         {"with", SHAPE_MAP, .members = SHAPE_OF(.type = SHAPE_TEXT)},
         {"waives", SHAPE_TEXTS, .min = 1, .choices = claim_names},
         {"keeps_ms", SHAPE_INT, .max = STATEMENT_AGE_LIMIT_MS}, {"commits_in_steps", SHAPE_BOOL},
-        {"source", SHAPE_TEXT, .required = true}),
+        {"control", SHAPE_BOOL}, {"source", SHAPE_TEXT, .required = true}),
 };
 
 /* What is wrong with it, or NULL. */
@@ -42,6 +42,22 @@ bool variations_check(const cJSON *stack, struct error *error)
             return error_input(error, "variations.%s: %s", variation->string, find_flaw(variation));
     }
     return true;
+}
+
+static int type_of(const cJSON *value)
+{
+    return cJSON_IsBool(value) ? cJSON_True : value->type & 0xff;
+}
+
+bool variations_list_option(const cJSON *stack, const cJSON *option)
+{
+    JSON_EACH (variation, json_get(stack, "variations")) {
+        JSON_EACH (value, json_get(variation, "values")) {
+            if (json_is(variation, "option", option->string) && type_of(value) == type_of(option))
+                return true;
+        }
+    }
+    return false;
 }
 
 static bool is_set(const cJSON *variation, const cJSON *properties)

@@ -7,6 +7,9 @@ extern const struct shape variations_shape; /* of one */
 
 bool variations_check(const cJSON *stack, struct error *error);
 
+/* Whether that member of a statement's options is listed, with a value of its type. */
+bool variations_list_option(const cJSON *stack, const cJSON *option);
+
 /* Whether a table with these properties gives up that claim. */
 bool variations_waive(const cJSON *stack, const cJSON *properties, const char *claim);
 

@@ -16,10 +16,9 @@ static const char plain_pattern[] = "^([a-z0-9][a-z0-9_-]*|[0-9]+\\.[0-9]+[a-z]*
 
 /* These only steer lakequake's own planning and judging. A key that is not here is an item. */
 static const char *const harmless_in_stack[] = {
-    "parts",           "format",    "about",      "unavailable", "memory_mb",
-    "confined",        "roles",     "steps",      "claims",      "table_types",
-    "file_formats",    "rides_out", "operations", "lacks",       "sink_claims",
-    "definite_errors", NULL};
+    "parts",      "format", "about",       "unavailable",     "memory_mb",         "confined",
+    "roles",      "steps",  "claims",      "table_types",     "file_formats",      "rides_out",
+    "operations", "lacks",  "sink_claims", "definite_errors", "property_settings", NULL};
 static const char *const harmless_in_program[] = {
     "format", "about", "start_ms", "pinned", "lags_on", "starts", "data_in", "rounds_times", NULL};
 
