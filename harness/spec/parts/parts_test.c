@@ -281,7 +281,19 @@ static void test_every_writer_of_iceberg_follows_the_format_version(void)
     }
 }
 
-TESTING_MAIN(TEST(test_every_writer_of_iceberg_follows_the_format_version),
+static void test_a_write_that_meets_a_pending_clustering_is_refused(void)
+{
+#define PENDING "Not allowed to update the clustering file group"
+    g_autoptr(cJSON) json = load("spark-hudi-batch", NULL);
+    g_autoptr(parsed_stack_t) stack = stack_parse(json);
+    CU_ASSERT_TRUE(stack_error_is_definite(stack, "HoodieClusteringUpdateException", PENDING));
+    CU_ASSERT_TRUE(stack_error_is_definite(stack, "HoodieUpsertException",
+                                           "caused by HoodieClusteringUpdateException: " PENDING));
+    CU_ASSERT_FALSE(stack_error_is_definite(stack, "HoodieUpsertException", "Failed to upsert"));
+}
+
+TESTING_MAIN(TEST(test_a_write_that_meets_a_pending_clustering_is_refused),
+             TEST(test_every_writer_of_iceberg_follows_the_format_version),
              TEST(test_a_copy_of_a_bundled_part_takes_its_place),
              TEST(test_with_swaps_a_role_in_every_program),
              TEST(test_with_adds_a_reader_or_replaces_the_writer),
